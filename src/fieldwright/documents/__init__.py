@@ -1,0 +1,1 @@
+"""Bytes or text to an immutable Document."""

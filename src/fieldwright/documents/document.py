@@ -1,0 +1,125 @@
+"""One immutable document: its text, and where each word, cell and line stands."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from fieldwright.errors import Problem
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, as fractions of the page as displayed."""
+
+
+class Span(NamedTuple):
+    """A half-open range of `Document.text`."""
+
+    start: int
+    end: int
+
+
+class Word(NamedTuple):
+    """A run of text without spaces.
+
+    The four edges are in points on the upright, unskewed page, with y growing downwards. Text that has no
+    page is set on a grid of 6 points a column and 12 a line, so that layout code treats every source alike.
+    """
+
+    start: int
+    end: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+    box: Box | None = None
+    quality: float = 1.0
+    """OCR's score, and 1.0 for text that needed none."""
+
+
+class Cell(NamedTuple):
+    """Neighbouring words of a line, set off from the rest by a wide gap, a tab or a bar."""
+
+    start: int
+    end: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+    words: tuple[Word, ...]
+
+
+class Line(NamedTuple):
+    """Cells that stand side by side. A line is never empty."""
+
+    start: int
+    end: int
+    page: int
+    top: float
+    bottom: float
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """The place of a value in its source."""
+
+    text: str
+    start: int
+    end: int
+    page: int | None = None
+    box: Box | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    """Normalised text with its geometry, in reading order.
+
+    Engines work on `text`. Results cite `source_text`, which is the input itself for text and `text` for a file.
+    """
+
+    text: str
+    lines: tuple[Line, ...]
+    source_text: str
+    source_offsets: Sequence[int] | None = None
+    """For each offset into `text` and for its end, the offset into `source_text`; None where they are equal."""
+    warnings: tuple[Problem, ...] = ()
+    xml: bytes | None = None
+    """Machine-readable data that the file is or carries, such as an e-invoice."""
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [line.start for line in self.lines]
+
+    def line_at(self, offset: int) -> int:
+        """The index of the line that holds this offset, or of the last one before it."""
+        return max(bisect_right(self._line_starts, offset) - 1, 0)
+
+    def words(self, span: Span) -> list[Word]:
+        """The words that the span touches."""
+        lines = self.lines[self.line_at(span.start) : self.line_at(span.end - 1) + 1]
+        return [
+            word
+            for line in lines
+            for cell in line.cells
+            if cell.start < span.end and span.start < cell.end
+            for word in cell.words
+            if word.start < span.end and span.start < word.end
+        ]
+
+    def cite(self, span: Span) -> Evidence:
+        """The span as users see it. Its box covers the part that lies on its first page."""
+        start, end = span if self.source_offsets is None else (self.source_offsets[at] for at in span)
+        page = self.lines[self.line_at(span.start)].page
+        last = max(
+            i for i in range(self.line_at(span.end - 1) + 1)[self.line_at(span.start) :] if self.lines[i].page == page
+        )
+        boxes = [word.box for word in self.words(Span(span.start, min(span.end, self.lines[last].end))) if word.box]
+        if not boxes:
+            return Evidence(self.source_text[start:end], start, end)
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return Evidence(
+            self.source_text[start:end], start, end, page, (min(lefts), min(tops), max(rights), max(bottoms))
+        )

@@ -1,0 +1,1 @@
+"""Engines propose candidates; the pipeline chooses."""

@@ -1,0 +1,45 @@
+"""What engines hand to the shared pipeline."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from fieldwright.documents.document import Span
+from fieldwright.schemas.field import Field
+from fieldwright.values.mention import Scalar
+
+Keys = tuple[str | int, ...]
+"""The place of one value in the data, such as `("line_items", 0, "total")`."""
+
+
+def path_of(keys: Keys) -> str:
+    """The keys as results write them: `line_items[0].total`."""
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).removeprefix(".")
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    """A possible value, with its evidence and what speaks for or against it."""
+
+    value: Scalar
+    spans: tuple[Span, ...]
+    """Several where the value runs over lines; none for a judgement."""
+    engine: str
+    signals: dict[str, float] = field(default_factory=dict)
+    """Named features of this value for this field, each roughly within -3 to 3."""
+    place: Mapping[str, float] = field(default_factory=dict)
+    """Named features of the spans themselves. Candidates of different fields share one mapping."""
+    doubt: str | None = None
+    probability: float = 0.0
+
+
+@dataclass(slots=True, eq=False)
+class Contest:
+    """The candidates for one single value, or for the items of one list of single values."""
+
+    field: Field
+    candidates: list[Candidate]
+    signals: dict[str, float] = field(default_factory=dict)
+    """Named features of the field in this document. They bear on every candidate and on null."""
+    null_probability: float = 1.0

@@ -1,0 +1,1 @@
+"""Measure extraction and generation against ground truth."""

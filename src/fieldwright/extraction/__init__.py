@@ -1,0 +1,1 @@
+"""The pipeline from a document and a schema to a Result."""

@@ -1,0 +1,1 @@
+"""Write, parse and navigate JSON, YAML, XML, TOML and CSV."""

@@ -1,0 +1,1 @@
+"""A prompt or source to a valid document, and the grader."""

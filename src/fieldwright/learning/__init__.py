@@ -1,0 +1,1 @@
+"""Fit profiles from labelled cases."""

@@ -1,0 +1,30 @@
+"""The sizes past which input is refused."""
+
+from dataclasses import dataclass
+
+from fieldwright.errors import LimitError
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Limits:
+    """Upper bounds on documents and schemas."""
+
+    max_bytes: int = 100_000_000
+    max_characters: int = 5_000_000
+    max_pages: int = 2_000
+    max_pixels: int = 120_000_000
+    max_unpacked_bytes: int = 300_000_000
+    max_attachment_depth: int = 5
+    max_schema_bytes: int = 1_000_000
+    max_schema_depth: int = 32
+
+    def enforce(self, name: str, size: int, what: str) -> None:
+        """Refuse `size` if it is past the limit called `name`; `what` is as in "The number of pages"."""
+        if size > (limit := getattr(self, name)):
+            raise LimitError(
+                f"{what} is {size:,}, past the limit of {limit:,}. "
+                f"Split the input, or raise the limit with FIELDWRIGHT_{name.upper()} or Limits({name}=...)."
+            )
+
+
+DEFAULT_LIMITS = Limits()

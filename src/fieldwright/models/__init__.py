@@ -1,0 +1,1 @@
+"""Talk to a model: the local reader or an LLM."""

@@ -1,0 +1,1 @@
+"""Every schema notation to one Schema."""

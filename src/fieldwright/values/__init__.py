@@ -1,0 +1,1 @@
+"""Find and parse one kind of value each."""
