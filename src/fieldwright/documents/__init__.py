@@ -1,1 +1,8 @@
 """Bytes or text to an immutable Document."""
+
+from fieldwright.documents.document import Document, Span
+from fieldwright.documents.encoding import decode
+from fieldwright.documents.files import read_file
+from fieldwright.documents.text import read_text
+
+__all__ = ["Document", "Span", "decode", "read_file", "read_text"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +12,12 @@ from fieldwright.errors import Problem
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the page as displayed."""
+
+
+def enclosing(boxes: Iterable[Box]) -> Box:
+    """The smallest box around all of these."""
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 class Span(NamedTuple):
@@ -49,6 +55,12 @@ class Cell(NamedTuple):
     right: float
     bottom: float
     words: tuple[Word, ...]
+
+    @classmethod
+    def of(cls, words: Sequence[Word]) -> Cell:
+        first, last = words[0], words[-1]
+        top, bottom = min([word.top for word in words]), max([word.bottom for word in words])
+        return cls(first.start, last.end, first.left, top, last.right, bottom, tuple(words))
 
 
 class Line(NamedTuple):
@@ -112,14 +124,9 @@ class Document:
     def cite(self, span: Span) -> Evidence:
         """The span as users see it. Its box covers the part that lies on its first page."""
         start, end = span if self.source_offsets is None else (self.source_offsets[at] for at in span)
-        page = self.lines[self.line_at(span.start)].page
-        last = max(
-            i for i in range(self.line_at(span.end - 1) + 1)[self.line_at(span.start) :] if self.lines[i].page == page
-        )
-        boxes = [word.box for word in self.words(Span(span.start, min(span.end, self.lines[last].end))) if word.box]
-        if not boxes:
-            return Evidence(self.source_text[start:end], start, end)
-        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-        return Evidence(
-            self.source_text[start:end], start, end, page, (min(lefts), min(tops), max(rights), max(bottoms))
-        )
+        lines = self.lines[self.line_at(span.start) : self.line_at(max(span.start, span.end - 1)) + 1]
+        page = lines[0].page
+        page_end = max(line.end for line in lines if line.page == page)
+        boxes = [word.box for word in self.words(Span(span.start, min(span.end, page_end))) if word.box]
+        text = self.source_text[start:end]
+        return Evidence(text, start, end, page, enclosing(boxes)) if boxes else Evidence(text, start, end)

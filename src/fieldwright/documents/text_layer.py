@@ -1,0 +1,155 @@
+"""The words of a PDF page's text layer."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from ctypes import c_double
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from fieldwright.documents.columns import arrange
+from fieldwright.documents.document import Box
+from fieldwright.documents.normalise import normalise
+from fieldwright.documents.page import Page, Token
+from fieldwright.documents.rows import phrases_of
+
+_ASCENT, _DESCENT = 0.8, 0.2
+_LINE_END_HYPHEN = 2
+
+
+class Piece(NamedTuple):
+    """A word on the page as displayed, in points."""
+
+    text: str
+    edges: Box
+    turns: int
+    """The direction in which it is written, in clockwise quarter turns from left-to-right."""
+
+
+class Frame(NamedTuple):
+    """The visible part of a page in PDF space, and the quarter turns by which it is displayed."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+    turns: int
+
+    @classmethod
+    def of(cls, page: pdfium.PdfPage) -> "Frame":
+        left, bottom, right, top = page.get_bbox()
+        return cls(left, bottom, right, top, page.get_rotation() // 90)
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """Width and height as displayed."""
+        width, height = self.right - self.left or 1, self.top - self.bottom or 1
+        return (height, width) if self.turns % 2 else (width, height)
+
+    def displayed(self, left: float, bottom: float, right: float, top: float) -> Box:
+        edges = (left - self.left, self.top - top, right - self.left, self.top - bottom)
+        return turned(edges, self.turns, (self.right - self.left, self.top - self.bottom))
+
+
+def turned(edges: Box, turns: int, size: tuple[float, float]) -> Box:
+    """Where a rectangle lies after its page, of this size, is turned clockwise."""
+    left, top, right, bottom = edges
+    width, height = size
+    for _ in range(turns % 4):
+        left, top, right, bottom = height - bottom, left, height - top, right
+        width, height = height, width
+    return left, top, right, bottom
+
+
+def pieces_of(page: pdfium.PdfPage, frame: Frame) -> list[Piece]:
+    """The visible words in the order in which they are drawn."""
+    text_page = page.get_textpage()
+    try:
+        pieces = [_piece(text_page.raw, frame, *run) for run in _runs(text_page.raw)]
+    finally:
+        text_page.close()
+    width, height = frame.size
+    return [p for p in pieces if p.edges[2] > 0 and p.edges[3] > 0 and p.edges[0] < width and p.edges[1] < height]
+
+
+def page_of(pieces: list[Piece], size: tuple[float, float]) -> Page:
+    """Arrange the words. The direction of most text counts as upright; text in other directions follows it."""
+    by_direction: dict[int, list[Piece]] = defaultdict(list)
+    for piece in pieces:
+        by_direction[piece.turns].append(piece)
+    directions = sorted(by_direction, key=lambda turns: -sum(len(piece.text) for piece in by_direction[turns]))
+    page: Page = []
+    for turns in directions:
+        tokens = [token for piece in by_direction[turns] for token in _tokens(piece, size)]
+        floor = max((row[0][0].bottom for row in page), default=None)
+        if floor is not None and tokens:
+            shift = floor + 36 - min(token.top for token in tokens)
+            tokens = [token._replace(top=token.top + shift, bottom=token.bottom + shift) for token in tokens]
+        page += arrange(phrases_of(tokens))
+    return page
+
+
+def _tokens(piece: Piece, size: tuple[float, float]) -> list[Token]:
+    text = piece.text if piece.text.isascii() and piece.text.isprintable() else "".join(normalise(piece.text).split())
+    if not text:
+        return []
+    left, top, right, bottom = piece.edges
+    width, height = size
+    box = (
+        round(max(left / width, 0.0), 4),
+        round(max(top / height, 0.0), 4),
+        round(min(right / width, 1.0), 4),
+        round(min(bottom / height, 1.0), 4),
+    )
+    return [Token(text, *turned(piece.edges, -piece.turns, size), box)]
+
+
+def _runs(handle: Any) -> Iterator[tuple[str, int, Box]]:
+    """Each run of touching characters: its text, first index, and left, bottom, right and top in PDF space."""
+    rect = raw.FS_RECTF()
+    get_unicode, get_box = raw.FPDFText_GetUnicode, raw.FPDFText_GetLooseCharBox
+    text, first = "", 0
+    left = bottom = right = top = reach = 0.0
+    for index in range(raw.FPDFText_CountChars(handle)):
+        code = get_unicode(handle, index)
+        character = "-" if code == _LINE_END_HYPHEN else chr(code) if 0 < code < 0x110000 else "\ufffd"
+        if character.isspace():
+            if text:
+                yield text, first, (left, bottom, right, top)
+                text = ""
+            continue
+        get_box(handle, index, rect)
+        x0, y0, x1, y1 = rect.left, rect.bottom, rect.right, rect.top
+        if text and (x0 > right + reach or x1 < left - reach or y0 > top + reach or y1 < bottom - reach):
+            yield text, first, (left, bottom, right, top)
+            text = ""
+        if not text:
+            first, left, bottom, right, top = index, x0, y0, x1, y1
+            reach = 0.4 * max(x1 - x0, y1 - y0)
+        else:
+            left, right = x0 if x0 < left else left, x1 if x1 > right else right
+            bottom, top = y0 if y0 < bottom else bottom, y1 if y1 > top else top
+        text += character
+        if code == _LINE_END_HYPHEN:
+            yield text, first, (left, bottom, right, top)
+            text = ""
+    if text:
+        yield text, first, (left, bottom, right, top)
+
+
+def _piece(handle: Any, frame: Frame, text: str, index: int, bounds: Box) -> Piece:
+    left, bottom, right, top = bounds
+    matrix = raw.FS_MATRIX()
+    raw.FPDFText_GetMatrix(handle, index, matrix)
+    font_size = raw.FPDFText_GetFontSize(handle, index)
+    sign = -1 if font_size < 0 else 1
+    turns = round(math.atan2(-sign * matrix.b, sign * matrix.a) / (math.pi / 2)) % 4
+    size = font_size * matrix.d
+    # Fonts state all manner of ascents and descents, so the baseline and the size place a word more evenly.
+    if turns == 0 and 0.3 * (top - bottom) < size < 1.6 * (top - bottom):
+        x, y = c_double(), c_double()
+        raw.FPDFText_GetCharOrigin(handle, index, x, y)
+        bottom, top = y.value - _DESCENT * size, y.value + _ASCENT * size
+    return Piece(text, frame.displayed(left, bottom, right, top), (turns + frame.turns) % 4)
