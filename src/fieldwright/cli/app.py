@@ -1,0 +1,58 @@
+"""Gather the commands, and turn their failures into one line and an exit code."""
+
+import io
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from fieldwright.cli import extract, schemas
+from fieldwright.cli.terminal import tell
+from fieldwright.errors import FieldwrightError, SchemaError, UsageError
+from fieldwright.settings import load_env_file
+
+WORK_FAILED = 1
+BAD_USAGE = 2
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+app.command("extract")(extract.command)
+app.command("schemas")(schemas.command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"fieldwright {version('fieldwright')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Turn documents into validated data, with evidence and a confidence for every value."""
+    load_env_file()
+
+
+def main() -> None:
+    """Run the command line."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # JSON, YAML and TOML are UTF-8 by definition, whatever the locale of the shell.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="fieldwright")
+    except (UsageError, SchemaError) as error:
+        _fail(str(error), BAD_USAGE)
+    except FieldwrightError as error:
+        _fail(str(error), WORK_FAILED)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), WORK_FAILED)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    tell(f"Error: {message}")
+    sys.exit(status)

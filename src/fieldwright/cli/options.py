@@ -1,0 +1,71 @@
+"""Options that several commands share. Each defaults to None, which leaves the choice to `Settings.load`."""
+
+import sys
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fieldwright.errors import SchemaError, UsageError
+from fieldwright.limits import Limits
+
+SchemaOption = Annotated[
+    str | None,
+    typer.Option(
+        "--schema",
+        metavar="SCHEMA",
+        help="A built-in name, a JSON Schema file, module:Class, or shorthand such as 'name, age int'.",
+    ),
+]
+ModelOption = Annotated[
+    str | None,
+    typer.Option("--model", metavar="PROVIDER:NAME", help="Use this LLM. Without one, nothing leaves the machine."),
+]
+BaseUrlOption = Annotated[
+    str | None, typer.Option("--base-url", metavar="URL", help="The address of the model's server.")
+]
+EscalateBelowOption = Annotated[
+    float | None,
+    typer.Option(
+        "--escalate-below", min=0, max=1, metavar="P", help="Ask the model only about fields less confident than this."
+    ),
+]
+ProfileOption = Annotated[Path | None, typer.Option("--profile", metavar="FILE", help="A profile made by `learn`.")]
+LocaleOption = Annotated[
+    str | None,
+    typer.Option("--locale", metavar="LOCALE", help="How to read ambiguous dates and amounts, such as en-GB."),
+]
+PasswordOption = Annotated[
+    str | None, typer.Option("--password", metavar="PASSWORD", help="The password of locked PDF files.")
+]
+
+
+def resolve_schema(spec: str | None) -> Any:
+    """The class that `module:Class` names, looked for in the current folder too; any other notation as it is."""
+    module, _, name = (spec or "").partition(":")
+    if not all(part.isidentifier() for part in (*module.split("."), *name.split("."))) or Path(spec or "").exists():
+        return spec
+    sys.path.append(str(Path.cwd()))
+    try:
+        return reduce(getattr, name.split("."), import_module(module))
+    except Exception as error:  # Importing runs the user's code, which may raise anything.
+        raise SchemaError(
+            f"Cannot import the schema {spec}: {error}. Name a Pydantic class as module:Class."
+        ) from error
+
+
+def read_input(file: Path, limits: Limits) -> bytes:
+    """The content of a file, or of standard input for `-`, without reading far past the size limit."""
+    if file == Path("-"):
+        data = sys.stdin.buffer.read(limits.max_bytes + 1)
+    else:
+        try:
+            with file.open("rb") as stream:
+                limits.enforce("max_bytes", file.stat().st_size, "The size of the file in bytes")
+                data = stream.read(limits.max_bytes + 1)
+        except OSError as error:
+            raise UsageError(f"Cannot read {file}: {error.strerror}. Give the path of a file.") from error
+    limits.enforce("max_bytes", len(data), "The number of bytes read so far")
+    return data

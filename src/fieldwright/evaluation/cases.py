@@ -1,0 +1,88 @@
+"""Documents to extract, and the values that they should give."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fieldwright.errors import FormatError
+from fieldwright.evaluation.records import Record, read_records
+
+_SCHEMA_FILES = (".json", ".yaml", ".yml")
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A document with its labels. A field that `expected` leaves out is not labelled; None means absent."""
+
+    id: str
+    source: str | Path | bytes
+    schema: Any
+    expected: dict[str, Any]
+    group: str | None = None
+    """The sender or layout. Cases of one group are never on both sides of a cross-validation."""
+    spans: Mapping[str, list[int]] = field(default_factory=dict)
+    """For some paths, the start and end that the value's evidence must have."""
+
+
+def read_cases(path: Path | str, schema: Any = None) -> list[Case]:
+    """Every case of a ground-truth file. `schema` serves those that name none."""
+    cases: dict[str, Case] = {}
+    for record in read_records(Path(path)):
+        case = _case(record, schema)
+        if cases.setdefault(case.id, case) is not case:
+            raise repeated_id(record, case.id)
+    if not cases:
+        raise FormatError(f"{path} holds no cases. Add a line with `input` or `file`, `schema` and `expected`.")
+    return list(cases.values())
+
+
+def id_of(record: Record, content: Mapping[str, Any]) -> str | int:
+    """The record's `id` as it is written, or else its position."""
+    given = content.get("id")
+    if given is not None and (isinstance(given, bool) or not isinstance(given, str | int)):
+        raise record.error("has an `id` that is neither a string nor a whole number. Put it in quotes.")
+    return str(record.number) if given is None else given
+
+
+def repeated_id(record: Record, name: str | int) -> FormatError:
+    return record.error(f"repeats the id {name!r}. Give each document an id of its own.")
+
+
+def source_of(record: Record, content: Mapping[str, Any]) -> str | Path:
+    """The record's text, or the path of its file."""
+    match content.get("input"), content.get("file"):
+        case str(text), None:
+            return text
+        case None | "", str(file):
+            return record.path.parent / file
+    raise record.error("needs either `input` with the document's text or `file` with its path.")
+
+
+def schema_of(record: Record, content: Mapping[str, Any], default: Any) -> Any:
+    """The record's schema in any notation, with a file found from the record's own folder."""
+    schema = content.get("schema")
+    if schema is None and default is not None:
+        return default
+    if not isinstance(schema, str | dict):
+        raise record.error("needs a `schema`: a name, a path or a JSON Schema. Add one, or pass --schema.")
+    return record.path.parent / schema if isinstance(schema, str) and schema.lower().endswith(_SCHEMA_FILES) else schema
+
+
+def _case(record: Record, default_schema: Any) -> Case:
+    content = record.parse()
+    expected, group, spans = content.get("expected"), content.get("group"), content.get("spans") or {}
+    if not isinstance(expected, dict):
+        raise record.error("needs `expected`: an object with the right value of each labelled field.")
+    if not isinstance(spans, dict):
+        raise record.error('has `spans` that are not an object. Write them as {"total": [55, 63]}.')
+    return Case(
+        str(id_of(record, content)),
+        source_of(record, content),
+        schema_of(record, content, default_schema),
+        expected,
+        None if group is None else str(group),
+        spans,
+    )

@@ -1,0 +1,121 @@
+"""The operator's choices, from options, FIELDWRIGHT_* variables and `.env`, in that order."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field, fields
+from io import StringIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from fieldwright.errors import UsageError
+from fieldwright.limits import DEFAULT_LIMITS, Limits
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from fieldwright.extraction.extractor import Extractor
+    from fieldwright.models.llm import LLM
+
+PREFIX = "FIELDWRIGHT_"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """All that an `Extractor` needs besides its schema, as one value that can be sent to a worker."""
+
+    model: str | None = None
+    base_url: str | None = None
+    escalate_below: float | None = None
+    profile: Path | bytes | None = field(default=None, repr=False)
+    """A profile's file, or its content for workers that cannot see the file."""
+    locale: str | None = None
+    password: str | None = field(default=None, repr=False)
+    reader: Path | bool = True
+    limits: Limits = DEFAULT_LIMITS
+
+    @classmethod
+    def load(cls, **options: Any) -> Self:
+        """Read the environment; options that are not None take its place."""
+        load_env_file()
+        limits = Limits(**_variables({limit.name: _count for limit in fields(Limits)}))
+        given = {name: value for name, value in options.items() if value is not None}
+        unset = {name: parse for name, parse in _PARSERS.items() if name not in given}
+        return cls(**{"limits": limits, **_variables(unset), **given})
+
+    def llm(self) -> LLM | None:
+        """The model that was named. A key or an address alone never selects one."""
+        if self.model is None:
+            return None
+        from fieldwright.models.llm import LLM
+
+        return LLM(self.model, base_url=self.base_url)
+
+    def extractor(self, schema: Any) -> Extractor:
+        """A new extractor for a schema in any notation."""
+        from fieldwright.extraction.extractor import Extractor
+        from fieldwright.extraction.profile import Profile
+
+        return Extractor(
+            schema,
+            model=self.llm(),
+            profile=Profile.from_bytes(self.profile) if isinstance(self.profile, bytes) else self.profile,
+            locale=self.locale,
+            escalate_below=self.escalate_below,
+            reader=self.reader,
+            limits=self.limits,
+        )
+
+
+def load_env_file() -> None:
+    """Add the settings and provider keys of `./.env` to the environment, where they are not set already."""
+    path = Path(".env")
+    if not path.is_file():
+        return
+    from dotenv import dotenv_values
+
+    from fieldwright.documents import decode
+
+    for name, value in dotenv_values(stream=StringIO(decode(path.read_bytes())), interpolate=False).items():
+        # The file may belong to another program, whose PYTHONPATH or proxy must not reach our workers.
+        if value is not None and (name.startswith(PREFIX) or name.endswith("_API_KEY")):
+            os.environ.setdefault(name, value)
+
+
+def _variables(parsers: dict[str, Callable[[str], Any]]) -> dict[str, Any]:
+    found = {}
+    for name, parse in parsers.items():
+        variable = PREFIX + name.upper()
+        if text := os.environ.get(variable):
+            try:
+                found[name] = parse(text)
+            except ValueError as error:
+                raise UsageError(f"{variable} is {text!r}. Set it to {error}.") from None
+    return found
+
+
+def _count(text: str) -> int:
+    if not text.replace("_", "").isdecimal() or int(text) < 1:
+        raise ValueError("a whole number above 0")
+    return int(text)
+
+
+def _probability(text: str) -> float:
+    if not text.replace(".", "", 1).isdecimal() or float(text) > 1:
+        raise ValueError("a number from 0 to 1")
+    return float(text)
+
+
+def _reader(text: str) -> Path | bool:
+    return False if text.lower() == "off" else Path(text)
+
+
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "model": str,
+    "base_url": str,
+    "escalate_below": _probability,
+    "profile": Path,
+    "locale": str,
+    "password": str,
+    "reader": _reader,
+}
