@@ -1,0 +1,35 @@
+"""Answers kept on disk, one file for each request."""
+
+import hashlib
+import json
+import tempfile
+from dataclasses import astuple
+from pathlib import Path
+
+from fieldwright.errors import UsageError
+from fieldwright.models.llm.reply import Reply, Request
+
+
+def recall(folder: Path, identity: str, request: Request) -> Reply | None:
+    """The kept answer, which costs nothing. A damaged file counts as absent."""
+    try:
+        return Reply(**json.loads(_path(folder, identity, request).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def remember(folder: Path, identity: str, request: Request, reply: Reply) -> None:
+    """Keep the answer. It quotes the document, so only its owner can read the file."""
+    kept = {"text": reply.text, "data": reply.data, "stop": reply.stop, "prompt_cut": reply.prompt_cut}
+    try:
+        folder.expanduser().mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", dir=folder.expanduser(), suffix=".part", delete=False) as file:
+            json.dump(kept, file)
+        Path(file.name).replace(_path(folder, identity, request))
+    except OSError as error:
+        raise UsageError(f"The cache {folder} cannot be written: {error.strerror}. Name another folder.") from None
+
+
+def _path(folder: Path, identity: str, request: Request) -> Path:
+    digest = hashlib.sha256(json.dumps([identity, *astuple(request)], default=str).encode()).hexdigest()
+    return folder.expanduser() / f"{digest}.json"

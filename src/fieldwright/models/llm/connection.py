@@ -1,0 +1,187 @@
+"""Requests through a provider's SDK, with retries and a bound on how many are in flight."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import threading
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from pydantic_ai.direct import model_request
+from pydantic_ai.exceptions import AgentRunError, ContentFilterError, UserError
+from pydantic_ai.messages import ModelRequest, ModelResponse
+from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.settings import ModelSettings
+from pydantic_ai.tools import ToolDefinition
+
+from fieldwright.errors import ModelError
+from fieldwright.models.llm.endpoint import Endpoint
+from fieldwright.models.llm.faults import translate, wait_before_retry
+from fieldwright.models.llm.reply import Reply, Request, RequestError, Stop, read_arguments
+from fieldwright.models.llm.tokens import was_cut
+from fieldwright.models.usage import Usage
+
+if TYPE_CHECKING:
+    from fieldwright.models.llm.llm import LLM
+
+_STOPS: dict[str | None, Stop] = {"length": "length", "content_filter": "refusal"}
+_SCHEMA_IN_PROMPT = "Answer with one JSON object that follows this schema:\n{schema}"
+_CONNECTING = threading.Lock()
+
+
+class Connection:
+    """One client of one model. Its coroutines all run on one loop, so its state needs no lock."""
+
+    def __init__(self, llm: LLM, endpoint: Endpoint) -> None:
+        self._llm = llm
+        self._endpoint = endpoint
+        self._model = _open(llm.name, endpoint)
+        self._loop = _background_loop()
+        self._slots = asyncio.Semaphore(llm.concurrency)
+        profile = self._model.profile
+        has_native = profile.get("supports_json_schema_output", False)
+        obeys_forcing = profile.get("supports_forced_tool_choice", True) and not (
+            endpoint.is_ollama
+            or (profile.get("thinking_enabled_by_default") and profile.get("forced_tool_choice_disables_thinking"))
+        )
+        self._may_switch = llm.mode == "auto" and has_native
+        self._native = llm.mode == "native" or (self._may_switch and not obeys_forcing)
+        self._settings = ModelSettings(
+            max_tokens=endpoint.max_output_tokens, timeout=llm.timeout, request_timeout=llm.timeout, max_retries=0
+        )
+        if not profile.get("supports_thinking"):
+            self._settings["temperature"] = 0.0
+
+    def send(self, request: Request) -> Reply:
+        """Wait for the answer. This works in any thread, whether or not that runs an event loop."""
+        future = asyncio.run_coroutine_threadsafe(self._send(request), self._loop)
+        try:
+            return future.result()
+        finally:
+            future.cancel()
+
+    async def _send(self, request: Request) -> Reply:
+        """Ask in the current mode, and natively if the server turns out not to honour a forced call."""
+        async with self._slots:
+            if self._native or not self._may_switch or request.function is None:
+                return await self._attempts(request, self._native, Usage())
+            try:
+                reply = await self._attempts(request, False, Usage())
+            except RequestError as error:
+                if error.code != "request_rejected":
+                    raise
+                spent = error.usage
+            else:
+                if reply.data is not None or reply.stop == "refusal" or reply.prompt_cut or not reply.text:
+                    return reply
+                spent = reply.usage
+            reply = await self._attempts(request, True, spent)
+            self._native = reply.data is not None
+            return reply
+
+    async def _attempts(self, request: Request, native: bool, spent: Usage) -> Reply:
+        messages = [ModelRequest.user_text_prompt(request.prompt, instructions=request.instructions or None)]
+        parameters = self._parameters(request, native)
+        attempt = 0
+        while True:
+            spent += Usage(requests=1)
+            try:
+                response = await model_request(
+                    self._model, messages, model_settings=self._settings, model_request_parameters=parameters
+                )
+                reply = self._read(response, request)
+                return replace(reply, usage=spent + reply.usage)
+            except ContentFilterError:
+                return Reply("", stop="refusal", usage=spent)
+            except (AgentRunError, UserError) as error:
+                failure = translate(error, self._endpoint)
+                wait = wait_before_retry(error, failure.code, attempt)
+            # Raised outside the handler, so that the SDK's exception, which may hold the key, is not chained to it.
+            if wait is None or attempt == self._llm.retries:
+                failure.usage = spent
+                raise failure
+            await asyncio.sleep(wait)
+            attempt += 1
+
+    def _parameters(self, request: Request, native: bool) -> ModelRequestParameters:
+        if request.function is None:
+            return ModelRequestParameters()
+        schema = dict(request.parameters)
+        if not native:
+            tool = ToolDefinition(name=request.function, parameters_json_schema=schema, kind="output")
+            return ModelRequestParameters(output_mode="tool", output_tools=[tool], allow_text_output=False)
+        # Self-hosted servers turn the schema into a grammar and never show it to the model.
+        return ModelRequestParameters(
+            output_mode="native",
+            output_object=OutputObjectDefinition(schema, name=request.function),
+            prompted_output_template=None if self._endpoint.hosted else _SCHEMA_IN_PROMPT,
+        )
+
+    def _read(self, response: ModelResponse, request: Request) -> Reply:
+        details = response.provider_details or {}
+        if response.finish_reason == "error":
+            raise AgentRunError(f"it stopped with {details.get('finish_reason', 'an error')}")
+        stop = _STOPS.get(response.finish_reason, "done")
+        text = response.text or str(details.get("refusal") or "")
+        data = None
+        if request.function and stop != "refusal":
+            data = read_arguments(_written_arguments(response) or text, request.function)
+        counted = response.usage.input_tokens
+        usage = Usage(0, counted, response.usage.output_tokens, self._cost(response))
+        return Reply(text, data, stop, was_cut(f"{request.instructions}\n{request.prompt}", counted), usage)
+
+    def _cost(self, response: ModelResponse) -> float | None:
+        if not self._endpoint.hosted:
+            return None
+        try:
+            return float(response.cost().total_price)
+        except (LookupError, ValueError):
+            return None
+
+
+def connect(llm: LLM) -> Connection:
+    """The connection that all equal models share in this process."""
+    with _CONNECTING:
+        return _connection(llm, Endpoint.of(llm), os.getpid())
+
+
+@lru_cache(maxsize=64)
+def _connection(llm: LLM, endpoint: Endpoint, process: int) -> Connection:
+    return Connection(llm, endpoint)
+
+
+def _background_loop() -> asyncio.AbstractEventLoop:
+    return _loop_of(os.getpid())
+
+
+@cache
+def _loop_of(process: int) -> asyncio.AbstractEventLoop:
+    """One loop for each process, since a forked child has none of its parent's threads."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="fieldwright-llm", daemon=True).start()
+    return loop
+
+
+def _open(name: str, endpoint: Endpoint) -> Model:
+    provider = endpoint.provider
+    try:
+        model = provider.connect(endpoint.model, endpoint.address, endpoint.key or "no-key")
+    except ImportError:
+        raise ModelError(
+            f"The model {name} needs the {provider.extra} extra. Run: pip install 'fieldwright[{provider.extra}]'",
+            "missing_extra",
+        ) from None
+    if endpoint.hosted and not endpoint.key:
+        raise ModelError(f"The model {name} needs a key. Set {provider.key_variables[0]}.", "bad_key")
+    return model
+
+
+def _written_arguments(response: ModelResponse) -> str | None:
+    """The first call's arguments as the model wrote them, which may not be whole JSON."""
+    if not response.tool_calls:
+        return None
+    call = response.tool_calls[0]
+    return call.args if isinstance(call.args, str) else call.args_as_json_str()

@@ -1,0 +1,61 @@
+"""One request to a model, and what can come of it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from fieldwright.errors import ModelError
+from fieldwright.models.usage import Usage
+
+Stop = Literal["done", "length", "refusal"]
+
+_OPENING = re.compile(r'\{\s*["}]')
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A prompt, with the function that the model must call if there is one."""
+
+    instructions: str
+    prompt: str
+    function: str | None = None
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What the model answered. Check `stop` before trusting it."""
+
+    text: str
+    data: dict[str, Any] | None = None
+    """The call's arguments, not yet validated; after a length stop, those that were complete."""
+    stop: Stop = "done"
+    prompt_cut: bool = False
+    """Whether the server's token count shows that it dropped part of the prompt."""
+    usage: Usage = field(default_factory=Usage)
+
+
+class RequestError(ModelError):
+    """A request got no answer, retries included. `usage` is what the attempts took."""
+
+    usage = Usage()
+
+
+def read_arguments(text: str, function: str) -> dict[str, Any] | None:
+    """The first JSON object in the text, which may be cut short or stand in prose, a fence or a call's envelope."""
+    from pydantic_core import from_json
+
+    if not (opening := _OPENING.search(text)):
+        return None
+    try:
+        # A partial parse ignores what follows the object. The last digits before a cut may be half a number.
+        data: dict[str, Any] = from_json(text[opening.start() :].rstrip("0123456789.-"), allow_partial=True)
+    except ValueError:
+        return None
+    if data.get("name") != function:
+        return data
+    arguments = data.get("arguments", data.get("parameters", data))
+    if isinstance(arguments, str):
+        return read_arguments(arguments, function)
+    return arguments if isinstance(arguments, dict) else None
