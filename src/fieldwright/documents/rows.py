@@ -9,8 +9,10 @@ from fieldwright.documents.page import Phrase, Row, Token, joined
 
 # Distances are in units of the type's height.
 CELL_GAP = 0.8
+_UNSPACED_CELL_GAP = 0.42
 _WORD_GAP = 0.09
-_ROW_TOLERANCE = 0.45
+_ROW_TOLERANCE = 0.55
+_ROW_SPREAD = 0.65
 _WIDEST_JUSTIFIED_GAP = 2.5
 _DESCENT = 0.2
 
@@ -40,13 +42,24 @@ def phrases_of(tokens: Iterable[Token]) -> Iterator[Phrase]:
 
 def rows_of(phrases: Iterable[Phrase]) -> list[Row]:
     """The visual rows, from top to bottom."""
-    rows: list[list[_Band]] = []
-    for band in sorted(map(_band, phrases), key=lambda band: band.baseline):
-        if rows and _is_level(band, rows[-1][0]):
-            rows[-1].append(band)
+    bands = sorted(map(_band, phrases), key=lambda band: band.baseline)
+    inner = [token.spaced for band in bands for token in band.phrase[:-1]]
+    # Where words are parted by real spaces, even a narrow gap without one parts cells.
+    unspaced_gap = _UNSPACED_CELL_GAP if sum(inner) > 0.7 * len(inner) else CELL_GAP
+    return [_cells(layer, unspaced_gap) for row in _level_groups(bands) for layer in _layers(row)]
+
+
+def _level_groups(bands: list[_Band]) -> Iterator[list[_Band]]:
+    """Cut the page wherever neighbours are not level, then cut each group that is still too tall at its widest step."""
+    cuts = [index for index in range(1, len(bands)) if _offset(bands[index - 1], bands[index]) > _ROW_TOLERANCE]
+    pending = [bands[start:end] for start, end in pairwise([0, *cuts, len(bands)]) if start < end][::-1]
+    while pending:
+        group = pending.pop()
+        if _offset(group[0], group[-1]) <= _ROW_SPREAD:
+            yield group
         else:
-            rows.append([band])
-    return [_cells(layer) for row in rows for layer in _layers(row)]
+            cut = max(range(1, len(group)), key=lambda index: group[index].baseline - group[index - 1].baseline)
+            pending += group[cut:], group[:cut]
 
 
 def _band(phrase: Phrase) -> _Band:
@@ -55,9 +68,10 @@ def _band(phrase: Phrase) -> _Band:
     return _Band(longest.bottom - _DESCENT * height, longest.bottom - height / 2, height, phrase)
 
 
-def _is_level(one: _Band, other: _Band) -> bool:
+def _offset(one: _Band, other: _Band) -> float:
+    """How far from level two phrases are. Type of two sizes may share a baseline or a middle."""
     distance = min(abs(one.baseline - other.baseline), abs(one.middle - other.middle))
-    return distance <= _ROW_TOLERANCE * min(one.height, other.height)
+    return distance / (min(one.height, other.height) or 1)
 
 
 def _layers(row: list[_Band]) -> list[list[Token]]:
@@ -84,13 +98,13 @@ def _is_copy(token: Token, tokens: list[Token]) -> bool:
     return False
 
 
-def _cells(tokens: list[Token]) -> Row:
+def _cells(tokens: list[Token], unspaced_gap: float) -> Row:
     words = _close_letter_spacing(_join_pieces(tokens))
     gaps = [(b.left - a.right) / (max(a.height, b.height) or 1) for a, b in pairwise(words)]
     stretched = _justified_gaps(words, gaps)
     cells = [[words[0]]]
     for index, (word, gap) in enumerate(zip(words[1:], gaps, strict=True)):
-        if gap > CELL_GAP and index not in stretched:
+        if gap > (CELL_GAP if words[index].spaced else unspaced_gap) and index not in stretched:
             cells.append([])
         cells[-1].append(word)
     return cells
@@ -101,7 +115,7 @@ def _join_pieces(tokens: list[Token]) -> list[Token]:
     words = [tokens[0]]
     for token in tokens[1:]:
         last = words[-1]
-        if token.quality == 1 and -0.2 * token.height < token.left - last.right < _WORD_GAP * token.height:
+        if not last.spaced and -0.2 * token.height < token.left - last.right < _WORD_GAP * token.height:
             words[-1] = joined([last, token])
         else:
             words.append(token)
@@ -129,7 +143,7 @@ def _close_letter_spacing(tokens: list[Token]) -> list[Token]:
 def _justified_gaps(words: list[Token], gaps: list[float]) -> set[int]:
     """The gaps that are wide only because prose was stretched to the margin: they are all alike."""
     stretched: set[int] = set()
-    if not gaps or max(gaps) <= CELL_GAP:
+    if not gaps or max(gaps) <= _UNSPACED_CELL_GAP:
         return stretched
     start = 0
     for end in range(1, len(gaps) + 1):

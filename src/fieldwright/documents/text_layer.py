@@ -12,7 +12,7 @@ import pypdfium2.raw as raw
 from fieldwright.documents.columns import arrange
 from fieldwright.documents.document import Box
 from fieldwright.documents.normalise import normalise
-from fieldwright.documents.page import Page, Token
+from fieldwright.documents.page import Page, Token, fractions, turned
 from fieldwright.documents.rows import phrases_of
 
 _ASCENT, _DESCENT = 0.8, 0.2
@@ -26,6 +26,10 @@ class Piece(NamedTuple):
     edges: Box
     turns: int
     """The direction in which it is written, in clockwise quarter turns from left-to-right."""
+    spaced: bool
+    hidden: bool
+    unmapped: bool
+    """Whether its font fails to say which characters the glyphs are."""
 
 
 class Frame(NamedTuple):
@@ -51,16 +55,6 @@ class Frame(NamedTuple):
     def displayed(self, left: float, bottom: float, right: float, top: float) -> Box:
         edges = (left - self.left, self.top - top, right - self.left, self.top - bottom)
         return turned(edges, self.turns, (self.right - self.left, self.top - self.bottom))
-
-
-def turned(edges: Box, turns: int, size: tuple[float, float]) -> Box:
-    """Where a rectangle lies after its page, of this size, is turned clockwise."""
-    left, top, right, bottom = edges
-    width, height = size
-    for _ in range(turns % 4):
-        left, top, right, bottom = height - bottom, left, height - top, right
-        width, height = height, width
-    return left, top, right, bottom
 
 
 def pieces_of(page: pdfium.PdfPage, frame: Frame) -> list[Piece]:
@@ -95,19 +89,11 @@ def _tokens(piece: Piece, size: tuple[float, float]) -> list[Token]:
     text = piece.text if piece.text.isascii() and piece.text.isprintable() else "".join(normalise(piece.text).split())
     if not text:
         return []
-    left, top, right, bottom = piece.edges
-    width, height = size
-    box = (
-        round(max(left / width, 0.0), 4),
-        round(max(top / height, 0.0), 4),
-        round(min(right / width, 1.0), 4),
-        round(min(bottom / height, 1.0), 4),
-    )
-    return [Token(text, *turned(piece.edges, -piece.turns, size), box)]
+    return [Token(text, *turned(piece.edges, -piece.turns, size), fractions(piece.edges, size), spaced=piece.spaced)]
 
 
-def _runs(handle: Any) -> Iterator[tuple[str, int, Box]]:
-    """Each run of touching characters: its text, first index, and left, bottom, right and top in PDF space."""
+def _runs(handle: Any) -> Iterator[tuple[str, int, Box, bool]]:
+    """Each run of touching characters: its text, first index, bounds in PDF space and whether a space follows."""
     rect = raw.FS_RECTF()
     get_unicode, get_box = raw.FPDFText_GetUnicode, raw.FPDFText_GetLooseCharBox
     text, first = "", 0
@@ -117,13 +103,13 @@ def _runs(handle: Any) -> Iterator[tuple[str, int, Box]]:
         character = "-" if code == _LINE_END_HYPHEN else chr(code) if 0 < code < 0x110000 else "\ufffd"
         if character.isspace():
             if text:
-                yield text, first, (left, bottom, right, top)
+                yield text, first, (left, bottom, right, top), not raw.FPDFText_IsGenerated(handle, index)
                 text = ""
             continue
         get_box(handle, index, rect)
         x0, y0, x1, y1 = rect.left, rect.bottom, rect.right, rect.top
         if text and (x0 > right + reach or x1 < left - reach or y0 > top + reach or y1 < bottom - reach):
-            yield text, first, (left, bottom, right, top)
+            yield text, first, (left, bottom, right, top), False
             text = ""
         if not text:
             first, left, bottom, right, top = index, x0, y0, x1, y1
@@ -133,13 +119,13 @@ def _runs(handle: Any) -> Iterator[tuple[str, int, Box]]:
             bottom, top = y0 if y0 < bottom else bottom, y1 if y1 > top else top
         text += character
         if code == _LINE_END_HYPHEN:
-            yield text, first, (left, bottom, right, top)
+            yield text, first, (left, bottom, right, top), False
             text = ""
     if text:
-        yield text, first, (left, bottom, right, top)
+        yield text, first, (left, bottom, right, top), False
 
 
-def _piece(handle: Any, frame: Frame, text: str, index: int, bounds: Box) -> Piece:
+def _piece(handle: Any, frame: Frame, text: str, index: int, bounds: Box, spaced: bool) -> Piece:
     left, bottom, right, top = bounds
     matrix = raw.FS_MATRIX()
     raw.FPDFText_GetMatrix(handle, index, matrix)
@@ -152,4 +138,12 @@ def _piece(handle: Any, frame: Frame, text: str, index: int, bounds: Box) -> Pie
         x, y = c_double(), c_double()
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
         bottom, top = y.value - _DESCENT * size, y.value + _ASCENT * size
-    return Piece(text, frame.displayed(left, bottom, right, top), (turns + frame.turns) % 4)
+    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(handle, index))
+    return Piece(
+        text,
+        frame.displayed(left, bottom, right, top),
+        (turns + frame.turns) % 4,
+        spaced,
+        hidden=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+        unmapped=raw.FPDFText_HasUnicodeMapError(handle, index) == 1,
+    )

@@ -1,0 +1,135 @@
+"""The words of a scanned or photographed page, set upright and level."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import fmean, median
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from fieldwright.documents import ocr
+from fieldwright.documents.columns import arrange
+from fieldwright.documents.normalise import normalise
+from fieldwright.documents.ocr import Glyph, Pixels, Quad
+from fieldwright.documents.page import Page, Phrase, Token, fractions, turned
+
+_TYPE_SIZE = 10.0
+_TYPE_SHARE = 0.75
+"""The part of a strip's height that the type takes; the rest is margin."""
+_LOWEST_SCORE = 0.5
+_LIKELY_SPACE = 0.2
+_SAMPLE = 10
+
+
+def read_scan(image: Image.Image) -> Page:
+    """Read an RGB image. Boxes refer to the image as given, and edges to a page whose usual type is 10 points high."""
+    pixels = np.ascontiguousarray(np.asarray(image)[:, :, ::-1])
+    quads = ocr.detect(pixels)
+    if turns := _turns_to_upright(pixels, quads):
+        pixels = np.ascontiguousarray(np.rot90(pixels, -turns))
+        quads = ocr.detect(pixels)
+    if not quads:
+        return []
+    size = pixels.shape[1], pixels.shape[0]
+    leveller = _Leveller(quads, size)
+    phrases = [_phrase(quad, glyphs, leveller, size, turns) for quad, glyphs in _readings(pixels, quads)]
+    return arrange(phrase for phrase in phrases if phrase)
+
+
+def _length(quad: Quad) -> float:
+    return float(np.linalg.norm(quad[1] - quad[0]))
+
+
+def _height(quad: Quad) -> float:
+    return float(np.linalg.norm(quad[3] - quad[0]))
+
+
+def _score(glyphs: list[Glyph]) -> float:
+    return fmean(glyph.score for glyph in glyphs) if glyphs else 0.0
+
+
+def _turns_to_upright(pixels: Pixels, quads: list[Quad]) -> int:
+    """The clockwise quarter turns that the page needs, judged from the shape of its strips and a few of the longest."""
+    across = [quad for quad in quads if _length(quad) > 1.5 * _height(quad)]
+    down = [np.roll(quad, 1, axis=0) for quad in quads if _height(quad) > 1.5 * _length(quad)]
+    turns, along = (1, down) if sum(map(_length, down)) > sum(map(_length, across)) else (0, across)
+    along.sort(key=lambda quad: -_length(quad) / _height(quad))
+    strips = [ocr.strip_of(pixels, quad) for quad in along[:_SAMPLE]]
+    strips = [strip[:, : 8 * strip.shape[0]] for strip in strips]
+    if not strips or ocr.share_upside_down(strips) < 0.3:
+        return turns
+    as_given = sum(glyph.score**4 for strip in strips for glyph in ocr.recognise(strip))
+    flipped = sum(glyph.score**4 for strip in strips for glyph in ocr.recognise(strip[::-1, ::-1]))
+    return turns + 2 if flipped > as_given else turns
+
+
+def _readings(pixels: Pixels, quads: list[Quad]) -> Iterator[tuple[Quad, list[Glyph]]]:
+    for quad in quads:
+        # Text in the margin runs up or down the page, and would cut through the rows beside it.
+        if _height(quad) > 3 * _length(quad):
+            continue
+        glyphs = ocr.recognise(ocr.strip_of(pixels, quad))
+        if _score(glyphs) >= _LOWEST_SCORE:
+            yield quad, glyphs
+
+
+class _Leveller:
+    """Takes pixels to points on a page whose rows are level.
+
+    Paper curls and cameras tilt, so the slope of a row is taken from the long strips near it.
+    """
+
+    def __init__(self, quads: list[Quad], size: tuple[int, int]) -> None:
+        corners = np.array(quads)
+        runs = corners[:, 1] - corners[:, 0]
+        angles = np.arctan2(runs[:, 1], runs[:, 0])
+        weights = np.linalg.norm(runs, axis=1) ** 2
+        order = np.argsort(angles)
+        angle = angles[order[np.searchsorted(np.cumsum(weights[order]), weights.sum() / 2)]]
+        self._rotation = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+        self._centre = np.array(size) / 2
+        middles = (corners.mean(axis=1) - self._centre) @ self._rotation
+        is_sound = np.abs(angles - angle) < math.radians(4)
+        self._rows, self._slopes, self._weights = middles[is_sound, 1], (angles - angle)[is_sound], weights[is_sound]
+        self._strip_height = median(map(_height, quads))
+        self.scale = _TYPE_SIZE / (_TYPE_SHARE * self._strip_height)
+
+    def __call__(self, point: NDArray[np.float32]) -> tuple[float, float]:
+        x, y = (point - self._centre) @ self._rotation
+        nearness = self._weights * np.exp(-(((self._rows - y) / (6 * self._strip_height)) ** 2))
+        slope = nearness @ self._slopes / (nearness.sum() + 0.1 * self._weights.max())
+        return float((x + self._centre[0]) * self.scale), float((y - slope * x + self._centre[1]) * self.scale)
+
+
+def _phrase(quad: Quad, glyphs: list[Glyph], leveller: _Leveller, size: tuple[int, int], turns: int) -> Phrase:
+    half_height = _TYPE_SHARE * _height(quad) * leveller.scale / 2
+    _, middle = leveller(quad.mean(axis=0))
+    displayed_size = size[::-1] if turns % 2 else size
+    phrase = []
+    for word, start, end in _words(glyphs, _height(quad) / _length(quad)):
+        text = "".join(normalise("".join(glyph.character for glyph in word)).split())
+        along = np.array([[start], [end]], np.float32)
+        upper, lower = quad[0] + along * (quad[1] - quad[0]), quad[3] + along * (quad[2] - quad[3])
+        (left, _), (right, _) = map(leveller, (upper + lower) / 2)
+        corners = np.concatenate([upper, lower])
+        (x0, y0), (x1, y1) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+        box = fractions(turned((x0, y0, x1, y1), -turns, size), displayed_size)
+        quality = round(min(min(glyph.score for glyph in word), 0.999), 3)
+        if text:
+            phrase.append(Token(text, left, middle - half_height, right, middle + half_height, box, quality, True))
+    return phrase
+
+
+def _words(glyphs: list[Glyph], height: float) -> Iterator[tuple[list[Glyph], float, float]]:
+    """Each word with its start and end. These and the strip's height are fractions of the strip's length."""
+    steps = [b.middle - a.middle for a, b in pairwise(glyphs) if b.space_before < _LIKELY_SPACE]
+    pitch = min(median(steps), height) if steps else height / 2
+    words = [[glyphs[0]]]
+    for last, glyph in pairwise(glyphs):
+        if glyph.space_before >= _LIKELY_SPACE or glyph.middle - last.middle > max(2.6 * pitch, height):
+            words.append([])
+        words[-1].append(glyph)
+    for word in words:
+        yield word, max(word[0].middle - 0.6 * pitch, 0.0), min(word[-1].middle + 0.6 * pitch, 1.0)
