@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -25,7 +25,7 @@ class Field:
     kind: Kind = "text"
     """From `x-kind`, else `format` or the type, else the name and description."""
     kind_declared: bool = False
-    """Whether the schema states the kind. A guessed kind widens the search and never changes how a string is written."""
+    """Whether the schema states the kind. A guess widens the search and never changes how a string is written."""
     description: str = ""
     labels: tuple[str, ...] = ()
     choices: tuple[Scalar, ...] = ()
@@ -34,7 +34,21 @@ class Field:
     derived: bool = False
     """A judgement or summary, which need not be written in the document."""
     required: bool = False
+    nullable: bool = False
+    """Whether the schema itself allows null. In a result, any field may be null."""
     children: tuple[Field, ...] = ()
     item: Field | None = None
     json: Mapping[str, Any] = field(default_factory=dict, repr=False)
     """The field's own JSON Schema."""
+
+    def walk(self) -> Iterator[Field]:
+        """This field and every field inside it, in schema order."""
+        yield self
+        for inner in (self.item,) if self.item else self.children:
+            yield from inner.walk()
+
+
+def write_path(keys: Iterable[str | int | None]) -> str:
+    """Keys as a path: `line_items[0].total` for a value, `line_items[].total` for its field."""
+    parts = (f".{key}" if isinstance(key, str) else "[]" if key is None else f"[{key}]" for key in keys)
+    return "".join(parts).removeprefix(".")

@@ -1,0 +1,87 @@
+"""Decide which kind of value a field holds."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, cast, get_args
+
+from fieldwright.errors import SchemaError
+from fieldwright.schemas.field import FieldType
+from fieldwright.values.mention import Kind
+
+_FORMATS: dict[str, Kind] = {
+    "date": "date",
+    "date-time": "datetime",
+    "time": "time",
+    "duration": "duration",
+    "email": "email",
+    "idn-email": "email",
+    "phone": "phone",
+    "uri": "url",
+    "url": "url",
+    "uuid": "identifier",
+}
+_NUMERIC_KINDS = ("number", "integer", "amount")
+_NOUNS: dict[Kind, str] = {
+    "email": "email mail",
+    "phone": "phone telephone tel mobile fax cellphone",
+    "url": "url website link homepage",
+    "iban": "iban",
+    "tax_id": "vat vatin gstin tin ein abn",
+    "currency": "currency",
+    "datetime": "datetime timestamp",
+    "date": "date day dob birthday birthdate deadline",
+    "time": "time",
+    "duration": "duration term",
+    "address": "address",
+    "identifier": "id number no nr num code ref reference sku identifier serial postcode zip",
+    "name": "name company organisation organization person vendor supplier customer merchant employer author",
+}
+_KIND_OF_NOUN = {noun: kind for kind, nouns in _NOUNS.items() for noun in nouns.split()}
+# These tell more than the noun that follows them, as in "phone number" and "e-mail address".
+_QUALIFIERS = ("email", "phone", "url", "iban", "tax_id", "currency")
+_MONEY = re.compile(
+    r"\b(amount|price|cost|total|subtotal|fee|charge|salary|wage|pay|paid|payment|rent|deposit|balance|tax|vat|"
+    r"discount|budget|premium|revenue|fare|debit|credit|usd|eur|gbp|dollar|euro)s?\b"
+)
+_COUNTING = re.compile(r"\b(count|number|num|quantity|percent|percentage|pct|days|hours|weight)\b")
+_PREPOSITIONS = frozenset({"of", "for", "in", "on", "to", "at", "from", "that", "which", "who", "when", "where", "as"})
+
+
+def name_words(name: str) -> list[str]:
+    """The lower-case words of `dueDate`, `due_date` or `Due date`."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name).lower())
+
+
+def declared_kind(json: Mapping[str, Any], field_type: FieldType, path: str) -> Kind | None:
+    """The kind that `x-kind` or `format` states."""
+    kind = json.get("x-kind")
+    if kind is None:
+        return _FORMATS.get(str(json.get("format"))) if field_type == "string" else None
+    if kind not in get_args(Kind):
+        raise SchemaError(f"Field {path!r} has unknown x-kind {kind!r}. Use one of: {', '.join(get_args(Kind))}.")
+    if field_type in ("number", "integer") and kind not in _NUMERIC_KINDS:
+        raise SchemaError(f"Field {path!r} is a number, but x-kind {kind!r} is text. Make its type string.")
+    return cast(Kind, kind)
+
+
+def guess_kind(name: str, description: str, field_type: FieldType) -> Kind:
+    """The kind that the name suggests, else the description."""
+    words = name_words(name)
+    if field_type in ("number", "integer"):
+        phrase = " ".join(words)
+        is_money = _MONEY.search(phrase) or (field_type == "number" and _MONEY.search(description.lower()))
+        return "amount" if is_money and not _COUNTING.search(phrase) else cast(Kind, field_type)
+    if field_type != "string":
+        return "text"
+    return _kind_of_phrase(words) or _kind_of_phrase(name_words(re.split(r"[.,;(]", description)[0])) or "text"
+
+
+def _kind_of_phrase(words: list[str]) -> Kind | None:
+    """English names a thing by the last noun before any preposition: "date of birth", "invoice number"."""
+    end = next((at for at, word in enumerate(words) if at and word in _PREPOSITIONS), len(words))
+    kinds = [_KIND_OF_NOUN.get(word) or _KIND_OF_NOUN.get(word.removesuffix("s")) for word in words[:end]]
+    if words[:end][-2:] in (["tax", "id"], ["tax", "number"]):
+        return "tax_id"
+    if len(kinds) > 1 and kinds[-1] in ("identifier", "address") and kinds[-2] in _QUALIFIERS:
+        return kinds[-2]
+    return kinds[-1] if kinds else None

@@ -1,0 +1,104 @@
+"""A schema in the one form that the rest of Fieldwright works with."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any
+
+from fieldwright.errors import Problem
+from fieldwright.schemas.checks import Check
+from fieldwright.schemas.field import Field
+from fieldwright.schemas.validation import Validator
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """Fields, checks and validation, whichever notation they came from."""
+
+    name: str
+    json: dict[str, Any] = field(repr=False)
+    """The original, as a self-contained JSON Schema."""
+    root: Field = field(repr=False)
+    checks: tuple[Check, ...] = field(repr=False)
+    notes: tuple[Problem, ...] = field(repr=False)
+    """The parts of the schema that extraction cannot fill."""
+    _validator: Validator = field(repr=False)
+    _model: type | None = field(default=None, repr=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A class that was built on demand cannot be pickled, so cached properties stay behind.
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @property
+    def description(self) -> str:
+        return self.root.description
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        """The top-level properties."""
+        return self.root.children
+
+    @cached_property
+    def leaves(self) -> tuple[Field, ...]:
+        """Every field that holds a single value, at any depth, the items of lists included."""
+        return tuple(each for each in self.root.walk() if each.type not in ("object", "array"))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the fields' names and types. Their order and wording do not change it."""
+        outline = sorted(f"{leaf.path}:{leaf.type}" for leaf in self.leaves)
+        return hashlib.sha256(ascii(outline).encode()).hexdigest()[:16]
+
+    def field_at(self, keys: Iterable[str | int | None]) -> Field:
+        """The field of the value at these keys. Raises KeyError if there is none."""
+        return self._by_keys[tuple(key if isinstance(key, str) else None for key in keys)]
+
+    def validate(self, data: Mapping[str, Any]) -> list[Problem]:
+        """Where the data breaks the original schema. A value that was not found counts as absent."""
+        return self._validator.problems(_found(data, self.root))
+
+    def failed_checks(self, data: Mapping[str, Any]) -> list[Problem]:
+        """Where the data breaks the `x-checks`."""
+        return [problem for check in self.checks for problem in check.failures(data)]
+
+    def instance(self, data: Mapping[str, Any]) -> Any:
+        """The data as an instance of the schema's Pydantic class, which is built for other notations."""
+        from fieldwright.schemas.instances import instantiate
+
+        return instantiate(self._model, _found(data, self.root)) if self._model else instantiate(self._built, data)
+
+    @cached_property
+    def _by_keys(self) -> dict[tuple[str | None, ...], Field]:
+        return {each.keys: each for each in self.root.walk()}
+
+    @cached_property
+    def _built(self) -> type:
+        from fieldwright.schemas.instances import build_model
+
+        return build_model(self.name, self.root)
+
+
+def _found(value: Any, shape: Field) -> Any:
+    """The value without the nulls, empty lists and empty objects that only say "not found"."""
+    if isinstance(value, list) and shape.item:
+        return [_found(item, shape.item) for item in value]
+    if not isinstance(value, Mapping):
+        return value
+    children = {child.name: child for child in shape.children}
+    kept = {}
+    for name, inner in value.items():
+        child = children.get(name)
+        if not _is_blank(inner):
+            kept[name] = _found(inner, child) if child else inner
+        elif child and child.required and child.nullable:
+            kept[name] = None
+        elif child and child.required and inner is not None:
+            kept[name] = _found(inner, child)
+    return kept
+
+
+def _is_blank(value: Any) -> bool:
+    return value is None or value == [] or (isinstance(value, Mapping) and all(map(_is_blank, value.values())))

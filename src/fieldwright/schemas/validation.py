@@ -1,0 +1,98 @@
+"""Validate schemas and data with jsonschema-rs, which imports fast and bounds the work of a `pattern`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from datetime import datetime, time
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from fieldwright.errors import Problem, SchemaError
+from fieldwright.schemas.field import write_path
+from fieldwright.schemas.references import unresolved
+
+if TYPE_CHECKING:
+    import jsonschema_rs
+
+_BACKTRACK_LIMIT = 100_000
+_MAX_MESSAGE = 300
+
+
+class Validator:
+    """The user's original schema, compiled on first use."""
+
+    def __init__(self, source: dict[str, Any]) -> None:
+        self._source = source
+
+    def __reduce__(self) -> tuple[type[Validator], tuple[dict[str, Any]]]:
+        return Validator, (self._source,)
+
+    def verify(self) -> None:
+        """Raise a SchemaError that names the place, if the schema is not valid JSON Schema."""
+        _ = self._compiled
+
+    def problems(self, data: Any) -> list[Problem]:
+        """Where the data breaks the schema."""
+        return [_problem(error) for error in self._compiled.iter_errors(data)]
+
+    @cached_property
+    def _compiled(self) -> jsonschema_rs.Validator:
+        import jsonschema_rs as rs
+
+        options: dict[str, Any] = {
+            "offline": True,
+            "validate_formats": True,
+            # Documents give times without seconds or a zone, and web addresses without a scheme.
+            "formats": {"time": _parses(time.fromisoformat), "date-time": _parses(datetime.fromisoformat), "uri": bool},
+            "pattern_options": rs.FancyRegexOptions(backtrack_limit=_BACKTRACK_LIMIT),
+        }
+        source = {keyword: value for keyword, value in self._source.items() if keyword != "$schema"}
+        named = re.search(r"draft-0[3467]|2019-09|2020-12", str(self._source.get("$schema")))
+        drafts = {
+            "2020-12": rs.Draft202012Validator,
+            "2019-09": rs.Draft201909Validator,
+            "draft-07": rs.Draft7Validator,
+            "draft-06": rs.Draft6Validator,
+            "draft-04": rs.Draft4Validator,
+        }
+        failures = []
+        for draft in [drafts[named[0]]] if named and named[0] in drafts else drafts.values():
+            try:
+                return draft(source, **options)
+            except ValueError as error:
+                failures.append(error)
+        raise _invalid(failures[0]) from failures[0]
+
+
+def _parses(parse: Callable[[str], object]) -> Callable[[str], bool]:
+    def accepts(text: str) -> bool:
+        try:
+            parse(text)
+        except ValueError:
+            return False
+        return True
+
+    return accepts
+
+
+def _invalid(error: Any) -> SchemaError:
+    if not hasattr(error, "kind"):
+        return SchemaError(f"The schema is not valid JSON Schema: {error}. Correct it.")
+    if error.kind.name == "$ref" and (quoted := re.search(r"'([^']*)'", error.message)):
+        return unresolved(quoted[1])
+    place = "/".join(map(str, error.instance_path))
+    remedy = "Correct that keyword."
+    if place.rpartition("/")[2] == "type":
+        remedy = "Use string, number, integer, boolean, object or array; a date is a string with format date."
+    return SchemaError(f"The schema is not valid JSON Schema at #/{place}: {error.message[:_MAX_MESSAGE]}. {remedy}")
+
+
+def _problem(error: Any) -> Problem:
+    if error.kind.name == "required":
+        path = write_path([*error.instance_path, error.kind.property])
+        return Problem(path, "missing_required", f"{path} is required, but no value was found.")
+    message = error.message if len(error.message) <= _MAX_MESSAGE else f"The value breaks `{error.kind.name}`"
+    if hasattr(error.kind, "error") and error.schema_path[-1:] == ["pattern"]:
+        message = "The schema's pattern takes too long to match this value. Simplify the pattern"
+    return Problem(write_path(error.instance_path) or None, "invalid_value", f"{message}.")
