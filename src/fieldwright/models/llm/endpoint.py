@@ -36,7 +36,7 @@ class Endpoint:
         prefix, _, model = llm.name.partition(":")
         if prefix not in PROVIDERS or not model:
             raise UsageError(
-                f"The model {llm.name!r} is not of the form provider:name, as in openai:gpt-5-mini. The providers are "
+                f"The model {llm.name!r} is not of the form provider:name, as in openai:gpt-5.6-luna. The providers are "
                 f"{', '.join(PROVIDERS)}; for any compatible server use openai:NAME with its base URL."
             )
         provider = PROVIDERS[prefix]
