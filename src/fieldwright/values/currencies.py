@@ -1,0 +1,179 @@
+"""Currencies, by code, symbol or name."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from fieldwright.values.lexicon import lexicon, vocabulary
+from fieldwright.values.mention import Mention
+from fieldwright.values.scan import WRAP, Scan, traits
+
+# Where several currencies share a symbol or a name and nothing in the document chooses, the first of these wins.
+_MOST_USED = ("USD", "EUR", "GBP", "JPY", "CHF", "INR", "SEK", "MXN", "BRL", "ZAR", "MYR", "IDR", "KRW", "PLN", "CZK")
+_INFORMAL = {
+    "c$": ["CAD"],
+    "s$": ["SGD"],
+    "u$": ["USD"],
+    "u$s": ["USD"],
+    "¥": ["JPY", "CNY"],
+    "fr": ["CHF"],
+    "sfr": ["CHF"],
+    "rmb": ["CNY"],
+    "zl": ["PLN"],
+    "tl": ["TRY"],
+    "dhs": ["AED"],
+    "元": ["CNY"],
+    "円": ["JPY"],
+}
+# Symbols made of letters count only in their own country, except these, which mean little else beside a number.
+_KNOWN_ABROAD = vocabulary("rm zł zl kr kč fr sfr rs rp rmb lei ksh 元 円")
+_UNITS = {
+    "dollar": "dollar dollars dólar dólares dolares dollari dollaro dolarów bucks",
+    "euro": "euro euros",
+    "pound": "pound pounds sterling pfund quid",
+    "franc": "franc francs franken franchi",
+    "peso": "peso pesos",
+    "rupee": "rupee rupees",
+    "kron": "krona kronor krone kroner kronen",
+    "zloty": "zloty zlotys złoty złote złotych zlotych",
+    "real": "reais",
+    "ringgit": "ringgit",
+    "rupiah": "rupiah",
+    "yen": "yen",
+    "yuan": "yuan renminbi",
+    "rand": "rand",
+    "baht": "baht",
+    "dirham": "dirham dirhams",
+}
+_ALSO_WORDS = vocabulary(
+    "all top try cup mad pen sos gel bob mop rub cop bam ron lak kgs php amd ang dop sar bhd mdl gip ern mga tmt bsd cad cve sdg std svc crc rsd pkr kes nad wst yer ils ars usn pound pounds pfund sterling rand"
+)
+_UNMISTAKABLE = vocabulary("cad pkr ils")
+_SIGN = re.compile(r"[$£¥€\u20a0-\u20bf฿]")
+_SIGN_PREFIX = re.compile(r"(?<![^\W\d])[a-z]{1,3}\Z")
+_SIGN_SUFFIX = re.compile(r" ?[a-z]{2,3}\b|s\b")
+_AMOUNT_AFTER = re.compile(r"\.? ?[-(]?\d")
+_MONEY_AFTER = re.compile(r"\.? {0,20}[-(]?(?:\d[\d,.' ]{0,15}[.,](?:\d\d(?!\d)|-)|\d{1,3}[,.]\d{3})")
+_AMOUNT_BEFORE = re.compile(r"(?:\d[km]?|\d[.,]-) ?\Z")
+_MONEY_BEFORE = re.compile(r"\d[.,](?:\d\d\d?|-) ?\Z")
+_DATE_AFTER = re.compile(r"\.? \d\d?\.\d\d?\.")
+_NEXT_WORD = re.compile(rf"(?:\.?{WRAP}|[-.])([^\W\d_]+)")
+_LONGEST_NAME = 4
+
+
+def find_currencies(scan: Scan) -> list[Mention]:
+    codes = list(_codes(scan))
+    names = list(_names(scan))
+    habits = lexicon().regions.get(scan.conventions.region or "")
+    home = habits["currency"] if habits else None
+    preferred = [*dict.fromkeys(str(mention.value) for mention in (*codes, *names)), home or "", *_MOST_USED]
+    covered = scan.coverage(names)
+    others = (
+        mention
+        for mention in (*_signs(scan, preferred), *_short_forms(scan, preferred, home))
+        if not covered[mention.start]
+    )
+    return [*codes, *names, *others]
+
+
+@cache
+def _symbols() -> dict[str, list[str]]:
+    return lexicon().currency_symbols | _INFORMAL
+
+
+@cache
+def _lower_codes() -> frozenset[str]:
+    return frozenset(code.lower() for code in lexicon().currency_codes)
+
+
+@cache
+def _name_openings() -> frozenset[str]:
+    return frozenset(name.partition(" ")[0] for name in lexicon().currency_names if " " in name)
+
+
+@cache
+def _short_meanings() -> dict[str, list[str]]:
+    """Symbols made of letters, and units named without their country."""
+    names = lexicon().currency_names
+    meanings = {symbol: codes for symbol, codes in _symbols().items() if symbol.isalpha()}
+    for unit, words in _UNITS.items():
+        codes = sorted({code for name, code in names.items() if unit in name})
+        meanings |= dict.fromkeys(words.split(), codes)
+    return meanings
+
+
+def _beside_amount(scan: Scan, start: int, end: int) -> bool:
+    return bool(scan.after(_AMOUNT_AFTER, end) or scan.before(_AMOUNT_BEFORE, start, 4))
+
+
+def _beside_money(scan: Scan, start: int, end: int) -> bool:
+    return bool(scan.after(_MONEY_AFTER, end) or scan.before(_MONEY_BEFORE, start, 6))
+
+
+def _mention(
+    scan: Scan, start: int, end: int, form: str, meanings: Sequence[str], preferred: Sequence[str] = ()
+) -> Mention:
+    code = next((code for code in preferred if code in meanings), meanings[0])
+    return Mention(
+        start, end, code, (form, *traits(beside_amount=_beside_amount(scan, start, end), shared=len(meanings) > 1))
+    )
+
+
+def _codes(scan: Scan) -> Iterator[Mention]:
+    for word in scan.words_in(_lower_codes()):
+        start, end = word.span()
+        code = word[0].upper()
+        capitals = scan.text[start:end] == code
+        if word[0] in _ALSO_WORDS and word[0] not in _UNMISTAKABLE:
+            plausible = capitals and _beside_money(scan, start, end) and code != "KGS"
+        else:
+            plausible = capitals or code in _MOST_USED or _beside_amount(scan, start, end)
+        if plausible:
+            yield _mention(scan, start, end, "code", [code])
+
+
+def _names(scan: Scan) -> Iterator[Mention]:
+    """Names that say the country, such as "Canadian dollars"."""
+    names = lexicon().currency_names
+    for word in scan.words_in(_name_openings()):
+        name, end = word[0], word.end()
+        for _ in range(_LONGEST_NAME - 1):
+            if not (following := scan.after(_NEXT_WORD, end)):
+                break
+            name, end = f"{name} {following[1]}", following.end()
+            if name in names:
+                yield _mention(scan, word.start(), end, "name", [names[name]])
+
+
+def _signs(scan: Scan, preferred: Sequence[str]) -> Iterator[Mention]:
+    symbols = _symbols()
+    for sign in _SIGN.finditer(scan.text):
+        start, end = sign.span()
+        prefix, suffix = scan.before(_SIGN_PREFIX, start, 3), scan.after(_SIGN_SUFFIX, end)
+        if prefix and prefix[0] + sign[0] in symbols:
+            start = prefix.start()
+        elif suffix and sign[0] + suffix[0].strip() in symbols:
+            end = suffix.end()
+        if meanings := symbols.get(scan.lower[start:end].replace(" ", "")):
+            yield _mention(scan, start, end, "symbol", meanings, preferred)
+
+
+def _short_forms(scan: Scan, preferred: Sequence[str], home: str | None) -> Iterator[Mention]:
+    meanings = _short_meanings()
+    for word in scan.words_in(meanings):
+        start, end = word.span()
+        is_symbol = word[0] in _symbols()
+        at_home = home in meanings[word[0]]
+        if not is_symbol:
+            plausible = word[0] not in _ALSO_WORDS or at_home or _beside_amount(scan, start, end)
+        elif len(word[0]) == 1 and word[0].isascii():
+            plausible = at_home and _beside_money(scan, start, end)
+        elif word[0] == "fr":
+            plausible = _beside_money(scan, start, end) and not scan.after(_DATE_AFTER, end)
+        else:
+            plausible = (at_home or word[0] in _KNOWN_ABROAD) and (
+                at_home or not word[0].isascii() or _beside_amount(scan, start, end) or _beside_money(scan, start, end)
+            )
+        if plausible:
+            end += is_symbol and scan.char(end) == "." and scan.after(_AMOUNT_AFTER, end) is not None
+            yield _mention(scan, start, end, "symbol" if is_symbol else "name", meanings[word[0]], preferred)

@@ -1,0 +1,64 @@
+"""Lengths of time, kept as written."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from fieldwright.values.lexicon import lexicon, vocabulary
+from fieldwright.values.mention import Mention
+from fieldwright.values.number_words import find_number_words
+from fieldwright.values.scan import WRAP, Scan, traits
+
+# Cases and abbreviations that CLDR's unit names leave out.
+_MORE_UNITS = vocabulary(
+    "yr yrs mo mos wk wks hr hrs h min mins sec secs night nights fortnight decade decades tagen tages monaten monats "
+    "jahren jahres werktage werktagen arbeitstage arbeitstagen kalendertage kalendertagen std année années annee annees "
+    "jaren uren werkdagen kalenderdagen miesiącach latach"
+)
+_QUALIFIER = r"(?:business|working|calendar|consecutive|full|whole|additional|successive|more|further)"
+_LINK = re.compile(rf"(?:-|{WRAP})?(?:\(\d{{1,4}}\)(?:-|{WRAP})?)?(?:(?:and a half|{_QUALIFIER}){WRAP})?\Z")
+_DIGITS = re.compile(r"(?<![\w.,:/])(?:\d{1,4}(?:[.,]\d\d?)?\+?(?: \([a-zà-ž -]{3,30}\))?|\(\d{1,4}\))\Z")
+_ARTICLE = re.compile(r"\b(?:half an?|an?)\Z")
+_LOWER_BOUND = re.compile(r"(?<![\w.,])\d{1,3}(?: ?[-–] ?| (?:to|or|bis|à|a|tot|do) )\Z")
+_QUALIFIER_AFTER = re.compile(r" (?:ouvrés|ouvrables|hábiles|naturales|lavorativi|úteis|roboczych|kalendarzowych)\b")
+_AND = re.compile(rf",?{WRAP}(?:(?:and|und|et|y|e|en|i){WRAP})?")
+
+
+def find_durations(scan: Scan) -> list[Mention]:
+    simple = list(_simple(scan))
+    starting = {duration.start: duration for duration in simple}
+    compound = [
+        _mention(scan, first.start, second.end, ("compound",))
+        for first in simple
+        if (link := scan.after(_AND, first.end)) and (second := starting.get(link.end()))
+    ]
+    return simple + compound
+
+
+@cache
+def _units() -> frozenset[str]:
+    return _MORE_UNITS.union(lexicon().duration_units)
+
+
+def _mention(scan: Scan, start: int, end: int, noticed: tuple[str, ...]) -> Mention:
+    return Mention(start, end, scan.written(start, end), noticed)
+
+
+def _simple(scan: Scan) -> Iterator[Mention]:
+    words = {number.end: number for number in scan.mentions(find_number_words) if "ordinal" not in number.traits}
+    for unit in scan.words_in(_units()):
+        link = scan.before(_LINK, unit.start(), 32)
+        qualifier = scan.after(_QUALIFIER_AFTER, unit.end())
+        end = (qualifier or unit).end()
+        if not link:
+            continue
+        if number := words.get(link.start()):
+            yield _mention(scan, number.start, end, traits(in_words=True, restated="(" in link[0]))
+        elif digits := scan.before(_DIGITS, link.start(), 40):
+            yield _mention(scan, digits.start(), end, traits(restated="(" in digits[0]))
+            if bound := scan.before(_LOWER_BOUND, digits.start()):
+                yield _mention(scan, bound.start(), end, ("range",))
+        elif "(" in link[0]:
+            yield _mention(scan, link.start() + link[0].index("("), end, ())
+        elif link[0] and (article := scan.before(_ARTICLE, link.start(), 8)):
+            yield _mention(scan, article.start(), end, ("article",))

@@ -1,0 +1,98 @@
+"""Reference numbers and codes, kept as written."""
+
+import re
+from collections.abc import Iterator
+
+from fieldwright.values.dates import find_dates
+from fieldwright.values.ibans import find_ibans
+from fieldwright.values.lexicon import vocabulary
+from fieldwright.values.mention import Mention
+from fieldwright.values.scan import Scan, traits
+
+_TOKEN = re.compile(r"(?<![^\W_])[A-Za-zÀ-ž\d]++(?:[-/._–][A-Za-zÀ-ž\d]++)*+")
+_DIGIT = re.compile(r"\d")
+_GLUED_CAPTION = re.compile(
+    r"(?:[^\W\d]+[-.]?)?(?:no|nr|n|num|number|nummer|ref|id)\.(?=\w)|[^\W\d]*(?:invoice|number|nummer|order|receipt|no|nr)(?=\d)|nº"
+)
+_NEXT_GROUP = re.compile(r"(?: [-/] | ?/ | /| )(?:[A-Z]{0,4}\d[A-Z\d]*+(?:[-/.][A-Z\d]++)*+)(?![\w%]|[,:]\d)")
+_SERIES = re.compile(r"(?<![\w./-])([A-Z]{1,5})(?: [-/] |[-/]? )\Z")
+_CAPTIONS = vocabulary(
+    "no nr id ref date tel fax vat gst tax total qty iban order bill of to on is for and the rm eur usd"
+)
+_DECIMAL = re.compile(r"\d+\.\d\d?|\d{1,3}(?:\.\d{3})+")
+_CONTINUED = re.compile(r"[,:]\d| ?%")
+_LETTER_CODE = re.compile(r"[A-Z]{5,12}|[A-Z]+(?:[-_/][A-Z]+)+|[a-z]+(?:_[a-z]+)+")
+_CODE_CAPTION = re.compile(
+    r"(?:\b(?:code|ref|reference|id|no|number|pnr|bic|swift|booking|confirmation)\.?(?: is|:)? {1,3}|#)\Z"
+)
+_LONGEST = 64
+_MOST_GROUPS = 6
+
+
+def find_identifiers(scan: Scan) -> Iterator[Mention]:
+    dates = [
+        date for date in scan.mentions(find_dates) if "no_year" not in date.traits and "compact" not in date.traits
+    ]
+    in_date, in_iban = scan.coverage(dates), scan.coverage(scan.mentions(find_ibans))
+    grouped_until = 0
+    for token in _TOKEN.finditer(scan.text):
+        start, end = token.span()
+        if not _DIGIT.search(token[0]):
+            if _LETTER_CODE.fullmatch(token[0]) and scan.before(_CODE_CAPTION, start, 20):
+                yield Mention(start, end, token[0], ("letters_only",))
+            continue
+        if end - start > _LONGEST or _is_part_of_figure(scan, token):
+            continue
+        if in_date[start] and in_date[end - 1]:
+            if end - start > 5:
+                yield _mention(scan, start, end, "date_like")
+            continue
+        if caption := scan.after(_GLUED_CAPTION, start):
+            if "." not in caption[0]:
+                yield _mention(scan, start, end, "glued_caption")
+            start = caption.end()
+        ends = [] if start < grouped_until or _DECIMAL.fullmatch(token[0]) else _group_ends(scan, end, in_date)
+        in_group = ["part_of_spaced"] if ends or start < grouped_until else []
+        if start < end and not (in_iban[start] and start < grouped_until):
+            yield _mention(scan, start, end, *in_group)
+            yield from (
+                _mention(scan, start, stop, "spaced", *(["part_of_spaced"] if stop < ends[-1] else [])) for stop in ends
+            )
+            if (series := _SERIES.search(scan.text, max(0, start - 8), start)) and series[1].lower() not in _CAPTIONS:
+                yield from (
+                    _mention(scan, series.start(), stop, "spaced", "series_prefix") for stop in (end, *ends[-1:])
+                )
+        grouped_until = ends[-1] if ends else grouped_until
+
+
+def _is_part_of_figure(scan: Scan, token: re.Match[str]) -> bool:
+    """Whether the token is one side of an amount like `12,50`, a time or a percentage."""
+    start, end = token.span()
+    if not token[0].replace(".", "").isdigit():
+        return False
+    continues = scan.char(start - 1) in ",:" and scan.char(start - 2).isdigit()
+    return (len(token[0]) < 4 or "." in token[0]) and (continues or scan.after(_CONTINUED, end) is not None)
+
+
+def _group_ends(scan: Scan, end: int, in_date: bytearray) -> list[int]:
+    ends: list[int] = []
+    while len(ends) < _MOST_GROUPS and (group := _NEXT_GROUP.match(scan.text, end)):
+        end = group.end()
+        if in_date[end - 1] or _DECIMAL.fullmatch(group[0].strip()):
+            break
+        ends.append(end)
+    return ends
+
+
+def _mention(scan: Scan, start: int, end: int, *noticed: str) -> Mention:
+    value = scan.text[start:end]
+    shape = traits(
+        digits_only=value.isdigit(),
+        has_letters=value.lower() != value.upper(),
+        lower_case=value != value.upper(),
+        has_separator="-" in value or "/" in value,
+        decimal_like=_DECIMAL.fullmatch(value),
+        short=len(value) < 4,
+        after_hash="#" in scan.text[max(0, start - 2) : start],
+    )
+    return Mention(start, end, value, noticed + shape)

@@ -1,0 +1,71 @@
+"""Times of day."""
+
+import re
+from collections.abc import Iterator
+
+from fieldwright.values.lexicon import vocabulary
+from fieldwright.values.mention import Mention
+from fieldwright.values.number_words import find_number_words
+from fieldwright.values.scan import Scan, traits
+
+_HALF_DAY = r"[ap]\.m\b\.?|[ap]m\b|in the (?:morning|afternoon|evening)|at night"
+_CLOCK = r"o['’\"]? ?clock|uhr\b|uur\b|heures?\b|horas?\b|hrs?\b|h\b"
+_MARK = rf"(?: ?(?P<clock>{_CLOCK}))?(?: ?(?P<half>{_HALF_DAY}))?"
+_TIME = re.compile(
+    r"(?:(?<![\d:.,])|(?<=[./-]20\d\d)|(?<=[^\d][:.,]))(?P<hour>\d\d?)"
+    rf"(?:(?P<separator>: ?|[.hu])(?P<minute>[0-5]\d)(?:[:.](?P<second>[0-5]\d)(?:\.\d{{1,9}})?)?)?(?![\d%]|[:.,]\d){_MARK}"
+)
+_MARK_AFTER = re.compile(_MARK)
+_LEAD = re.compile(r"\b(?:at|um|à|a las|alle|ore|om|às|godz\.?|godzinie|time|uhrzeit|zeit|heure|hora|ora|tijd):? \Z")
+_RANGE_END = re.compile(rf"(?: ?[-–] ?| (?:to|until|and) )(\d\d?)(?:[:.][0-5]\d)? ?({_HALF_DAY})")
+_FRACTION = re.compile(r"\b(?:(half|quarter) (past|to)) \Z")
+_NAMED = dict.fromkeys(vocabulary("noon midday midi mediodía mezzogiorno"), "12:00") | dict.fromkeys(
+    vocabulary("midnight mitternacht minuit medianoche mezzanotte middernacht"), "00:00"
+)
+
+
+def find_times(scan: Scan) -> list[Mention]:
+    named = (Mention(*word.span(), _NAMED[word[0]], ("in_words",)) for word in scan.words_in(_NAMED))
+    return [*_in_digits(scan), *_in_words(scan), *named]
+
+
+def _in_digits(scan: Scan) -> Iterator[Mention]:
+    for match in _TIME.finditer(scan.lower):
+        start, end = match.span()
+        hour, half, separator = int(match["hour"]), match["half"], match["separator"] or ""
+        is_offset = (
+            scan.char(start - 1) in "+-"
+            and scan.lower[max(0, start - 4) : start - 1].startswith((":", "utc", "gmt"))
+            and (scan.char(start - 1) == "+" or scan.char(start - 7) == ":")
+        )
+        if hour > 24 or is_offset:
+            continue
+        if not half and hour <= 12 and (closing := scan.after(_RANGE_END, end)):
+            half = closing[2] if hour % 12 <= int(closing[1]) % 12 else "am"
+        marked = bool(half or match["clock"] or match["second"] or separator not in ("", "."))
+        led = not marked and (scan.before(_LEAD, start, 10) or (not separator and scan.before(_FRACTION, start)))
+        if (marked or led) and not (separator == "." and match["second"] and not scan.before(_LEAD, start, 10)):
+            counts_hours = not separator and not half and (match["clock"] or "").startswith("h")
+            noticed = traits(has_seconds=match["second"], half_day=half, unmarked=led or counts_hours)
+            yield from _mention(scan, start, end, hour, int(match["minute"] or 0), half, noticed)
+
+
+def _in_words(scan: Scan) -> Iterator[Mention]:
+    for number in scan.mentions(find_number_words):
+        mark = scan.after(_MARK_AFTER, number.end)
+        if mark and 1 <= int(number.value) <= 12 and "ordinal" not in number.traits:
+            if mark["half"] or (mark["clock"] or "").startswith(("o", "uh")) or scan.before(_FRACTION, number.start):
+                yield from _mention(scan, number.start, mark.end(), int(number.value), 0, mark["half"], ("in_words",))
+
+
+def _mention(
+    scan: Scan, start: int, end: int, hour: int, minute: int, half: str | None, noticed: tuple[str, ...]
+) -> Iterator[Mention]:
+    if half and hour <= 12:
+        is_morning = half.startswith(("am", "a.")) or "morning" in half or (half == "at night" and hour % 12 < 5)
+        hour = hour % 12 + (0 if is_morning else 12)
+    if not minute and (fraction := scan.before(_FRACTION, start)):
+        start, minute = fraction.start(), (30 if fraction[1] == "half" else 15) * (1 if fraction[2] == "past" else -1)
+    if hour < 24 or not minute:
+        hour, minute = divmod((hour * 60 + minute) % (24 * 60), 60)
+        yield Mention(start, end, f"{hour:02}:{minute:02}", noticed)
