@@ -8,7 +8,7 @@ from io import StringIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from fieldwright.errors import UsageError
+from fieldwright.errors import FieldwrightError, UsageError
 from fieldwright.limits import DEFAULT_LIMITS, Limits
 
 if TYPE_CHECKING:
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from fieldwright.models.llm import LLM
 
 PREFIX = "FIELDWRIGHT_"
+DEFAULT_TIME_LIMIT = 600.0
+"""The seconds that a worker may spend on one document."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +28,8 @@ class Settings:
 
     model: str | None = None
     base_url: str | None = None
+    model_options: tuple[tuple[str, Any], ...] = ()
+    """Further arguments of `LLM`, from FIELDWRIGHT_MODEL_* variables."""
     escalate_below: float | None = None
     profile: Path | bytes | None = field(default=None, repr=False)
     """A profile's file, or its content for workers that cannot see the file."""
@@ -38,10 +42,11 @@ class Settings:
     def load(cls, **options: Any) -> Self:
         """Read the environment; options that are not None take its place."""
         load_env_file()
-        limits = Limits(**_variables({limit.name: _count for limit in fields(Limits)}))
+        limits = Limits(**_variables(PREFIX, {limit.name: _count for limit in fields(Limits)}))
+        model_options = tuple(_variables(f"{PREFIX}MODEL_", _MODEL_PARSERS).items())
         given = {name: value for name, value in options.items() if value is not None}
         unset = {name: parse for name, parse in _PARSERS.items() if name not in given}
-        return cls(**{"limits": limits, **_variables(unset), **given})
+        return cls(limits=limits, model_options=model_options, **_variables(PREFIX, unset), **given)
 
     def llm(self) -> LLM | None:
         """The model that was named. A key or an address alone never selects one."""
@@ -49,7 +54,7 @@ class Settings:
             return None
         from fieldwright.models.llm import LLM
 
-        return LLM(self.model, base_url=self.base_url)
+        return LLM(self.model, base_url=self.base_url, **dict(self.model_options))
 
     def extractor(self, schema: Any) -> Extractor:
         """A new extractor for a schema in any notation."""
@@ -67,6 +72,11 @@ class Settings:
         )
 
 
+def fails_every_document(error: FieldwrightError) -> bool:
+    """Whether the settings are at fault, so that a run should stop instead of failing each document in turn."""
+    return error.code in {"bad_usage", "bad_key", "quota_exceeded", "unknown_model", "missing_extra"}
+
+
 def load_env_file() -> None:
     """Add the settings and provider keys of `./.env` to the environment, where they are not set already."""
     path = Path(".env")
@@ -82,10 +92,10 @@ def load_env_file() -> None:
             os.environ.setdefault(name, value)
 
 
-def _variables(parsers: dict[str, Callable[[str], Any]]) -> dict[str, Any]:
+def _variables(prefix: str, parsers: dict[str, Callable[[str], Any]]) -> dict[str, Any]:
     found = {}
     for name, parse in parsers.items():
-        variable = PREFIX + name.upper()
+        variable = prefix + name.upper()
         if text := os.environ.get(variable):
             try:
                 found[name] = parse(text)
@@ -95,8 +105,8 @@ def _variables(parsers: dict[str, Callable[[str], Any]]) -> dict[str, Any]:
 
 
 def _count(text: str) -> int:
-    if not text.replace("_", "").isdecimal() or int(text) < 1:
-        raise ValueError("a whole number above 0")
+    if not text.isdecimal():
+        raise ValueError("a whole number, in digits alone")
     return int(text)
 
 
@@ -118,4 +128,13 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "locale": str,
     "password": str,
     "reader": _reader,
+}
+_MODEL_PARSERS: dict[str, Callable[[str], Any]] = {
+    "mode": str,
+    "context_tokens": _count,
+    "max_output_tokens": _count,
+    "timeout": _count,
+    "retries": _count,
+    "concurrency": _count,
+    "cache": Path,
 }

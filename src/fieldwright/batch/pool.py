@@ -15,10 +15,9 @@ from queue import LifoQueue
 from typing import Any, Self, TypeVar
 
 from fieldwright.errors import FieldwrightError
+from fieldwright.settings import DEFAULT_TIME_LIMIT
 
 T = TypeVar("T")
-
-DEFAULT_TIME_LIMIT = 600.0
 
 # Workers already fill the cores. Threads inside each of them would only compete.
 _ONE_THREAD = dict.fromkeys(

@@ -6,7 +6,7 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -23,6 +23,7 @@ from fieldwright.cli.options import (
 )
 from fieldwright.cli.terminal import console, emit, one_line, table, tell, warn
 from fieldwright.errors import UsageError
+from fieldwright.formats import Format, write
 from fieldwright.limits import Limits
 from fieldwright.settings import Settings
 
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
 
 _DOUBTFUL_BELOW = 0.8
 _QUOTE_WIDTH = 40
+# These only restate how every XML or CSV file looks.
+_USUAL_LOSSES = {"untyped", "root_added", "rows_repeated"}
 
 
 def command(
@@ -38,7 +41,7 @@ def command(
     text: Annotated[str | None, typer.Option(metavar="TEXT", help="The document's text, in place of a file.")] = None,
     schema: SchemaOption = "invoice",
     format: Annotated[
-        Literal["json", "yaml", "xml", "toml", "csv"] | None,
+        Format | None,
         typer.Option(help="The default is a table on a terminal, and JSON elsewhere."),
     ] = None,
     details: Annotated[bool, typer.Option("--details", help="Give each value's evidence and confidence.")] = False,
@@ -61,11 +64,11 @@ def command(
     for warning in result.warnings:
         warn(warning)
     if details or with_text:
-        emit(_written(result.to_dict(with_text=with_text), format))
+        _write(result.to_dict(with_text=with_text), format)
     elif format is None and sys.stdout.isatty():
         _show(result)
     else:
-        emit(_written(result.flat(), format))
+        _write(result, format)
     if result.partial:
         tell("Warning: The result is partial. Its validation errors say what is missing.")
 
@@ -80,10 +83,12 @@ def _source(file: Path | None, text: str | None, limits: Limits) -> str | bytes:
     return read_input(file or Path("-"), limits)
 
 
-def _written(data: dict[str, Any], format: str | None) -> str:
-    from fieldwright.formats import dumps
-
-    return dumps(data, format or "json")
+def _write(data: Result | dict[str, Any], format: str | None) -> None:
+    written = write(data, format or "json")
+    for loss in written.losses:
+        if loss.code not in _USUAL_LOSSES:
+            tell(f"Warning: {loss.message}")
+    emit(written.text)
 
 
 def _show(result: Result) -> None:

@@ -40,6 +40,9 @@ LocaleOption = Annotated[
 PasswordOption = Annotated[
     str | None, typer.Option("--password", metavar="PASSWORD", help="The password of locked PDF files.")
 ]
+TimeoutOption = Annotated[
+    float, typer.Option("--timeout", min=1, max=1e6, metavar="SECONDS", help="The time limit for one document.")
+]
 
 
 def resolve_schema(spec: str | None) -> Any:

@@ -76,8 +76,8 @@ def _case(record: Record, default_schema: Any) -> Case:
     expected, group, spans = content.get("expected"), content.get("group"), content.get("spans") or {}
     if not isinstance(expected, dict):
         raise record.error("needs `expected`: an object with the right value of each labelled field.")
-    if not isinstance(spans, dict):
-        raise record.error('has `spans` that are not an object. Write them as {"total": [55, 63]}.')
+    if not isinstance(spans, dict) or not all(map(_is_span, spans.values())):
+        raise record.error('has malformed `spans`. Write them as {"total": [55, 63]}.')
     return Case(
         str(id_of(record, content)),
         source_of(record, content),
@@ -86,3 +86,7 @@ def _case(record: Record, default_schema: Any) -> Case:
         None if group is None else str(group),
         spans,
     )
+
+
+def _is_span(span: Any) -> bool:
+    return isinstance(span, list) and [type(edge) for edge in span] == [int, int]

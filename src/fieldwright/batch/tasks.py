@@ -1,0 +1,90 @@
+"""A job made ready for a worker that shares no files with us, and what the worker does with it."""
+
+from __future__ import annotations
+
+import hashlib
+import pickle
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fieldwright.batch.jobs import Job, JobId
+from fieldwright.batch.output import result_line
+from fieldwright.errors import DocumentError
+from fieldwright.limits import Limits
+from fieldwright.settings import Settings
+
+if TYPE_CHECKING:
+    from fieldwright.extraction.extractor import Extractor
+
+_SCHEMAS_KEPT = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """One extraction, complete in itself."""
+
+    id: JobId
+    source: str | bytes
+    schema: bytes
+    """The pickled `Schema`."""
+    settings: Settings
+    fingerprint: str
+    """A digest of all that bears on the result: document, schema, profile, settings and release."""
+
+
+def perform(task: Task) -> bytes:
+    """Extract in a worker, and return the line of output."""
+    result = cached_extractor(task.settings, task.schema).extract(task.source, password=task.settings.password)
+    return result_line(task.id, result.to_dict(), task.fingerprint)
+
+
+@lru_cache(maxsize=_SCHEMAS_KEPT)
+def cached_extractor(settings: Settings, schema: str | bytes) -> Extractor:
+    """This process's extractor for a schema given as text, or as a `Schema` that our own parent pickled."""
+    return settings.extractor(pickle.loads(schema) if isinstance(schema, bytes) else schema)
+
+
+class Planner:
+    """Turns jobs into tasks, reading the profile once and each schema seldom."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = _with_profile_content(settings)
+        self._release = version("fieldwright")
+        self._schemas: dict[str, tuple[bytes, str]] = {}
+
+    def task(self, job: Job) -> Task:
+        schema, setup = self._prepared(job.schema)
+        source = _read(job.source, self._settings.limits) if isinstance(job.source, Path) else job.source
+        digest = hashlib.sha256(f"{self._release} {setup} {type(source).__name__} ".encode())
+        digest.update(source.encode(errors="surrogatepass") if isinstance(source, str) else source)
+        return Task(job.id, source, schema, self._settings, digest.hexdigest()[:32])
+
+    def _prepared(self, spec: Any) -> tuple[bytes, str]:
+        if (key := repr(spec)) not in self._schemas:
+            if len(self._schemas) == _SCHEMAS_KEPT:
+                self._schemas.clear()
+            extractor = self._settings.extractor(spec)
+            self._schemas[key] = pickle.dumps(extractor.schema), extractor.fingerprint
+        return self._schemas[key]
+
+
+def _with_profile_content(settings: Settings) -> Settings:
+    from fieldwright.extraction.profile import Profile
+
+    if not isinstance(settings.profile, Path):
+        return settings
+    return replace(settings, profile=Profile.load(settings.profile).to_bytes())
+
+
+def _read(file: Path, limits: Limits) -> bytes:
+    try:
+        # Reading a pipe or a device could block the whole batch.
+        if not file.is_file():
+            raise DocumentError(f"There is no file {file}. Paths are relative to the jobs file.", "file_not_found")
+        limits.enforce("max_bytes", file.stat().st_size, "The file's size in bytes")
+        return file.read_bytes()
+    except OSError as error:
+        raise DocumentError(f"Cannot read {file}: {error.strerror}. Check its permissions.") from error

@@ -1,0 +1,114 @@
+"""The `eval` command."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fieldwright.cli.options import (
+    BaseUrlOption,
+    EscalateBelowOption,
+    LocaleOption,
+    ModelOption,
+    PasswordOption,
+    ProfileOption,
+    SchemaOption,
+    resolve_schema,
+)
+from fieldwright.cli.progress import progress
+from fieldwright.cli.terminal import emit, tell
+from fieldwright.errors import FieldwrightError, UsageError
+from fieldwright.evaluation.targets import STANDARD_TARGETS, Targets
+from fieldwright.settings import Settings
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from fieldwright.evaluation.outputs import Output
+
+
+def command(
+    cases: Annotated[Path, typer.Argument(metavar="CASES", help="Ground truth, as JSON Lines or a JSON array.")],
+    url: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Score the server at this address.")] = None,
+    api_key: Annotated[
+        str | None, typer.Option(metavar="KEY", envvar="FIELDWRIGHT_API_KEY", help="The server's key.")
+    ] = None,
+    results: Annotated[Path | None, typer.Option(metavar="OUT.jsonl", help="Score a saved batch.")] = None,
+    against: Annotated[Path | None, typer.Option(metavar="OLD.jsonl", help="Compare with an earlier batch.")] = None,
+    report: Annotated[Path | None, typer.Option(metavar="OUT.html", help="Write a self-contained report.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Exit with 1 if a target is missed.")] = False,
+    min_f1: Annotated[
+        float, typer.Option(min=0, max=1, metavar="F1", help="The target for classic F1.")
+    ] = STANDARD_TARGETS.min_f1,
+    min_gap: Annotated[
+        float, typer.Option(min=-1, max=1, metavar="GAP", help="The target for the calibration gap.")
+    ] = STANDARD_TARGETS.min_gap,
+    max_null_rate: Annotated[
+        float, typer.Option(min=0, max=1, metavar="RATE", help="The null rate should stay under this.")
+    ] = STANDARD_TARGETS.max_null_rate,
+    schema: SchemaOption = None,
+    model: ModelOption = None,
+    base_url: BaseUrlOption = None,
+    escalate_below: EscalateBelowOption = None,
+    profile: ProfileOption = None,
+    locale: LocaleOption = None,
+    password: PasswordOption = None,
+) -> None:
+    """Measure extraction against ground truth."""
+    from fieldwright.cli.scores import show_comparison, show_summary
+    from fieldwright.evaluation.cases import read_cases
+    from fieldwright.evaluation.comparison import compare
+    from fieldwright.evaluation.outcomes import outcomes_of
+    from fieldwright.evaluation.outputs import check_source, extracted, saved
+    from fieldwright.evaluation.summary import summarise
+
+    check_source(results, url, tuned=any((model, base_url, escalate_below, profile, locale)))
+    if report is not None and report.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"The report {report} would be HTML. Give it a name that ends in .html.")
+    settings = Settings.load(
+        model=model, base_url=base_url, escalate_below=escalate_below, profile=profile, locale=locale, password=password
+    )
+    labelled = read_cases(cases, resolve_schema(schema))
+    earlier = None if against is None else outcomes_of(labelled, saved(labelled, against))
+    outputs: Iterable[Output]
+    if results is not None:
+        outputs = saved(labelled, results)
+    elif url is not None:
+        from fieldwright.evaluation.remote import requested
+
+        outputs = requested(labelled, url, api_key)
+    else:
+        outputs = extracted(labelled, settings.extractor, settings.password)
+    outcomes = outcomes_of(labelled, _with_progress(outputs, len(labelled)))
+    summary = summarise(outcomes, Targets(min_f1, min_gap, max_null_rate))
+    comparison = None if earlier is None else compare(earlier, outcomes)
+
+    if as_json:
+        emit(json.dumps(asdict(summary) | ({"comparison": asdict(comparison)} if comparison else {}), indent=2))
+    else:
+        show_summary(summary)
+        if comparison:
+            show_comparison(comparison)
+    if report is not None:
+        from fieldwright.evaluation.report import render
+
+        report.parent.mkdir(parents=True, exist_ok=True)
+        report.write_text(render(cases.name, outcomes, summary, comparison, settings), "utf-8", errors="replace")
+        tell(f"Wrote {report}.")
+    if summary.failed == summary.cases:
+        raise FieldwrightError(f"No case gave a result. {summary.failures[0].message}")
+    if check and not summary.passed:
+        missed = ", ".join(target.score for target in summary.targets if target.met is False)
+        raise FieldwrightError(f"The run misses its target for {missed}.")
+
+
+def _with_progress(outputs: Iterable[Output], total: int) -> Iterator[Output]:
+    with progress(total) as advance:
+        for done, output in enumerate(outputs, 1):
+            advance(done)
+            yield output
