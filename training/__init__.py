@@ -1,0 +1,1 @@
+"""Tools that fit the shipped profiles. Not part of the installed package."""

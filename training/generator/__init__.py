@@ -1,0 +1,20 @@
+"""Labelled documents for fitting, in many layouts, wordings and languages."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from random import Random
+
+from training.generator.invoice import invoice
+from training.generator.writer import Case
+
+FAMILIES: dict[str, Callable[[Random], Case]] = {
+    "invoice": invoice,
+}
+
+
+def generate_cases(family: str, count: int, seed: int = 0) -> Iterator[Case]:
+    """Cases with `id`, `input`, `schema`, `expected` and `group`. A larger count extends a smaller one."""
+    for number in range(count):
+        name = f"{family}-{seed}-{number}"
+        yield {"id": name, **FAMILIES[family](Random(name))}
