@@ -74,7 +74,12 @@ class _Source:
             _BREAK.sub("\n", _GAP.sub("   ", self._text[max(start, 0) : end]))
             for start, end in ((span.start - 4 * _MARGIN, span.start), span, (span.end, span.end + 4 * _MARGIN))
         )
-        return Excerpt("\n".join(before[-_MARGIN:].split("\n")[-2:]).lstrip(), text, after[:_MARGIN].split("\n")[0])
+        before, after = "\n".join(before.split("\n")[-2:]).lstrip(), after.partition("\n")[0]
+        return Excerpt(
+            before if len(before) <= _MARGIN else f"…{before[-_MARGIN:]}",
+            text,
+            after if len(after) <= _MARGIN else f"{after[:_MARGIN]}…",
+        )
 
     @cached_property
     def _mentions(self) -> list[Mention]:
