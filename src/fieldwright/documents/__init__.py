@@ -2,7 +2,7 @@
 
 from fieldwright.documents.document import Document, Span
 from fieldwright.documents.encoding import decode
-from fieldwright.documents.files import read_file
+from fieldwright.documents.files import read_file, render_page
 from fieldwright.documents.text import read_text
 
-__all__ = ["Document", "Span", "decode", "read_file", "read_text"]
+__all__ = ["Document", "Span", "decode", "read_file", "read_text", "render_page"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -98,8 +99,8 @@ class Document:
     source_offsets: Sequence[int] | None = None
     """For each offset into `text` and for its end, the offset into `source_text`; None where they are equal."""
     warnings: tuple[Problem, ...] = ()
-    xml: bytes | None = None
-    """Machine-readable data that the file is or carries, such as an e-invoice."""
+    xml: str | None = None
+    """The e-invoice that the file is or carries."""
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -123,10 +124,22 @@ class Document:
 
     def cite(self, span: Span) -> Evidence:
         """The span as users see it. Its box covers the part that lies on its first page."""
-        start, end = span if self.source_offsets is None else (self.source_offsets[at] for at in span)
+        start, end = self._in_source(span)
         lines = self.lines[self.line_at(span.start) : self.line_at(max(span.start, span.end - 1)) + 1]
         page = lines[0].page
         page_end = max(line.end for line in lines if line.page == page)
         boxes = [word.box for word in self.words(Span(span.start, min(span.end, page_end))) if word.box]
         text = self.source_text[start:end]
         return Evidence(text, start, end, page, enclosing(boxes)) if boxes else Evidence(text, start, end)
+
+    def _in_source(self, span: Span) -> Span:
+        if self.source_offsets is None:
+            return span
+        start, following = self.source_offsets[span.start], self.source_offsets[span.end]
+        if span.start == span.end:
+            return Span(start, start)
+        # What was dropped between two characters belongs to neither, unless it is an accent.
+        end = self.source_offsets[span.end - 1] + 1
+        while end < following and unicodedata.combining(self.source_text[end]):
+            end += 1
+        return Span(start, end)

@@ -5,60 +5,58 @@ import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from typing import Self
 
 from PIL import Image, ImageOps
 
-from fieldwright.documents.document import Document
-from fieldwright.documents.page import SCAN_PIXELS, assemble, ocr_warnings, require_page
+from fieldwright.documents.content import Content
+from fieldwright.documents.page import LONGEST_SIDE, SCAN_PIXELS
 from fieldwright.errors import DocumentError, FieldwrightError, LimitError
 from fieldwright.limits import Limits
 
 _FORMATS = ["PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP"]
 
 
-def read_image(data: bytes, limits: Limits) -> Document:
-    """Read each page through OCR."""
-    with _translated_errors():
-        image = Image.open(io.BytesIO(data), formats=_FORMATS)
-        count = _page_count(image)
-        limits.enforce("max_pages", count, "The number of pages")
-        for index in range(count):
-            _seek(image, index, limits)
-    from fieldwright.documents.scan import read_scan
+class ImageFile:
+    """An open image, which has several pages if it is a TIFF. Use it in a `with` statement."""
 
-    document = assemble((read_scan(_displayed(image, index, SCAN_PIXELS, limits)) for index in range(count)), limits)
-    return replace(document, warnings=ocr_warnings(range(1, count + 1)))
+    def __init__(self, data: bytes, limits: Limits) -> None:
+        with _translated_errors():
+            self._image = Image.open(io.BytesIO(data), formats=_FORMATS)
+            # The further frames of other formats are animation or a camera's previews.
+            self._count: int = getattr(self._image, "n_frames", 1) if self._image.format == "TIFF" else 1
+            limits.enforce("max_pages", self._count, "The number of pages")
+            for index in range(self._count):
+                self._image.seek(index)
+                limits.enforce("max_pixels", math.prod(self._image.size), "The number of pixels in the image")
 
+    def __enter__(self) -> Self:
+        return self
 
-def render_image(data: bytes, number: int, limits: Limits, pixels: int) -> Image.Image:
-    """One page as displayed, in at most this many pixels."""
-    with _translated_errors():
-        image = Image.open(io.BytesIO(data), formats=_FORMATS)
-        require_page(number, _page_count(image))
-    return _displayed(image, number - 1, pixels, limits)
+    def __exit__(self, *_: object) -> None:
+        self._image.close()
 
+    def __len__(self) -> int:
+        return self._count
 
-def _page_count(image: Image.Image) -> int:
-    # The further frames of other formats are animation or a camera's previews.
-    return int(getattr(image, "n_frames", 1)) if image.format == "TIFF" else 1
+    def read(self) -> Content:
+        """Every page, through OCR."""
+        from fieldwright.documents.scan import read_scan
 
+        pages = [read_scan(self.render(index, SCAN_PIXELS)) for index in range(len(self))]
+        return Content(pages, scanned=list(range(1, len(self) + 1)))
 
-def _seek(image: Image.Image, index: int, limits: Limits) -> None:
-    image.seek(index)
-    limits.enforce("max_pixels", image.width * image.height, "The number of pixels in the image")
-
-
-def _displayed(image: Image.Image, index: int, pixels: int, limits: Limits) -> Image.Image:
-    with _translated_errors():
-        _seek(image, index, limits)
-        page = _on_white(ImageOps.exif_transpose(image))
-    # A fax has pixels twice as high as they are wide, which would squash the type.
-    across, down = (float(dots) for dots in image.info.get("dpi", (1, 1)))
-    stretch = across / down if image.format == "TIFF" and 0 < 1.5 * down < across < 2.5 * down else 1
-    scale = min(math.sqrt(pixels / (page.width * page.height * stretch)), 16_000 / max(page.size), 1)
-    size = max(round(page.width * scale), 1), max(round(page.height * stretch * scale), 1)
-    return page.resize(size, reducing_gap=2).convert("RGB")
+    def render(self, index: int, pixels: int) -> Image.Image:
+        """One page as displayed, in at most this many pixels."""
+        with _translated_errors():
+            self._image.seek(index)
+            page = _on_white(ImageOps.exif_transpose(self._image))
+            across, down = map(float, self._image.info.get("dpi", (1, 1)))
+        # A fax has pixels twice as high as they are wide, which would squash the type.
+        stretch = across / down if self._image.format == "TIFF" and 1.5 * down < across < 2.5 * down else 1
+        width, height = page.width, page.height * stretch
+        scale = min(math.sqrt(pixels / (width * height)), LONGEST_SIDE / max(width, height), 1)
+        return page.resize((max(round(width * scale), 1), max(round(height * scale), 1)), reducing_gap=2).convert("RGB")
 
 
 def _on_white(image: Image.Image) -> Image.Image:

@@ -104,7 +104,16 @@ def _loaded_engine() -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     from rapidocr import RapidOCR
 
-    engine = RapidOCR(params={"Global.log_level": "critical", "Det.limit_type": "max", "Det.limit_side_len": 100_000})
+    threads = os.environ.get("OMP_NUM_THREADS", "")
+    settings = {
+        "Global.log_level": "critical",
+        # onnxruntime does not read this variable itself.
+        "EngineConfig.onnxruntime.intra_op_num_threads": int(threads) if threads.isdecimal() else -1,
+        # Images are scaled before they reach the detector.
+        "Det.limit_type": "max",
+        "Det.limit_side_len": 100_000,
+    }
+    engine = RapidOCR(params=settings)
     # The models load on first use.
     blank = np.zeros((32, 32, 3), np.uint8)
     engine(blank, use_det=True, use_cls=False, use_rec=False)

@@ -1,31 +1,30 @@
 """Plain text and Markdown, set on a grid."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from fieldwright.documents.document import Cell, Document, Line, Word
-from fieldwright.documents.normalise import normalise, source_offsets
+from fieldwright.documents.grid import COLUMN_WIDTH, LINE_HEIGHT, Entry, column_starts
+from fieldwright.documents.markup import is_einvoice
+from fieldwright.documents.normalise import normalise_with_offsets
 from fieldwright.errors import DocumentError
 from fieldwright.limits import DEFAULT_LIMITS, Limits
 
-COLUMN_WIDTH = 6.0
-LINE_HEIGHT = 12.0
-_GUTTER = 3
-
+_TAB_STOP = 8
 _LINE = re.compile(r"([^\n\f]*)([\n\f]|\Z)")
-_WORD = re.compile(r"[^\s|│┃║\0]+")
+_WORD = re.compile(r"\S+")
+_CELL = re.compile(r"\S+(?: \S+)*")
 _DELIMITER = re.compile(r"[\t|│┃║]")
 _TABLE_RULE = re.compile(r"[\s|:+=\-─-╿]+")
-_LINE_MARKER = re.compile(r" {0,3}(?:> ?)+| {0,3}#{1,6} (?=[^\W\d]|\*)(?!.*(?:  |\t)\S)")
-_EMPHASIS = re.compile(r"(?<![\w*`])(\*{1,3}|_{1,3}|`)(?=[^\s*_`])[^*`\n]{1,200}?(?<![\s_])(\1)(?![\w*`])")
+_QUOTE_OR_HEADING_MARK = re.compile(r" {0,3}(?:>+ )+| {0,3}#{1,6} (?=[^\W\d])(?!.*(?:  |\t)\S)")
 
 
 class _Row(NamedTuple):
     start: int
-    text: str
-    """With NUL in the place of Markdown's markers."""
+    parts: list[str]
+    """The line, split at tabs and bars."""
     page: int
     number: int
 
@@ -33,78 +32,76 @@ class _Row(NamedTuple):
 def read_text(text: str, limits: Limits = DEFAULT_LIMITS) -> Document:
     """Read text, in which wide gaps, tabs and bars part cells and a form feed starts a page."""
     limits.enforce("max_characters", len(text), "The number of characters")
-    clean = normalise(text)
+    clean, offsets = normalise_with_offsets(text)
     lines: list[Line] = []
-    for _, group in groupby(_rows(clean), key=lambda row: _DELIMITER.search(row.text) is not None):
+    for _, group in groupby(_rows(clean), key=lambda row: len(row.parts) > 1):
         rows = list(group)
-        stops = _column_stops(rows)
-        lines.extend(line for row in rows if (line := _line(row, stops)))
+        lines.extend(line for row, shifts in zip(rows, _shifts(rows), strict=True) if (line := _line(row, shifts)))
     if not lines:
         raise DocumentError("The document has no text. Give one that is not empty.", "empty_document")
-    return Document(clean, tuple(lines), text, source_offsets(text))
+    return Document(clean, tuple(lines), text, offsets, xml=clean if is_einvoice(clean) else None)
 
 
 def _rows(text: str) -> Iterator[_Row]:
     page, number = 1, 0
     for match in _LINE.finditer(text):
-        content = match[1]
-        if _TABLE_RULE.fullmatch(content) and content.strip("\t ") and _DELIMITER.search(content):
-            continue
-        yield _Row(match.start(), _without_markers(content), page, number)
-        page, number = (page + 1, 0) if match[2] == "\f" else (page, number + 1)
+        line = match[1]
+        if mark := _QUOTE_OR_HEADING_MARK.match(line):
+            line = " " * mark.end() + line[mark.end() :]
+        parts = _DELIMITER.split(line)
+        if not (len(parts) > 1 and line.strip() and _TABLE_RULE.fullmatch(line)):
+            yield _Row(match.start(), parts, page, number)
+            number += 1
+        if match[2] == "\f":
+            page, number = page + 1, 0
 
 
-def _without_markers(line: str) -> str:
-    if marker := _LINE_MARKER.match(line):
-        line = "\0" * marker.end() + line[marker.end() :]
-    return _EMPHASIS.sub(lambda m: "\0" * len(m[1]) + m[0][len(m[1]) : -len(m[1])] + "\0" * len(m[1]), line)
+def _shifts(rows: list[_Row]) -> list[list[int]]:
+    """The grid column of each part. Delimiters count a table's columns, unless typed tab stops align them better."""
+    at_tab_stops = [_tab_stops(row.parts) for row in rows]
+    if len(rows[0].parts) == 1:
+        return at_tab_stops
+    starts = column_starts(
+        [Entry(index, len(part.strip())) for index, part in enumerate(row.parts) if part.strip()] for row in rows
+    )
+    in_columns = [[starts.get(index, 0) - _indent(part) for index, part in enumerate(row.parts)] for row in rows]
+    return min(in_columns, at_tab_stops, key=lambda shifts: _count_left_edges(rows, shifts))
 
 
-def _column_stops(rows: list[_Row]) -> list[int]:
-    """Where each column of neighbouring rows starts, so that cells parted by tabs or bars stand under each other."""
-    widths: list[int] = []
-    for row in rows:
-        for index, part in enumerate(_DELIMITER.split(row.text)[:-1]):
-            if index == len(widths):
-                widths.append(0)
-            widths[index] = max(widths[index], len(part.strip()))
+def _tab_stops(parts: list[str]) -> list[int]:
     stops = [0]
-    for width in widths:
-        stops.append(stops[-1] + (width + _GUTTER if width else 0))
+    for part in parts[:-1]:
+        stops.append(((stops[-1] + len(part)) // _TAB_STOP + 1) * _TAB_STOP)
     return stops
 
 
-def _line(row: _Row, stops: list[int]) -> Line | None:
+def _indent(part: str) -> int:
+    return len(part) - len(part.lstrip())
+
+
+def _count_left_edges(rows: list[_Row], shifts: list[list[int]]) -> int:
+    return len(
+        {
+            shift + cell.start()
+            for row, row_shifts in zip(rows, shifts, strict=True)
+            for part, shift in zip(row.parts, row_shifts, strict=True)
+            for cell in _CELL.finditer(part)
+        }
+    )
+
+
+def _line(row: _Row, shifts: Sequence[int]) -> Line | None:
     top = row.number * LINE_HEIGHT
     bottom = top + LINE_HEIGHT
     cells: list[Cell] = []
     offset = row.start
-    for stop, part in zip(stops, _DELIMITER.split(row.text), strict=False):
-        shift = stop - (len(part) - len(part.lstrip()) if len(stops) > 1 else 0)
-        for matches in _cells(part):
-            words = tuple(
-                Word(
-                    offset + start,
-                    offset + end,
-                    (shift + start) * COLUMN_WIDTH,
-                    top,
-                    (shift + end) * COLUMN_WIDTH,
-                    bottom,
-                )
-                for start, end in matches
-            )
+    for part, shift in zip(row.parts, shifts, strict=True):
+        for cell in _CELL.finditer(part):
+            spans = (word.span() for word in _WORD.finditer(part, *cell.span()))
+            words = [
+                Word(offset + a, offset + b, (shift + a) * COLUMN_WIDTH, top, (shift + b) * COLUMN_WIDTH, bottom)
+                for a, b in spans
+            ]
             cells.append(Cell.of(words))
         offset += len(part) + 1
     return Line(cells[0].start, cells[-1].end, row.page, top, bottom, tuple(cells)) if cells else None
-
-
-def _cells(part: str) -> Iterator[list[tuple[int, int]]]:
-    words: list[tuple[int, int]] = []
-    for match in _WORD.finditer(part):
-        start = match.start()
-        if words and start - words[-1][1] > 1 and part.count(" ", words[-1][1], start) > 1:
-            yield words
-            words = []
-        words.append(match.span())
-    if words:
-        yield words

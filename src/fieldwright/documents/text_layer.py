@@ -1,6 +1,7 @@
 """The words of a PDF page's text layer."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from ctypes import c_double
@@ -17,6 +18,7 @@ from fieldwright.documents.rows import phrases_of
 
 _ASCENT, _DESCENT = 0.8, 0.2
 _LINE_END_HYPHEN = 2
+_LEADER = re.compile(r"[_.…·]{4,}")
 
 
 class Piece(NamedTuple):
@@ -27,8 +29,8 @@ class Piece(NamedTuple):
     turns: int
     """The direction in which it is written, in clockwise quarter turns from left-to-right."""
     spaced: bool
-    hidden: bool
-    unmapped: bool
+    hidden: bool = False
+    unmapped: bool = False
     """Whether its font fails to say which characters the glyphs are."""
 
 
@@ -52,6 +54,11 @@ class Frame(NamedTuple):
         width, height = self.right - self.left or 1, self.top - self.bottom or 1
         return (height, width) if self.turns % 2 else (width, height)
 
+    def shows(self, edges: Box) -> bool:
+        left, top, right, bottom = edges
+        width, height = self.size
+        return right > 0 and bottom > 0 and left < width and top < height
+
     def displayed(self, left: float, bottom: float, right: float, top: float) -> Box:
         edges = (left - self.left, self.top - top, right - self.left, self.top - bottom)
         return turned(edges, self.turns, (self.right - self.left, self.top - self.bottom))
@@ -64,8 +71,7 @@ def pieces_of(page: pdfium.PdfPage, frame: Frame) -> list[Piece]:
         pieces = [_piece(text_page.raw, frame, *run) for run in _runs(text_page.raw)]
     finally:
         text_page.close()
-    width, height = frame.size
-    return [p for p in pieces if p.edges[2] > 0 and p.edges[3] > 0 and p.edges[0] < width and p.edges[1] < height]
+    return [piece for piece in pieces if frame.shows(piece.edges)]
 
 
 def page_of(pieces: list[Piece], size: tuple[float, float]) -> Page:
@@ -87,7 +93,8 @@ def page_of(pieces: list[Piece], size: tuple[float, float]) -> Page:
 
 def _tokens(piece: Piece, size: tuple[float, float]) -> list[Token]:
     text = piece.text if piece.text.isascii() and piece.text.isprintable() else "".join(normalise(piece.text).split())
-    if not text:
+    # A leader or a line to write on is a gap, and what is written on it belongs to its row.
+    if not text or _LEADER.fullmatch(text):
         return []
     return [Token(text, *turned(piece.edges, -piece.turns, size), fractions(piece.edges, size), spaced=piece.spaced)]
 

@@ -1,0 +1,149 @@
+"""HTML pages and the bodies of e-mails."""
+
+import re
+from collections import defaultdict
+
+from lxml import etree, html
+from lxml.html import HtmlElement
+
+from fieldwright.documents.grid import Block, TableCell
+from fieldwright.errors import DocumentError
+from fieldwright.limits import Limits
+
+_UNSEEN = {"head", "script", "style", "template", "title", "svg", "datalist"}
+_SET_APART = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "table", "ul", "ol", "dl", "blockquote", "pre", "hr"}
+_OWN_LINE = {
+    *_SET_APART,
+    *("address", "article", "aside", "caption", "center", "dd", "div", "dt", "fieldset", "figure", "footer", "form"),
+    *("header", "legend", "li", "main", "nav", "section", "td", "th", "tr"),
+}
+_WHITE_SPACE = re.compile(r"\s+", re.ASCII)
+_CLASS_SELECTOR = re.compile(r"\s*(?:[\w.#-]+\s+)?\w*\.([\w-]+)\s*")
+_AT_RULE = re.compile(r"@media[^{}]{0,200}\{(?:[^{}]*+\{[^{}]*+\})*+")
+_HIDDEN = re.compile(r"display\s*:\s*none")
+_SIDE_BY_SIDE = re.compile(r"display\s*:\s*(?:flex|table-row)(?![\w-])")
+_STACKED = re.compile(r"flex-direction\s*:\s*column")
+_WIDEST_SPAN = 1_000
+
+
+def blocks_of_html(source: str, limits: Limits) -> list[Block]:
+    """The paragraphs and table rows that a browser would show."""
+    try:
+        root = html.document_fromstring(
+            source.encode(errors="replace"), html.HTMLParser(encoding="utf-8", huge_tree=True)
+        )
+        limits.enforce("max_characters", int(root.xpath("string-length(body)")), "The number of characters")
+        return _Flow(_class_styles(root)).of(root)
+    except etree.ParserError:
+        return []
+    except RecursionError as error:
+        raise DocumentError("The HTML is nested too deeply to read. Save it as PDF.", "corrupt_document") from error
+
+
+def _class_styles(root: HtmlElement) -> dict[str, str]:
+    """The declarations of plain class selectors, which is enough to find rows that are built without a table."""
+    styles: dict[str, str] = defaultdict(str, {"row": "display:flex;", "flex": "display:flex;"})
+    for sheet in root.iter("style"):
+        for rule in _AT_RULE.sub("", sheet.text or "").split("}"):
+            selectors, _, declarations = rule.partition("{")
+            for selector in selectors.split(","):
+                if len(selector) < 200 and (match := _CLASS_SELECTOR.fullmatch(selector)):
+                    styles[match[1]] += f"{declarations};"
+    return styles
+
+
+class _Flow:
+    """Collects the blocks inside one element."""
+
+    def __init__(self, styles: dict[str, str]) -> None:
+        self._styles = styles
+        self._blocks: list[Block] = []
+        self._line: list[str] = []
+        self._rows_taken: dict[int, int] = {}
+        """For each table column that a cell from above reaches into, how many more rows it takes."""
+
+    def of(self, element: HtmlElement) -> list[Block]:
+        self._add(element)
+        self._end_line()
+        return self._blocks
+
+    def _add(self, element: HtmlElement) -> None:
+        if self._is_hidden(element):
+            return
+        if element.tag in _OWN_LINE:
+            self._end_line(with_gap=element.tag in _SET_APART)
+        if element.tag == "br":
+            self._blocks.append(self._take_line())
+        elif element.tag == "pre":
+            self._blocks.append(element.text_content())
+        elif element.tag in ("input", "select"):
+            self._line.append(_entered(element))
+        elif cells := self._cells(element):
+            self._end_line()
+            self._blocks.append(self._row(cells))
+        else:
+            self._line.append(element.text or "")
+            for child in element:
+                self._add(child)
+                self._line.append(child.tail or "")
+        if element.tag in _OWN_LINE:
+            self._end_line(with_gap=element.tag in _SET_APART)
+
+    def _style(self, element: HtmlElement) -> str:
+        return "".join(self._styles.get(name, "") for name in element.get("class", "").split()) + str(
+            element.get("style", "")
+        )
+
+    def _is_hidden(self, element: HtmlElement) -> bool:
+        if not isinstance(element.tag, str) or element.tag in _UNSEEN:
+            return True
+        return "hidden" in element.attrib or _HIDDEN.search(element.get("style", "")) is not None
+
+    def _cells(self, element: HtmlElement) -> list[HtmlElement]:
+        """The children, if they stand side by side."""
+        style = self._style(element)
+        if element.tag != "tr" and not (_SIDE_BY_SIDE.search(style) and not _STACKED.search(style)):
+            return []
+        has_loose_text = any(text and text.strip() for text in [element.text, *(child.tail for child in element)])
+        return [] if has_loose_text else [child for child in element if not self._is_hidden(child)]
+
+    def _row(self, cells: list[HtmlElement]) -> list[TableCell]:
+        taken = self._rows_taken
+        self._rows_taken = {column: rows - 1 for column, rows in taken.items() if rows > 1}
+        row = []
+        column = 0
+        for cell in cells:
+            while column in taken:
+                column += 1
+            row.append(TableCell(column, _Flow(self._styles).of(cell)))
+            columns, rows = _span(cell, "colspan"), _span(cell, "rowspan")
+            if rows > 1:
+                self._rows_taken.update(dict.fromkeys(range(column, column + columns), rows - 1))
+            column += columns
+        return row
+
+    def _take_line(self) -> str:
+        line = _WHITE_SPACE.sub(" ", "".join(self._line)).strip()
+        self._line.clear()
+        return line
+
+    def _end_line(self, *, with_gap: bool = False) -> None:
+        if line := self._take_line():
+            self._blocks.append(line)
+        if with_gap and self._blocks and self._blocks[-1]:
+            self._blocks.append("")
+            self._rows_taken = {}
+
+
+def _span(cell: HtmlElement, name: str) -> int:
+    digits = cell.get(name, "").strip()[:4]
+    return min(max(int(digits), 1), _WIDEST_SPAN) if digits.isdecimal() else 1
+
+
+def _entered(control: HtmlElement) -> str:
+    kind = control.get("type", "text").lower()
+    if control.tag == "select":
+        return " ".join(control.xpath(".//option[@selected]/text()"))
+    if kind in ("checkbox", "radio"):
+        return " ☑ " if "checked" in control.attrib else " ☐ "
+    return "" if kind in ("hidden", "password", "submit", "button") else f" {control.get('value', '')} "

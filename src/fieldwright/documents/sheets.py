@@ -1,0 +1,98 @@
+"""Excel workbooks."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import datetime, time
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Any
+
+import openpyxl
+
+from fieldwright.documents.content import Content
+from fieldwright.documents.grid import Block, table_row, typeset
+from fieldwright.errors import Problem
+from fieldwright.limits import Limits
+
+_DIGITS = re.compile(r"[#0?][#0?,]*(?:\.([#0?]+))?")
+_LITERAL = re.compile(r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|\\(.)|\[[^\]]*\]|[_*].|([$€£¥% ])')
+_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def read_xlsx(data: bytes, limits: Limits) -> Content:
+    """One page for each visible sheet."""
+    with warnings.catch_warnings(action="ignore"), closing(_workbook(data, values=True)) as workbook:
+        sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+        limits.enforce("max_pages", len(sheets), "The number of sheets")
+        content = Content([typeset(_rows(sheet, limits)) for sheet in sheets])
+        with closing(_workbook(data, values=False)) as formulas:
+            places = (place for sheet in sheets for place in _uncalculated(sheet, formulas[sheet.title]))
+            if place := next(places, None):
+                message = f"The formula in {place} has no saved result. Open the file in a spreadsheet and save it."
+                content.warnings.append(Problem(None, "formula_not_calculated", message))
+    return content
+
+
+def _workbook(data: bytes, *, values: bool) -> Any:
+    workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values, keep_links=False)
+    for sheet in workbook.worksheets:
+        # The size that a sheet states is often wrong, in either direction.
+        sheet.reset_dimensions()
+    return workbook
+
+
+def _rows(sheet: Any, limits: Limits) -> Iterator[Block]:
+    size = 0
+    was_empty = True
+    for cells in sheet.iter_rows():
+        texts = [_shown(cell.value, cell.number_format) for cell in cells]
+        size += sum(map(len, texts)) + len(texts)
+        limits.enforce("max_characters", size, "The number of characters and cells in a sheet")
+        row = table_row(texts)
+        if row or not was_empty:
+            yield row
+        was_empty = not row
+
+
+def _uncalculated(values: Any, formulas: Any) -> Iterator[str]:
+    """Programs that write workbooks leave it to the spreadsheet to work out formulas."""
+    for row, results in zip(formulas.iter_rows(), values.iter_rows(), strict=False):
+        for cell, result in zip(row, results, strict=False):
+            if cell.data_type == "f" and result.value is None and result.data_type == "n":
+                yield f"{formulas.title}!{cell.coordinate}"
+
+
+def _shown(value: object, number_format: str | None) -> str:
+    """The value as the cell shows it, but with dates and separators that no locale can misread."""
+    if value is None:
+        return ""
+    if isinstance(value, datetime):
+        return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "seconds")
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return _number(Decimal(f"{value:.15g}" if isinstance(value, float) else value), number_format or "")
+    return str(value).strip()
+
+
+def _number(value: Decimal, number_format: str) -> str:
+    pattern = number_format.split(";")[0]
+    digits = _DIGITS.search(_LITERAL.sub(lambda literal: " " * len(literal[0]), pattern))
+    if digits is None or "E+" in pattern or "/" in pattern:
+        return _unambiguous(f"{value:f}")
+    before, after = _literals(pattern[: digits.start()]), _literals(pattern[digits.end() :])
+    if "%" in _LITERAL.sub(lambda literal: literal[4] or "", pattern):
+        value *= 100
+    rounded = value.quantize(Decimal(10) ** -len(digits[1] or ""), context=_ROUNDING)
+    width = digits[0].count("0") if set(digits[0]) == {"0"} else 0
+    text = _unambiguous(f"{rounded:f}".zfill(width))
+    return f"{before}{text}{after}".strip()
+
+
+def _literals(pattern: str) -> str:
+    return "".join(text for match in _LITERAL.finditer(pattern) for text in match.groups() if text)
+
+
+def _unambiguous(number: str) -> str:
+    # In many languages 1.234 would be read as a thousand and more.
+    return f"{number}0" if number[-4:-3] == "." else number
