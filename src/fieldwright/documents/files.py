@@ -93,7 +93,7 @@ def _read_mail(data: bytes, password: str | None, limits: Limits) -> Content:
     parts: list[Content] = []
     for attachment in sorted(mail.attachments, key=lambda attachment: not _is_paged(attachment.data)):
         part = _read_attachment(attachment, password, limits)
-        if part.xml and parts and not _is_paged(attachment.data):
+        if part.xml and not _is_paged(attachment.data) and any(_is_paged(other.data) for other in mail.attachments):
             # The XML beside a printed invoice is checked against it, as if it were embedded.
             part.pages.clear()
         parts.append(part)

@@ -30,7 +30,7 @@ def parse_einvoice(xml: str) -> _Element:
 
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, huge_tree=True)
     try:
-        root = etree.fromstring(xml.strip().encode(), parser)
+        root = etree.fromstring(xml.strip().encode(errors="replace"), parser)
     except etree.XMLSyntaxError as error:
         message = f"The e-invoice's XML is damaged at line {error.lineno}. Ask its sender for a new copy."
         raise DocumentError(message, "corrupt_document") from error

@@ -39,7 +39,7 @@ def read_text(text: str, limits: Limits = DEFAULT_LIMITS) -> Document:
         lines.extend(line for row, shifts in zip(rows, _shifts(rows), strict=True) if (line := _line(row, shifts)))
     if not lines:
         raise DocumentError("The document has no text. Give one that is not empty.", "empty_document")
-    return Document(clean, tuple(lines), text, offsets, xml=clean if is_einvoice(clean) else None)
+    return Document(clean, tuple(lines), text, offsets, xml=text if is_einvoice(clean) else None)
 
 
 def _rows(text: str) -> Iterator[_Row]:

@@ -1,0 +1,5 @@
+"""Exact values from ZUGFeRD, Factur-X, XRechnung and other CII or UBL e-invoices."""
+
+from fieldwright.engines.einvoice.engine import overlay
+
+__all__ = ["overlay"]
