@@ -1,0 +1,7 @@
+"""Propose the rows of any list of objects."""
+
+from fieldwright.engines.tables.engine import propose
+from fieldwright.engines.tables.scoring import Table
+from fieldwright.engines.tables.sums import unbalanced
+
+__all__ = ["Table", "propose", "unbalanced"]

@@ -1,0 +1,81 @@
+"""Share a line's tokens out among the headings above it, keeping their order."""
+
+from collections.abc import Sequence
+
+from fieldwright.engines.tables.headers import Header, Heading
+from fieldwright.engines.tables.tokens import Sort, Token
+from fieldwright.engines.tables.vocabulary import Holds, is_unit
+
+# What it costs for a token of each sort to be the first in a column, and to follow another there.
+_OPENING: dict[Holds, dict[Sort, float]] = {
+    "text": {"word": 0.0, "code": 0.3, "date": 0.5, "number": 0.7, "percent": 0.7},
+    "number": {"word": 1.6, "code": 1.0, "date": 1.5, "number": 0.0, "percent": 0.3},
+    "code": {"word": 0.6, "code": 0.0, "date": 0.6, "number": 0.2, "percent": 1.0},
+    "date": {"word": 0.6, "code": 0.4, "date": 0.0, "number": 0.4, "percent": 1.0},
+    "unit": {"word": 0.2, "code": 0.4, "date": 1.5, "number": 1.0, "percent": 1.0},
+    "any": {"word": 0.3, "code": 0.2, "date": 0.2, "number": 0.2, "percent": 0.0},
+}
+_FOLLOWING: dict[Holds, dict[Sort, float]] = {
+    "text": {"word": 0.0, "code": 0.0, "date": 0.0, "number": 0.3, "percent": 0.3},
+    "number": {"word": 0.9, "code": 0.9, "date": 1.5, "number": 1.6, "percent": 1.2},
+    "code": {"word": 0.8, "code": 0.5, "date": 0.8, "number": 0.5, "percent": 1.0},
+    "date": {"word": 0.5, "code": 0.4, "date": 0.1, "number": 0.3, "percent": 1.0},
+    "unit": {"word": 0.6, "code": 0.6, "date": 1.5, "number": 1.5, "percent": 1.5},
+    "any": {"word": 0.15, "code": 0.3, "date": 0.3, "number": 0.6, "percent": 0.6},
+}
+_SPLIT_CELL = 0.7
+_JOIN_CELLS = 1.2
+_FARTHEST = 1.8
+_POINTS_PER_COST = 18.0
+
+
+def align(tokens: Sequence[Token], header: Header) -> list[list[Token]]:
+    """The tokens under each heading, by the cheapest assignment. Position counts if the table is aligned."""
+    headings = header.headings
+    is_placed = header.aligned or tokens[-1].cell > 0
+    skip = 0.05 if is_placed else 0.7
+    cell_ends = {token.cell: token.right for token in tokens}
+    costs = [0.0] * len(headings)
+    steps: list[list[int]] = []
+    for at, token in enumerate(tokens):
+        same_cell = at > 0 and tokens[at - 1].cell == token.cell
+        # Before the first token, every heading can be opened by skipping those to its left.
+        opened, origin = (1e9 if at else 0.0), 0
+        split = _SPLIT_CELL * (same_cell and is_placed)
+        step, following = [], []
+        for index, heading in enumerate(headings):
+            start = opened + split + _opening(token, heading)
+            distance = _distance(token, heading, cell_ends[token.cell]) if is_placed else 0.0
+            stay = costs[index] + _staying(token, heading, same_cell, distance) if at else 1e9
+            if same_cell and is_placed and index + 1 < len(headings) and token.left >= headings[index + 1].left - 1:
+                stay += 0.5
+            step.append(index if stay <= start + distance else origin)
+            following.append(min(stay, start + distance))
+            opened += skip
+            if at and costs[index] < opened:
+                opened, origin = costs[index], index
+        costs = following
+        steps.append(step)
+    index = min(range(len(headings)), key=lambda last: costs[last] + skip * (len(headings) - last))
+    shares: list[list[Token]] = [[] for _ in headings]
+    for token, step in zip(reversed(tokens), reversed(steps), strict=True):
+        shares[index].append(token)
+        index = step[index]
+    return [share[::-1] for share in shares]
+
+
+def _opening(token: Token, heading: Heading) -> float:
+    return _OPENING[heading.holds].get(token.sort, 0.2) + 0.6 * (token.money and heading.holds in ("text", "code"))
+
+
+def _staying(token: Token, heading: Heading, same_cell: bool, distance: float) -> float:
+    if heading.holds == "number" and token.sort == "word" and (len(token.text) <= 3 or is_unit(token.text)):
+        return 0.4 if same_cell else 0.6
+    return _FOLLOWING[heading.holds].get(token.sort, 0.1) + (0.0 if same_cell else _JOIN_CELLS + distance / 2)
+
+
+def _distance(token: Token, heading: Heading, cell_end: float) -> float:
+    right = cell_end if heading.holds == "text" or (heading.holds == "any" and token.sort == "word") else token.right
+    gap = max(token.left - heading.right, heading.left - right, 0.0)
+    offset = min(abs(token.left - heading.left), abs(right - heading.right))
+    return min(gap / _POINTS_PER_COST, _FARTHEST) + min(offset / 150, 0.4) + gap / 400

@@ -1,0 +1,119 @@
+"""The fields of a list's item, seen as the columns of a table."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from fieldwright.engines.layout.terms import FUNCTION_TERMS, Terms, name_terms, terms
+from fieldwright.engines.tables.vocabulary import Concept, Holds, concepts
+from fieldwright.schemas import Check, Field
+
+_WORDY_KINDS = ("text", "name", "address", "duration")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One single value of each row."""
+
+    field: Field
+    keys: tuple[str, ...]
+    """The place of the value inside its row."""
+    holds: Holds
+    captions: frozenset[Terms]
+    name: Terms
+    concepts: tuple[Concept, ...]
+
+    def means(self, concept: str) -> bool:
+        return any(each.name == concept for each in self.concepts)
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """The columns of one list, with the parts they play in `count * price == total`."""
+
+    field: Field
+    all: tuple[Column, ...]
+    count: Column | None
+    price: Column | None
+    total: Column | None
+
+    @property
+    def money(self) -> Column | None:
+        """The amount that makes a line a row."""
+        return self.total or self.price
+
+    def holding(self, holds: Holds) -> list[Column]:
+        return [column for column in self.all if column.holds == holds]
+
+
+@lru_cache(maxsize=256)
+def columns_of(field: Field, checks: tuple[Check, ...]) -> Columns:
+    """The parts come from the schema's checks where it has them, else from the names and kinds of the fields."""
+    columns = tuple(_column(leaf, field) for leaf in _leaves(field.item))
+    return Columns(field, columns, *(_stated_parts(columns, checks) or _guessed_parts(columns)))
+
+
+def multiplies(count: float, price: float, total: float) -> bool:
+    """Whether the product is the total, allowing for a price that was rounded to the cent."""
+    slack = min(0.005 * abs(count), 0.005 * abs(total)) + 0.0101
+    return total != 0 and abs(abs(count * price) - abs(total)) <= slack
+
+
+def _leaves(record: Field | None) -> Iterator[Field]:
+    for child in record.children if record else ():
+        if child.type == "object":
+            yield from _leaves(child)
+        elif child.type != "array":
+            yield child
+
+
+def _column(leaf: Field, holder: Field) -> Column:
+    name = name_terms(leaf.name)
+    captions = frozenset({name, *map(terms, leaf.labels)})
+    holds = _holds(leaf)
+    fitting = [each for each in concepts() if (each.holds == "number") == (holds == "number") or each.holds == "any"]
+    words = [term for term in name if term not in FUNCTION_TERMS]
+    # The whole name says most. Failing that: "tax" in `line_tax_amount`, "hours" in `hours_worked`.
+    wordings = [{name}, *({(word,)} for word in words), captions, {terms(leaf.description)}]
+    meant = next((found for each in wordings if (found := [c for c in fitting if c.captions & each])), [])
+    if holds == "text" and [each.holds for each in meant] in (["unit"], ["code"]):
+        holds = meant[0].holds
+    keys = tuple(str(key) for key in leaf.keys[len(holder.keys) + 1 :])
+    return Column(leaf, keys, holds, captions, name, tuple(meant))
+
+
+def _holds(leaf: Field) -> Holds:
+    if leaf.choices or leaf.type == "boolean":
+        return "any"
+    if leaf.type != "string":
+        return "number"
+    if leaf.kind in _WORDY_KINDS:
+        return "text"
+    return "code" if leaf.kind == "identifier" else "date" if leaf.kind in ("date", "datetime") else "any"
+
+
+def _stated_parts(columns: Sequence[Column], checks: Sequence[Check]) -> tuple[Column, Column, Column] | None:
+    by_field = {column.field: column for column in columns}
+    for check in checks:
+        match check.expression:
+            case ast.Compare(ast.BinOp(ast.Name(a), ast.Mult(), ast.Name(b)), [ast.Eq()], [ast.Name(c)]) | ast.Compare(
+                ast.Name(c), [ast.Eq()], [ast.BinOp(ast.Name(a), ast.Mult(), ast.Name(b))]
+            ) if all(operand in by_field for operand in check.operands.values()):
+                count, price, total = (by_field[check.operands[name]] for name in (a, b, c))
+                is_swapped = count.field.kind == "amount" and price.field.kind != "amount"
+                return (price, count, total) if is_swapped else (count, price, total)
+    return None
+
+
+def _guessed_parts(columns: Sequence[Column]) -> tuple[Column | None, Column | None, Column | None]:
+    numbers = [column for column in columns if column.holds == "number"]
+    count = next((column for column in numbers if column.means("quantity")), None)
+    amounts = [c for c in numbers if c is not count and (c.field.kind == "amount" or c.means("unit_price"))]
+    amounts = [c for c in amounts if not (c.means("tax") or c.means("discount"))] or amounts
+    price = next((column for column in amounts if column.means("unit_price")), None)
+    others = [column for column in amounts if column is not price]
+    total = next((column for column in reversed(others) if column.means("total")), others[-1] if others else None)
+    return (count, None, price) if total is None and count is None else (count, price, total)

@@ -1,0 +1,166 @@
+"""Read one column's value from some tokens."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from fieldwright.documents.document import Span
+from fieldwright.engines.layout.terms import Terms, name_terms, terms
+from fieldwright.engines.tables.columns import Column
+from fieldwright.engines.tables.tokens import Sheet, Token, span_of
+from fieldwright.engines.tables.vocabulary import Summary
+from fieldwright.schemas import Field
+from fieldwright.values import find
+from fieldwright.values.mention import Scalar
+
+_TRUTHS = {True: "yes y true ja oui si sim tak x", False: "no n false nein non nee nao nie"}
+_TICKS = {"✓": True, "✔": True, "☑": True, "☒": True, "✗": False, "✘": False, "☐": False}
+_NEGATIONS = frozenset(terms("not never t nicht pas niet"))
+_ENDINGS = frozenset({"", "d", "ed", "e", "es", "ing", "ure", "ly"})
+_TRIMMED = " *•·:;,-–—=@"
+
+
+@dataclass(slots=True)
+class Entry:
+    """A value and where it stands."""
+
+    value: Scalar
+    spans: tuple[Span, ...]
+    left: float
+    right: float
+    doubt: str | None = None
+
+    def joined(self, below: Entry) -> Entry:
+        """This text, continued on the next line."""
+        joint = "" if str(self.value).endswith("-") and not str(self.value).endswith(" -") else " "
+        return Entry(f"{self.value}{joint}{below.value}", self.spans + below.spans, self.left, below.right)
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    """What one line, or one record of several lines, gives for each column."""
+
+    line: int
+    entries: dict[Column, Entry] = field(default_factory=dict)
+    anchored: bool = False
+    """Whether the line starts a record. Other lines may still continue one."""
+    multiplies: bool = False
+    bare: bool = False
+    """Whether its amount has neither cents nor a currency, and so may be any number."""
+    bulleted: bool = False
+    summary: Summary | None = None
+
+    def number(self, column: Column | None) -> float | None:
+        entry = self.entries.get(column) if column else None
+        return float(entry.value) if entry and not isinstance(entry.value, str) else None
+
+
+def read_entry(sheet: Sheet, column: Column, tokens: Sequence[Token]) -> Entry | None:
+    """The column's value among the tokens, which stand in its place."""
+    if not tokens:
+        return None
+    if column.holds == "number":
+        return _first_number(column, tokens)
+    if column.field.type == "boolean":
+        return _truth(sheet, tokens)
+    if column.field.choices:
+        return find_choice(column, tokens)
+    if column.holds in ("date", "any"):
+        typed = find_typed(sheet, column, tokens)
+        if typed or column.field.kind_declared:
+            return typed
+    return text_entry(sheet, tokens)
+
+
+def number_entry(column: Column, token: Token) -> Entry | None:
+    """The token as the column's type of number."""
+    is_whole = float(token.value).is_integer()
+    if column.field.type == "integer" and not is_whole:
+        return None
+    value = int(token.value) if column.field.type == "integer" else float(token.value)
+    end = token.end - (len(token.text) - len(token.text.rstrip(".,;:")))
+    return Entry(value, (Span(token.start, end),), token.left, token.right)
+
+
+def text_entry(sheet: Sheet, tokens: Sequence[Token]) -> Entry | None:
+    """The tokens as written, less bullets, leaders and separators at either end."""
+    worded = [at for at, token in enumerate(tokens) if token.sort != "mark" or token.text in "()&+%\"'"]
+    if not worded:
+        return None
+    tokens = tokens[worded[0] : worded[-1] + 1]
+    text = sheet.text(span_of(tokens))
+    start = tokens[0].start + len(text) - len(text.lstrip(_TRIMMED))
+    span = Span(start, start + len(text.lstrip(_TRIMMED).rstrip(" *:;")))
+    return Entry(" ".join(sheet.text(span).split()), (span,), tokens[0].left, tokens[-1].right)
+
+
+def find_typed(sheet: Sheet, column: Column, tokens: Sequence[Token]) -> Entry | None:
+    """The first and longest value of the column's kind, such as a date or an e-mail address."""
+    start, end = span_of(tokens)
+    if column.field.kind == "currency":
+        line = sheet.lines[sheet.document.line_at(start)]
+        start, end = line.start, line.end
+    mentions = find(column.field.kind, sheet.document.text[start:end], sheet.conventions)
+    if not mentions:
+        return None
+    best = min(mentions, key=lambda mention: (mention.start, -mention.end))
+    span = Span(start + best.start, start + best.end)
+    as_written = not column.field.kind_declared and column.field.kind != "currency"
+    value = sheet.text(span) if as_written else best.value
+    return Entry(value, (span,), tokens[0].left, tokens[-1].right, None if as_written else best.doubt)
+
+
+def find_choice(column: Column, tokens: Sequence[Token]) -> Entry | None:
+    """The choice that the tokens name. With two choices, "did not pass" names the other."""
+    words = [(term, token) for token in tokens for term in _choice_terms(token.text)]
+    for at in range(len(words)):
+        for wording, choice in _wordings(column.field):
+            named = words[at : at + len(wording)]
+            if len(named) == len(wording) and all(map(_inflects, wording, (term for term, _ in named))):
+                if _NEGATIONS.intersection(term for term, _ in words[max(at - 2, 0) : at]):
+                    if len(column.field.choices) != 2:
+                        continue
+                    choice = next(other for other in column.field.choices if other != choice)
+                first, last = named[0][1], named[-1][1]
+                return Entry(
+                    choice, (Span(first.start, last.start + len(last.text.rstrip(".,;"))),), first.left, last.right
+                )
+    return None
+
+
+def _first_number(column: Column, tokens: Sequence[Token]) -> Entry | None:
+    is_rate = column.means("tax") or column.means("discount") or not column.concepts
+    sorts = ("number", "percent") if is_rate else ("number",)
+    numbers = [token for token in tokens if token.sort in sorts]
+    if column.field.kind == "amount":
+        numbers = [token for token in numbers if token.money] or numbers
+    return number_entry(column, numbers[0]) if numbers else None
+
+
+def _truth(sheet: Sheet, tokens: Sequence[Token]) -> Entry | None:
+    word = "".join(terms(tokens[0].text))
+    truth = next((value for value, words in _TRUTHS.items() if word in terms(words)), _TICKS.get(tokens[0].text))
+    return None if truth is None else Entry(truth, (span_of(tokens[:1]),), tokens[0].left, tokens[0].right)
+
+
+def _choice_terms(text: str) -> Terms:
+    """Terms that keep their digits, since choices such as `sev1` and `sev2` differ by nothing else."""
+    digits = "".join(filter(str.isdigit, text))
+    return tuple(digits if term.isdigit() else term for term in name_terms(text))
+
+
+@lru_cache(maxsize=256)
+def _wordings(field: Field) -> list[tuple[Terms, Scalar]]:
+    wordings = [
+        (_choice_terms(wording), choice)
+        for choice in field.choices
+        for wording in (str(choice), *field.choice_labels.get(str(choice), ()))
+    ]
+    return sorted((pair for pair in wordings if pair[0]), key=lambda pair: -len(pair[0]))
+
+
+def _inflects(stem: str, word: str) -> bool:
+    short, long = sorted((stem, word), key=len)
+    return short == long or (len(short) > 2 and long.startswith(short) and long[len(short) :] in _ENDINGS)

@@ -1,0 +1,129 @@
+"""Join the lines of a stretch into records: a name above its figures, a wrapped description, a price below."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from fieldwright.engines.layout.terms import FUNCTION_TERMS, terms
+from fieldwright.engines.tables.columns import Column, Columns, multiplies
+from fieldwright.engines.tables.entries import Entry, Row
+from fieldwright.engines.tables.tokens import Sheet
+
+_CAPTIONED = re.compile(r"[^:]{1,30}:(\s|$)")
+_WIDEST_LEADING = 0.75
+
+
+@dataclass(slots=True)
+class Stretch:
+    """Consecutive lines that may hold a table, each read as a row."""
+
+    rows: list[Row]
+    start: int
+    """The first line, which is the header's if there is one."""
+    named: dict[Column, float] = field(default_factory=dict)
+    """How well a heading names each column that has one."""
+
+
+def join_lines(sheet: Sheet, columns: Columns, stretch: Stretch) -> None:
+    """Complete each anchored row from the lines around it."""
+    rows = stretch.rows
+    _join_factors(columns, rows)
+    texts = [column for column in columns.holding("text") if not stretch.named or column in stretch.named]
+    if texts:
+        _borrow_text(texts[0], rows)
+    for column in texts:
+        _join_wrapped(sheet, column, rows, is_headed=bool(stretch.named))
+
+
+def _join_factors(columns: Columns, rows: list[Row]) -> None:
+    """Give a line such as "2 x 1.50" to the row above or below whose total it explains."""
+    for at, row in enumerate(rows):
+        count, price = row.number(columns.count), row.number(columns.price)
+        if count is None or price is None or columns.total is None or columns.total in row.entries:
+            continue
+        for other in (*rows[max(at - 1, 0) : at], *rows[at + 1 : at + 2]):
+            total = other.number(columns.total)
+            if total is not None and not other.multiplies and not other.summary and multiplies(count, price, total):
+                other.entries = (
+                    row.entries | other.entries | {c: e for c, e in row.entries.items() if c.holds == "number"}
+                )
+                other.multiplies, row.anchored, row.entries = True, False, {}
+                break
+
+
+def _borrow_text(column: Column, rows: list[Row]) -> None:
+    """Name the rows that have only figures, all from the line above or all from the line below."""
+    nameless = [at for at, row in enumerate(rows) if row.anchored and not row.summary and not _has_name(row, column)]
+
+    def lends(at: int) -> bool:
+        return 0 <= at < len(rows) and not rows[at].anchored and not rows[at].summary and _has_name(rows[at], column)
+
+    above, below = (sum(lends(at + step) for at in nameless) for step in (-1, 1))
+    step = -1 if above >= below else 1
+    for at in nameless:
+        if lends(at + step):
+            lender = rows[at + step]
+            rows[at].entries = lender.entries | rows[at].entries | {column: lender.entries[column]}
+            lender.entries = {}
+
+
+def _has_name(row: Row, column: Column) -> bool:
+    text = str(row.entries[column].value) if column in row.entries else ""
+    has_word = any(len(word) > 2 and not any(map(str.isdigit, word)) for word in text.split())
+    return has_word or (not text.isascii() and any(map(str.isalpha, text)))
+
+
+def _join_wrapped(sheet: Sheet, column: Column, rows: list[Row], *, is_headed: bool) -> None:
+    margin = _margin(sheet, column, rows)
+    record: Row | None = None
+    for before, row in pairwise(rows):
+        record = before if before.anchored and not before.summary else record
+        if record is None or column not in record.entries or row.anchored:
+            record = None
+            continue
+        text, below = record.entries[column], row.entries.get(column)
+        if not row.entries and sheet.document.line_at(text.spans[-1].start) == row.line:
+            continue
+        is_alone = is_headed or len(sheet.lines[row.line].cells) == 1
+        if below and is_alone and not row.bulleted and _continues(sheet, text, below, row.line, margin):
+            record.entries[column] = text.joined(below)
+        else:
+            record = None
+
+
+def _margin(sheet: Sheet, column: Column, rows: list[Row]) -> tuple[float, float]:
+    """How far right the column's text ever reaches, and where the next column starts."""
+    reach, wall = 0.0, float("inf")
+    for row in rows:
+        if row.anchored and not row.summary and (entry := row.entries.get(column)):
+            reach = max(reach, entry.right)
+            wall = min([wall, *(cell.left for cell in sheet.lines[row.line].cells if cell.left > entry.right)])
+    return reach, wall if wall < float("inf") else reach
+
+
+def _continues(sheet: Sheet, text: Entry, below: Entry, line: int, margin: tuple[float, float]) -> bool:
+    """Whether the line below is the rest of the text, and not a note on it. Text wraps only when it has to."""
+    first, rest = str(text.value), str(below.value)
+    height = sheet.lines[line].bottom - sheet.lines[line].top
+    above = sheet.document.words(text.spans[-1])[-1]
+    word = sheet.document.words(below.spans[0])[0]
+    if sheet.gap_above(line) > _WIDEST_LEADING or not -0.5 * height < below.left - text.left < 2.1 * height:
+        return False
+    is_same_type = word.quality < 1 or abs((word.bottom - word.top) / ((above.bottom - above.top) or 1) - 1) < 0.05
+    if _CAPTIONED.match(rest) or not is_same_type:
+        return False
+    ending = terms(first)[-1:]
+    if (
+        first[-1] in ",-&+/"
+        or first.count("(") > first.count(")")
+        or (first[-1].islower() and FUNCTION_TERMS.issuperset(ending))
+    ):
+        return True
+    reach, wall = margin
+    needed = text.right + 0.3 * height + (word.right - word.left)
+    if needed <= reach or below.left - text.left > 0.5 * height:
+        return False
+    fullness = (needed - text.left) / max(wall - text.left, 1.0)
+    return fullness > (0.6 if rest[0].islower() else 0.75 if len(rest) < 0.7 * len(first) else 0.9)

@@ -1,0 +1,127 @@
+"""How likely a set of rows is to be the list that the schema asks for."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from fieldwright.engines.candidate import Candidate, Keys
+from fieldwright.engines.layout.terms import FUNCTION_TERMS, name_terms, terms
+from fieldwright.engines.tables.columns import Column, Columns
+from fieldwright.engines.tables.entries import Row
+from fieldwright.engines.tables.records import Stretch
+from fieldwright.engines.tables.selection import amount_of
+from fieldwright.engines.tables.shapes import summarises
+from fieldwright.engines.tables.tokens import Sheet
+
+_BIAS = -4.0
+_WEIGHTS = {
+    "headed": 3.0,
+    "filled": 2.0,
+    "worded": 2.0,
+    "multiplies": 2.5,
+    "adds_up": 3.0,
+    "introduced": 2.0,
+    "bulleted": 1.0,
+    "rows": 0.7,
+    "bare": -1.0,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """One reading of a list of objects. Its rows are numbered from 0 without gaps."""
+
+    cells: dict[Keys, Candidate]
+    score: float
+    """The probability that these are the list's rows."""
+
+
+class Judge:
+    """Weighs the possible tables of one list in one document."""
+
+    def __init__(self, sheet: Sheet, columns: Columns) -> None:
+        self._sheet = sheet
+        self._columns = columns
+        names = (name_terms(columns.field.name), *map(terms, columns.field.labels))
+        self._names = {term for name in names for term in name} - FUNCTION_TERMS
+
+    def signals(self, rows: list[Row], stretch: Stretch) -> dict[str, float]:
+        """What speaks for the rows, each from 0 to about 1."""
+        columns = self._columns
+        texts = columns.holding("text")
+        named = sorted(stretch.named.values(), reverse=True)[:3]
+        return {
+            "headed": sum(named) / min(len(columns.all), 3),
+            "filled": fmean(len(row.entries) for row in rows) / len(columns.all),
+            "worded": fmean(not texts or any(text in row.entries for text in texts) for row in rows),
+            "multiplies": fmean(row.multiplies for row in rows),
+            "adds_up": self._adds_up(rows),
+            "introduced": self._introduced(stretch.start if stretch.named else rows[0].line),
+            "bulleted": fmean(row.bulleted for row in rows),
+            "rows": math.log(min(len(rows), 20)),
+            "bare": fmean(row.bare and not row.multiplies for row in rows),
+        }
+
+    def table(self, rows: list[Row], stretch: Stretch, signals: dict[str, float]) -> Table:
+        """The rows as candidates."""
+        score = _sigmoid(weigh(signals))
+        shared = {f"table_{name}": value for name, value in signals.items()}
+        place = tuple(str(key) for key in self._columns.field.keys)
+        cells: dict[Keys, Candidate] = {}
+        for number, row in enumerate(rows):
+            for column, entry in row.entries.items():
+                own = {
+                    "column_named": stretch.named.get(column, 0.0),
+                    "column_numeric": float(column.holds == "number"),
+                    "row_multiplies": float(row.multiplies),
+                    "cell_wrapped": float(len(entry.spans) > 1),
+                }
+                probability = score * self._reliability(column, own, signals)
+                cells[*place, number, *column.keys] = Candidate(
+                    entry.value, entry.spans, "layout", own, shared, entry.doubt, probability
+                )
+        return Table(cells, score)
+
+    def _reliability(self, column: Column, own: dict[str, float], signals: dict[str, float]) -> float:
+        is_summed = column is self._columns.total and signals["adds_up"] > 0
+        is_proved = own["column_numeric"] and (own["row_multiplies"] or is_summed)
+        return 0.99 if is_proved else 0.8 + 0.13 * own["column_named"] - 0.1 * own["cell_wrapped"]
+
+    def _adds_up(self, rows: list[Row]) -> float:
+        """Whether the rows' sum is stated on another line. It proves less for one row, or with no caption."""
+        cents = round(100 * abs(amount_of(self._columns, rows)))
+        lines = {row.line for row in rows}
+        stating = [line for line in self._stated.get(cents, ()) if line not in lines] if cents else []
+        if not stating:
+            return 0.0
+        is_captioned = any(summarises(self._sheet.tokens(line)) for line in stating[-5:])
+        return (1.0 if is_captioned else 0.8) * (1.0 if len(rows) > 1 else 0.6)
+
+    @cached_property
+    def _stated(self) -> dict[int, list[int]]:
+        stated: dict[int, list[int]] = {}
+        for index in range(len(self._sheet.lines)):
+            for token in self._sheet.tokens(index):
+                if token.sort == "number":
+                    stated.setdefault(round(100 * abs(token.value)), []).append(index)
+        return stated
+
+    def _introduced(self, first: int) -> float:
+        """Whether the line above names the list, or at least announces one with a colon."""
+        above = self._sheet.text(self._sheet.lines[first - 1]) if first else ""
+        words = terms(above)
+        if len(words) <= 8 and self._names.intersection(words):
+            return 1.0
+        return 0.4 if above.endswith(":") else 0.0
+
+
+def weigh(signals: dict[str, float]) -> float:
+    """The log odds of a table."""
+    return _BIAS + sum(_WEIGHTS[name] * value for name, value in signals.items())
+
+
+def _sigmoid(odds: float) -> float:
+    return 1 / (1 + math.exp(-odds))

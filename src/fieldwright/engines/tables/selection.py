@@ -1,0 +1,155 @@
+"""The ways in which the records of a stretch could make a table: where it ends, and which lines are not rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from fieldwright.engines.tables.columns import Columns
+from fieldwright.engines.tables.entries import Row
+from fieldwright.engines.tables.records import Stretch
+from fieldwright.engines.tables.tokens import Sheet
+
+_MOST_NOTE_LINES = 4
+_CLOSING_LINES = 6
+
+
+@dataclass(slots=True)
+class Section:
+    """Rows up to a total, or up to a break in the layout."""
+
+    rows: list[Row] = field(default_factory=list)
+    closing: list[float] = field(default_factory=list)
+    """The amounts of the totals that follow."""
+
+
+def selections(sheet: Sheet, columns: Columns, stretch: Stretch) -> Iterator[tuple[list[Row], bool]]:
+    """Each plausible set of rows, and whether it stands without a stated sum to confirm it."""
+    sections = _sections(sheet, columns, stretch)
+    if not sections:
+        return
+    for section in sections[:1] if stretch.named else sections:
+        yield from _trimmings(columns, section)
+    if len(sections) == 1:
+        return
+    typical = _typical(sections[0].rows)
+    if not stretch.named:
+        full = [row for section in sections for row in section.rows if row.multiplies]
+    else:
+        later = [row for section in sections[1:] for row in section.rows if _is_like(row, typical, columns)]
+        full = _regular(columns, sections[0].rows) + later
+    if full and not _is_copy(columns, sections[0], full):
+        yield full, True
+    if columns.total:
+        yield from ((rows, False) for rows in _summed_runs(columns, sections))
+
+
+def amount_of(columns: Columns, rows: Sequence[Row]) -> float:
+    return sum(row.number(columns.total) or 0.0 for row in rows)
+
+
+def _sections(sheet: Sheet, columns: Columns, stretch: Stretch) -> list[Section]:
+    sections = [Section()]
+    idle, is_broken, is_carried = 0, False, False
+    for row in stretch.rows:
+        section = sections[-1]
+        is_record = row.anchored and (not row.summary or (row.multiplies and row.summary == "adjustment"))
+        if is_record:
+            is_far = idle > _MOST_NOTE_LINES * (6 if stretch.named and columns.money else 1) and not is_carried
+            if section.rows and (is_broken or is_far or _changes_form(sheet, columns, stretch, section.rows[-1], row)):
+                sections.append(Section())
+            sections[-1].rows.append(row)
+            idle, is_broken, is_carried = 0, False, False
+            continue
+        idle += 1
+        amounts = [token.value for token in sheet.tokens(row.line) if token.sort == "number"]
+        is_carried |= row.summary == "carried"
+        if row.summary in ("total", "adjustment") and amounts and section.rows:
+            section.closing += amounts if len(section.closing) < 3 * _CLOSING_LINES else []
+            is_broken |= row.summary == "total"
+        elif not stretch.named and not is_carried and sheet.gap_above(row.line) > 0.9:
+            is_broken = True
+    return [section for section in sections if section.rows]
+
+
+def _changes_form(sheet: Sheet, columns: Columns, stretch: Stretch, last: Row, row: Row) -> bool:
+    """Without amounts to go by, a list lasts only while its lines look alike."""
+    if columns.money and not (last.bare or row.bare):
+        return False
+    if stretch.named:
+        is_same_page = sheet.lines[row.line].page == sheet.lines[last.line].page
+        return is_same_page and sheet.gap_above(row.line) > 0.9 and not last.entries.keys() <= row.entries.keys()
+    is_apart = row.line > last.line + 1 or sheet.gap_above(row.line) > 0.9
+    return last.bulleted != row.bulleted or (is_apart and not row.bulleted)
+
+
+def _trimmings(columns: Columns, section: Section) -> Iterator[tuple[list[Row], bool]]:
+    rows = section.rows
+    yield _regular(columns, rows), True
+    if columns.total is None:
+        return
+    yield rows, False
+    lefts = [min(entry.left for entry in row.entries.values()) for row in rows]
+    outermost = min(lefts) + 4
+    yield [row for row, left in zip(rows, lefts, strict=True) if left < outermost], False
+    yield [row for row in rows if (row.number(columns.total) or 0) > 0], False
+    sums = list(accumulate(row.number(columns.total) or 0.0 for row in rows))
+    # A total whose caption was misread, or is unknown, is the row that equals the sum of those above it.
+    ends = (at for at in range(1, len(rows)) if not rows[at].multiplies and abs(sums[at] - 2 * sums[at - 1]) < 0.006)
+    for _, end in zip(range(2), ends, strict=False):
+        yield rows[:end], False
+    starts = (
+        at + 1 for at, head in enumerate(sums[:-1]) if any(abs(sums[-1] - head - t) < 0.006 for t in section.closing)
+    )
+    if start := next(starts, None):
+        yield rows[start:], False
+
+
+def _regular(columns: Columns, rows: list[Row]) -> list[Row]:
+    """The rows less those that are only an amount among fuller ones, such as a modifier or a charge."""
+    typical = _typical(rows)
+    if columns.money is None:
+        return rows
+    needed = min(_figures(typical), 2)
+    return [row for row in rows if _figures(row) >= needed + (not _is_charged(columns, row) and needed < 2)] or rows
+
+
+def _is_charged(columns: Columns, row: Row) -> bool:
+    return (row.number(columns.money) or 0) > 0 and any(column.holds != "number" for column in row.entries)
+
+
+def _typical(rows: list[Row]) -> Row:
+    return sorted(rows, key=_figures)[len(rows) // 2]
+
+
+def _figures(row: Row) -> int:
+    return sum(column.holds == "number" for column in row.entries)
+
+
+def _is_like(row: Row, typical: Row, columns: Columns) -> bool:
+    """Whether a row that follows a total shows that the total was only that of a group."""
+    is_as_full = typical.entries.keys() <= row.entries.keys() and len(typical.entries) > (2 if columns.money else 1)
+    return is_as_full and (row.multiplies or not typical.multiplies)
+
+
+def _is_copy(columns: Columns, first: Section, rows: list[Row]) -> bool:
+    """Whether the rows only repeat the first section, as when a document is followed by its duplicate."""
+    values = [[entry.value for entry in row.entries.values()] for row in rows]
+    half = len(values) // 2
+    return bool(first.closing) and half == len(first.rows) and values[:half] == values[half:]
+
+
+def _summed_runs(columns: Columns, sections: list[Section]) -> Iterator[list[Row]]:
+    """The longest run of whole sections that a total after it adds up."""
+    sums = [0.0, *accumulate(amount_of(columns, section.rows) for section in sections)]
+    starts: dict[int, int] = {}
+    best = (0, 0)
+    for end, section in enumerate(sections, 1):
+        starts.setdefault(round(100 * sums[end - 1]), end - 1)
+        for total in section.closing:
+            start = starts.get(round(100 * (sums[end] - total)), end)
+            if end - start > max(best[1] - best[0], 1):
+                best = (start, end)
+    if best[1]:
+        yield [row for section in sections[best[0] : best[1]] for row in section.rows]

@@ -1,0 +1,187 @@
+"""The words of a line, told apart as numbers, dates, codes and marks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from fieldwright.documents.document import Document, Line, Span, Word
+from fieldwright.engines.tables.columns import multiplies
+from fieldwright.engines.tables.vocabulary import is_unit
+from fieldwright.values import Conventions, parse
+
+Sort = Literal["word", "number", "percent", "date", "code", "mark", "currency"]
+
+_NUMBER = re.compile(r"(\D{0,6}?)(\d(?:[\d.,'’]{0,24}\d)?|(?<![\w.])\.\d\d)(\D{0,12})")
+_DATE = re.compile(r"\d{1,4}([./-])\w{1,3}\1\d{2,4}\W?|\d\d?/\d\d\W?|\d\d?:\d\d(:\d\d)?\W?")
+_CENTS = re.compile(r"[.,]\d\d$")
+_THOUSANDS_HEAD = re.compile(r"\D{0,2}\d{1,3}( \d{3})*")
+_THOUSANDS_TAIL = re.compile(r"\d{3}([.,]\d{1,4})?\D{0,3}")
+# Leaders, and the signs of "2x1.50=3.00", part what has no space in it.
+_JOINT = re.compile(r"(\.{3,}|_{3,}|…+|=|(?<=\d)[x×*@](?=\D?\d+[.,]\d\d(?![\w.])))")
+_SIGNS = "()[]-−–+*~.,:;"
+
+
+@dataclass(slots=True)
+class Token:
+    """A word, or a number with its currency."""
+
+    start: int
+    end: int
+    left: float
+    right: float
+    cell: int
+    text: str
+    sort: Sort
+    value: float = 0.0
+    money: bool = False
+    """Written with cents or a currency."""
+    unit: str = ""
+    """Letters that are joined to a number, as in "250g", "2x" and "@1.50"."""
+
+
+class _Reading(NamedTuple):
+    sort: Sort
+    value: float = 0.0
+    money: bool = False
+    unit: str = ""
+
+
+class Sheet:
+    """A document's lines as tokens, which are made when first asked for."""
+
+    def __init__(self, document: Document, conventions: Conventions) -> None:
+        self.document = document
+        self.conventions = conventions
+        self.lines = document.lines
+        self._tokens: dict[int, list[Token]] = {}
+
+    def tokens(self, index: int) -> list[Token]:
+        if index not in self._tokens:
+            self._tokens[index] = self._read_line(self.lines[index])
+        return self._tokens[index]
+
+    def text(self, span: Span | Line) -> str:
+        return self.document.text[span.start : span.end]
+
+    def gap_above(self, index: int) -> float:
+        """The space between this line and the one before, in line heights. It is wide after a page break."""
+        line, before = self.lines[index], self.lines[index - 1]
+        if index == 0 or line.page != before.page:
+            return 9.0
+        return (line.top - before.bottom) / (min(line.bottom - line.top, before.bottom - before.top) or 1)
+
+    def _read_line(self, line: Line) -> list[Token]:
+        tokens = [token for at, cell in enumerate(line.cells) for word in cell.words for token in self._split(word, at)]
+        if any(token.sort == "number" for token in tokens):
+            tokens = _attach_signs(self._join_thousands(tokens))
+        return tokens
+
+    def _split(self, word: Word, cell: int) -> Iterator[Token]:
+        text = self.document.text[word.start : word.end]
+        if text.isalpha() and len(text) > 5:
+            yield Token(word.start, word.end, word.left, word.right, cell, text, "word")
+            return
+        step = (word.right - word.left) / len(text)
+        at = 0
+        for part in filter(None, _JOINT.split(text)):
+            end = at + len(part)
+            edges = (word.left + at * step, word.left + end * step)
+            yield Token(word.start + at, word.start + end, *edges, cell, part, *_read(part, self.conventions))
+            at = end
+
+    def _join_thousands(self, tokens: list[Token]) -> list[Token]:
+        """Join "1 250,00", unless it is a count and a price that give the next number."""
+        joined: list[Token] = []
+        for at, token in enumerate(tokens):
+            head = joined[-1] if joined else token
+            if (
+                head is not token
+                and head.sort == token.sort == "number"
+                and head.cell == token.cell
+                and _THOUSANDS_HEAD.fullmatch(head.text)
+                and _THOUSANDS_TAIL.fullmatch(token.text)
+                and not self._is_count_and_price(head, token, tokens[at + 1 : at + 6])
+            ):
+                reading = _read(head.text.replace(" ", "") + token.text, self.conventions)
+                text = f"{head.text} {token.text}"
+                joined[-1] = Token(head.start, token.end, head.left, token.right, head.cell, text, *reading)
+            else:
+                joined.append(token)
+        return joined
+
+    def _is_count_and_price(self, count: Token, price: Token, following: Sequence[Token]) -> bool:
+        if price.text[0] == "0":
+            return False
+        totals = [token.value for token in following if token.sort == "number"]
+        totals += [high * 1000 + low for high, low in zip(totals, totals[1:], strict=False)]
+        is_english = self.conventions.decimal == "." and any(token.cell == price.cell for token in following)
+        return is_english or any(multiplies(count.value, price.value, total) for total in totals)
+
+
+def span_of(tokens: Sequence[Token]) -> Span:
+    return Span(tokens[0].start, tokens[-1].end)
+
+
+@lru_cache(maxsize=16_384)
+def _read(text: str, conventions: Conventions) -> _Reading:
+    if not any(character.isdigit() for character in text):
+        if _is_currency(text.strip("().,:")):
+            return _Reading("currency")
+        return _Reading("word" if any(character.isalpha() for character in text) else "mark")
+    if _DATE.fullmatch(text):
+        return _Reading("date")
+    written = _NUMBER.fullmatch(text)
+    number = written and parse("number", "0" * written[2].startswith(".") + written[2], conventions)
+    if not written or not number or isinstance(number.value, str):
+        return _Reading("code")
+    before, digits, after = written.groups()
+    is_negative = any(dash in before for dash in "-−–") or after in ("-", "CR") or ("(" in before and after == ")")
+    value = -abs(number.value) if is_negative else number.value
+    has_cents = _CENTS.search(digits) is not None
+    prefix, suffix = before.strip(_SIGNS), after.partition("/")[0].strip(_SIGNS)
+    if suffix == "%":
+        return _Reading("percent", value)
+    if (_is_currency(prefix.lstrip("@")) and before[-1] != "-") or _is_currency(suffix):
+        return _Reading("number", value, True, "@" * ("@" in prefix or "/" in after))
+    is_flag = has_cents and suffix.isupper() and len(suffix) <= 3
+    if prefix in ("", "@", "x", "X", "×") and (not suffix or suffix == "×" or is_unit(suffix) or is_flag):
+        is_code = digits.isdigit() and (len(digits) > 7 or (len(digits) > 2 and digits[0] == "0" and digits != "000"))
+        unit = "" if is_flag else (prefix or suffix).lower()
+        return _Reading("code" if is_code and len(digits) != 3 else "number", value, has_cents or ",-" in after, unit)
+    return _Reading("code")
+
+
+@lru_cache(maxsize=4096)
+def _is_currency(text: str) -> bool:
+    is_short = 0 < len(text) <= 3 or text.lower() in ("euro", "euros", "dollars")
+    return is_short and not (text.isalpha() and len(text) == 1) and parse("currency", text, Conventions()) is not None
+
+
+def _attach_signs(tokens: list[Token]) -> list[Token]:
+    """Fold each currency, per cent sign and minus into the number beside it."""
+    kept: list[Token] = []
+    for at, token in enumerate(tokens):
+        before = kept[-1] if kept and kept[-1].sort == "number" else None
+        after = tokens[at + 1] if at + 1 < len(tokens) and tokens[at + 1].sort == "number" else None
+        follows = before is not None and before.cell == token.cell
+        leads = after is not None and after.cell == token.cell
+        if before and follows and token.text == "%":
+            before.sort, before.right, before.money = "percent", token.right, False
+        elif before and follows and token.text == "CR":
+            before.value = -abs(before.value)
+        elif after and leads and token.text in "-−" and kept and kept[-1].cell != token.cell and after.money:
+            after.value, after.start = -after.value, token.start
+        elif token.sort != "currency":
+            kept.append(token)
+        elif before and follows and (before.money or not leads):
+            before.money, before.right = True, token.right
+        elif after and (leads or after.money):
+            after.money, after.left = True, token.left if leads else after.left
+        elif not (before and before.money):
+            token.sort = "word"
+            kept.append(token)
+    return kept

@@ -1,0 +1,68 @@
+"""The wording of tables: captions that mean the same, and the lines that close a table."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from fieldwright.engines.layout.terms import DIGITS, FUNCTION_TERMS, Terms, terms
+from fieldwright.schemas import builtin_names, load_schema
+
+Holds = Literal["text", "number", "code", "date", "unit", "any"]
+Summary = Literal["total", "carried", "adjustment"]
+
+_SOURCE: dict[str, Any] = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
+QUALIFIERS, _TOTALS, _ADJUSTMENTS, _FILLERS = (
+    frozenset(terms(_SOURCE["words"][name])) for name in ("qualifiers", "totals", "adjustments", "fillers")
+)
+_UNITS = frozenset(_SOURCE["words"]["units"].split())
+RATES = frozenset(_SOURCE["words"]["rates"].split())
+_CARRIED = tuple(" ".join(terms(phrase)) for phrase in _SOURCE["phrases"]["carried"].split(","))
+
+
+@dataclass(frozen=True, eq=False)
+class Concept:
+    """A kind of column, and every caption that it goes by."""
+
+    name: str
+    holds: Holds
+    captions: frozenset[Terms]
+
+
+@cache
+def concepts() -> tuple[Concept, ...]:
+    """The kinds of column that tables commonly have."""
+    listed = [leaf for name in builtin_names() for leaf in load_schema(name).leaves if None in leaf.keys]
+    found = []
+    for name, group in _SOURCE["captions"].items():
+        captions = {
+            *group["words"].split(","),
+            *(label for leaf in listed if leaf.name == name for label in leaf.labels),
+        }
+        found.append(Concept(name, group["holds"], frozenset(map(terms, captions))))
+    return tuple(found)
+
+
+def is_unit(word: str) -> bool:
+    """Whether the word is a unit of measure."""
+    bare = word.lower().strip(".,()/")
+    return bare in _UNITS or bare.removesuffix("s") in _UNITS
+
+
+@lru_cache(maxsize=4096)
+def summary_of(label: str) -> Summary | None:
+    """What a line with these words does, if it sums rows up and is not one of them."""
+    every = [term for term in terms(label) if term != DIGITS and term.isalpha()]
+    phrase = " ".join(every)
+    if any(phrase == carried or (" " in carried and f" {carried} " in f" {phrase} ") for carried in _CARRIED):
+        return "carried"
+    words = [term for term in every if term not in FUNCTION_TERMS and term not in _FILLERS]
+    totals = sum(term in _TOTALS for term in words)
+    known = totals + sum(term in _ADJUSTMENTS for term in words)
+    unknown = sum(len(term) > 2 and term not in _TOTALS and term not in _ADJUSTMENTS for term in words)
+    if totals and unknown <= known:
+        return "total"
+    if known > unknown or (known == unknown > 0 and "%" in label):
+        return "adjustment"
+    return None
