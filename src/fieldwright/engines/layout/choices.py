@@ -1,0 +1,78 @@
+"""Candidates for fields whose values are listed in the schema: enums and booleans."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from fieldwright.documents import Document, Span
+from fieldwright.engines.candidate import Candidate
+from fieldwright.engines.layout.context import Contexts
+from fieldwright.engines.layout.terms import FUNCTION_TERMS, Terms, name_terms, terms, weight
+from fieldwright.schemas import Field
+from fieldwright.values.mention import Scalar
+
+_ANSWERS = {True: "yes, true, ja, oui, sí, sim, tak", False: "no, false, none, nein, non, nee, não, nie"}
+_NEGATIONS = frozenset(
+    terms("no not never without non t cannot nobody none nor kein keine nicht sans pas sin niet geen nie")
+)
+_MOST_MENTIONS = 3
+_MOST_WORDS = 300
+_STEM = 4
+
+
+def propose(field: Field, document: Document, contexts: Contexts) -> Iterator[Candidate]:
+    """Each choice once as a judgement, and again wherever it is written."""
+    found = contexts.index.terms
+    words = {term for term in found[:_MOST_WORDS] if term not in FUNCTION_TERMS}
+    stems = {term[:_STEM] for term in found}
+    topic = _topic(field, found) if field.type == "boolean" else {}
+    for choice in field.choices or (True, False):
+        wordings = _wordings(field, choice)
+        signals = {f"choice={choice}": 1.0, **{f"{name}&{choice}": value for name, value in topic.items()}}
+        signals["choice:overlap"] = max((_overlap(wording, stems) for wording in wordings), default=0.0)
+        bag = {f"{choice}|{term}": len(words) ** -0.3 for term in words}
+        yield Candidate(choice, (), "layout", {**signals, "choice:judged": 1.0}, bag)
+        for first, last, exact in list(_mentions(wordings, found))[:_MOST_MENTIONS]:
+            span = Span(contexts.index.starts[first], _term_end(document.text, contexts.index.starts[last]))
+            context = contexts.of((span,))
+            written = {"choice:written" if exact else "choice:inflected": 1.0}
+            if _NEGATIONS.intersection(found[max(first - 3, 0) : first]):
+                written["choice:negated"] = 1.0
+            yield Candidate(
+                choice, (span,), "layout", signals | written | context.by_field.get(field, {}), context.shared
+            )
+
+
+@lru_cache(maxsize=4096)
+def _wordings(field: Field, choice: Scalar) -> list[Terms]:
+    stated = _ANSWERS[choice].split(", ") if isinstance(choice, bool) else [str(choice)]
+    return [found for text in (*stated, *field.choice_labels.get(str(choice), ())) if (found := name_terms(text))]
+
+
+def _overlap(wording: Terms, stems: set[str]) -> float:
+    return sum(weight(term) for term in wording if term[:_STEM] in stems) / sum(map(weight, wording))
+
+
+def _mentions(wordings: list[Terms], found: Terms) -> Iterator[tuple[int, int, bool]]:
+    for wording in wordings:
+        for first, term in enumerate(found):
+            if term.startswith(wording[0]):
+                stretch = found[first : first + len(wording)]
+                if stretch == wording or (len(wording) == 1 and _STEM <= len(wording[0]) >= len(term) - 3):
+                    yield first, first + len(wording) - 1, stretch == wording
+
+
+def _term_end(text: str, start: int) -> int:
+    end = start + 1
+    while end < len(text) and text[end].isalnum():
+        end += 1
+    return end
+
+
+def _topic(field: Field, found: Terms) -> dict[str, float]:
+    """Whether the text speaks of what a boolean asks about, and whether it does so with a negation."""
+    asked = {term[:_STEM] for term in name_terms(field.name) if weight(term) == 1}
+    hits = [at for at, term in enumerate(found) if term[:_STEM] in asked]
+    if not hits:
+        return {"topic:absent": 1.0}
+    negated = any(_NEGATIONS.intersection(found[max(at - 3, 0) : at + 3]) for at in hits)
+    return {"topic:negated" if negated else "topic:affirmed": len({found[at][:_STEM] for at in hits}) / len(asked)}

@@ -1,0 +1,201 @@
+"""The words around a span, and what they say for each field."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import cache
+
+from fieldwright.documents import Document, Span
+from fieldwright.engines.layout.captions import Captions
+from fieldwright.engines.layout.grid import Grid, Node
+from fieldwright.engines.layout.terms import DIGITS, TermIndex, Terms
+from fieldwright.schemas import Field
+
+_CAPTION_TERMS = 6
+_WINDOW_TERMS = 10
+_HEADING_REACH = 7
+_STOP = re.compile(r"[a-z\d)]{2}[.!?;]\s+(?=[A-Z][a-z ])|\n\s*\n")
+_CURRENCY_TERMS = frozenset({"$", "€", "£", "¥", "rm", "eur", "usd", "gbp", "chf", "pln", "zl", "rs"})
+_GOOD_CAPTION = 0.4
+
+
+@dataclass(slots=True)
+class Context:
+    """Features of a place: those that hold whatever the field, and those for each field that its words suggest."""
+
+    shared: dict[str, float] = field(default_factory=dict)
+    by_field: dict[Field, dict[str, float]] = field(default_factory=dict)
+
+    def add(self, other: Context) -> None:
+        self.shared.update(other.shared)
+        for claimant, signals in other.by_field.items():
+            known = self.by_field.get(claimant)
+            self.by_field[claimant] = known | signals if known else signals
+
+
+class Contexts:
+    """Reads captions for one schema in one document. Each relation to the value has its own features."""
+
+    def __init__(self, document: Document, grid: Grid, captions: Captions) -> None:
+        self._document, self._grid, self._captions = document, grid, captions
+        self.index = TermIndex(document.text)
+        self._relation = cache(self._relate)
+        self._around_cell = cache(self._read_neighbours)
+        self._before = cache(self._read_before)
+        self._after = cache(self._read_after)
+
+    def of(self, spans: tuple[Span, ...]) -> Context:
+        """Everything that the surrounding words say about a value."""
+        context = Context()
+        own = tuple(term for span in spans for term in self.index.between(*span))
+        context.add(self._around_cell(self._grid.at(spans[0].start)))
+        context.add(self._before(spans[0].start))
+        context.add(self._after(spans[-1].end))
+        if own != (DIGITS,):
+            context.add(self._relation("own", own[:12]))
+        return context
+
+    def _terms(self, node: Node) -> Terms:
+        return self.index.between(node.cell.start, node.cell.end)
+
+    def _relate(self, relation: str, text: Terms) -> Context:
+        context = Context({f"{relation}={term}": len(text) ** -0.25 for term in text})
+        matches = self._captions.match(text)
+        if not matches:
+            return context
+        top = max(match.score for match in matches.values())
+        context.shared[f"{relation}:claimed"] = top
+        for claimant, match in matches.items():
+            signals = {f"{relation}:about": match.about} if match.about else {}
+            if match.score:
+                signals[f"{relation}:score"] = match.score
+                signals[f"{relation}:{'best' if match.score >= top else 'beaten'}"] = (
+                    match.score if match.score >= top else top - match.score
+                )
+                if match.recall > 0.95:
+                    signals[f"{relation}:{'exact' if match.precision > 0.85 else 'whole'}"] = 1.0
+                distance = match.first if relation == "after" else len(text) - 1 - match.last
+                signals[f"{relation}:near"] = match.score / (1 + distance)
+            context.by_field[claimant] = signals
+        for claimant, match in matches.items():
+            for relative in self._captions.kin[claimant] if match.score >= max(top, _GOOD_CAPTION) else ():
+                context.by_field.setdefault(relative, {})[f"{relation}:kin"] = match.score
+        return context
+
+    def _read_neighbours(self, node: Node) -> Context:
+        context = Context()
+        if node.up:
+            context.add(self._relation("above", self._terms(node.up)[-_WINDOW_TERMS:]))
+            context.shared["above:colon" if node.up.text.endswith(":") else "above:plain"] = 1.0
+            context.shared["above:figure" if node.up.is_figure else "above:words"] = 1.0
+            if self._has_value_beside(node.up):
+                context.shared["above:answered"] = 1.0
+        if node.header and node.header is not node.up:
+            context.add(self._relation("column", self._terms(node.header)[-_CAPTION_TERMS:]))
+        if node.down and len(node.down.cell.words) <= _CAPTION_TERMS:
+            context.add(self._relation("below", self._terms(node.down)[:4]))
+        if heading := self._heading(node):
+            steps, text = heading
+            context.add(self._relation("heading", text))
+            context.shared[f"heading:steps={steps}"] = 1.0
+        return context
+
+    def _has_value_beside(self, node: Node) -> bool:
+        row = self._grid.rows[node.line]
+        return node.column + 1 < len(row) and row[node.column + 1].is_figure
+
+    def _heading(self, node: Node) -> tuple[int, Terms] | None:
+        """The nearest caption over the cell's block, or to the left of one of the cells above."""
+        breaks = 0
+        for steps in range(1, _HEADING_REACH + 1):
+            breaks += not node.joined
+            if node.up is None or breaks > 1:
+                break
+            node = node.up
+            beside = node.left if node.left and not (node.left.down and node.left.down.line == node.line + 1) else None
+            for caption in filter(None, (node, beside)):
+                colon = caption.text.find(":")
+                text = self.index.between(
+                    caption.cell.start, caption.cell.start + colon if colon > 0 else caption.cell.end
+                )
+                if len(text) <= 4 and any(
+                    match.score > 0.55 and claimant.kind in ("name", "address", "text")
+                    for claimant, match in self._captions.match(text).items()
+                ):
+                    return steps, text
+        return None
+
+    def _read_before(self, offset: int) -> Context:
+        node, index = self._grid.at(offset), self.index
+        line = self._document.lines[node.line]
+        at = index.at(offset)
+        window = index.terms[max(index.at(self._sentence_start(node, offset)), at - _WINDOW_TERMS) : at]
+        context = Context()
+        caption, skipped, inside = self._caption(node, at)
+        if caption:
+            context.add(self._relation("far" if skipped else "left", caption))
+            context.shared["left:inside" if inside else "left:beside"] = 1.0
+            context.shared[f"left:last={caption[-1]}"] = context.shared[f"left:first={caption[0]}"] = 1.0
+            context.shared[f"left:phrase={' '.join(caption[-3:])}"] = 1.0
+            context.shared[f"left:length={len(caption)}"] = 1.0
+        if window and window != caption:
+            context.add(self._relation("before", window))
+        near = [term for term in window[-3:] if term not in _CURRENCY_TERMS]
+        context.shared[f"previous={' '.join(near[-1:])}"] = context.shared[f"previous={' '.join(near[-2:])}"] = 1.0
+        lead = self._document.text[max(line.start, offset - 12) : offset]
+        context.shared[f"lead={_mark(lead.rstrip()[-1:])}"] = 1.0
+        if lead[-1:].strip():
+            context.shared["lead:glued"] = 1.0
+        return context
+
+    def _sentence_start(self, node: Node, offset: int) -> int:
+        """Running text goes on from the line before, and anything else starts with its line."""
+        lines = self._document.lines
+        start = lines[node.line].start
+        previous = lines[node.line - 1] if node.line else None
+        if previous and len(previous.cells) == 1 and len(previous.cells[0].words) > 7:
+            start = previous.start
+        start = max(start, offset - 150)
+        return max((stop.end() for stop in _STOP.finditer(self._document.text, start, offset + 2)), default=start)
+
+    def _caption(self, node: Node, at: int) -> tuple[Terms, bool, bool]:
+        """The words that lead up to a value on its line, whether figures lie between, and whether they share its cell."""
+        found, index = self.index.terms, self.index
+        skipped, holder = False, node
+        for _ in range(_CAPTION_TERMS):
+            first = index.at(holder.cell.start)
+            if holder is node:
+                first = max(first, index.at(self._sentence_start(node, index.starts[at])) if at < len(found) else 0)
+            while at > first and (found[at - 1] in _CURRENCY_TERMS or found[at - 1] in (DIGITS, "%", "@")):
+                at -= 1
+                skipped |= found[at] == DIGITS and found[at + 1 : at + 2] != ("%",)
+            start = at
+            while start > max(first, at - _CAPTION_TERMS) and (found[start - 1] != DIGITS or found[start] == "%"):
+                start -= 1
+            if start < at:
+                return found[start:at], skipped, holder is node
+            if holder.left is None or first > index.at(holder.cell.start):
+                break
+            holder = holder.left
+        return (), skipped, False
+
+    def _read_after(self, offset: int) -> Context:
+        text, node = self._document.text, self._grid.at(offset - 1)
+        line = self._document.lines[node.line]
+        end = min(line.end, offset + 40)
+        if stop := _STOP.search(text, max(offset - 2, 0), end):
+            end = stop.end()
+        following = self.index.between(offset, end)[:4]
+        context = Context(
+            {f"next={' '.join(following[:1])}": 1.0, f"trail={_mark(text[offset:end].lstrip()[:1])}": 1.0}
+        )
+        if following:
+            context.add(self._relation("after", following))
+        if text[offset:end][:1].strip():
+            context.shared["trail:glued"] = 1.0
+        return context
+
+
+def _mark(character: str) -> str:
+    return "0" if character.isdigit() else "A" if character.isupper() else "a" if character.isalpha() else character

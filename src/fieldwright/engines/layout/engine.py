@@ -1,0 +1,150 @@
+"""One document laid out for one schema."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from fieldwright.documents import Document, Span
+from fieldwright.engines.candidate import Candidate, Contest
+from fieldwright.engines.layout import choices
+from fieldwright.engines.layout.captions import Captions
+from fieldwright.engines.layout.context import Context, Contexts
+from fieldwright.engines.layout.grid import Grid
+from fieldwright.engines.layout.passages import Passages
+from fieldwright.engines.layout.places import Places, step
+from fieldwright.engines.layout.pools import Found, Passage, Pools
+from fieldwright.engines.layout.terms import name_terms, terms
+from fieldwright.schemas import Field, Schema
+from fieldwright.values import Conventions, Kind, parse
+
+_ORDERED_KINDS = frozenset({"amount", "number", "integer", "date", "time", "datetime"})
+_MOST_REPEATS = 6
+_OPENING_TERMS = frozenset(terms("start begin from min minimum first earliest lowest lower opening arrival"))
+_CLOSING_TERMS = frozenset(terms("end finish until to max maximum last latest highest upper closing departure"))
+
+
+class _Entry(NamedTuple):
+    found: Found
+    context: Context
+
+
+def contested(schema: Schema) -> list[Field]:
+    """The single values and lists of single values. Cells in lists of objects are the tables' business."""
+    return [field for field in schema.leaves if None not in field.keys[:-1]]
+
+
+class Layout:
+    """Proposes candidates, each with the features by which the ranker will judge it."""
+
+    def __init__(self, document: Document, schema: Schema, captions: Captions, conventions: Conventions) -> None:
+        self.document, self.schema, self.conventions = document, schema, conventions
+        grid = Grid(document)
+        self._pools = Pools(document, grid, captions, conventions)
+        self._contexts = Contexts(document, grid, captions)
+        self._places = Places(document, grid, self._pools)
+        self.passages = Passages(document, self._contexts.index, captions)
+        self._entries = cache(self._describe_pool)
+
+    def contests(self) -> list[Contest]:
+        """One contest for each contested field."""
+        return [self._contest(field) for field in contested(self.schema)]
+
+    def candidate(self, field: Field, span: Span) -> Candidate | None:
+        """Another engine's span as a candidate with layout features, or None if it is no value of the field's kind."""
+        written = self._pools.written([span])
+        if _pool_kind(field) in ("text", "name", "address"):
+            return self._candidate(field, self._describe(Found((span,), written, ()))) if written else None
+        mention = parse(_pool_kind(field), written, self.conventions)
+        return mention and self._candidate(field, self._describe(Found((span,), *mention[2:])))
+
+    def _contest(self, field: Field) -> Contest:
+        if field.choices or field.type == "boolean":
+            candidates = list(choices.propose(field, self.document, self._contexts))
+        else:
+            candidates = [self._candidate(field, entry) for entry in self._search(field)]
+        names = [
+            f"kind={'enum' if field.choices else 'boolean' if field.type == 'boolean' else field.kind}",
+            f"pool={_pool_kind(field)}",
+            f"field={field.path}",
+            f"lines={step(len(self.document.lines))}",
+            f"candidates={step(len(candidates))}",
+            *(f"name={term}" for term in name_terms(field.name)),
+            *(["list"] if field.keys[-1] is None else []),
+            *(["described"] if field.description else []),
+        ]
+        return Contest(field, candidates, dict.fromkeys(names, 1.0) | _best_captions(candidates))
+
+    def _search(self, field: Field) -> list[_Entry]:
+        kind, passages = _pool_kind(field), tuple(self.passages.of(field))
+        if field.keys[-1] is None and self.passages.is_long:
+            if kind != "text":
+                return self._entries(kind, tuple(self.passages.all))
+            others = (passage for passage in self.passages.all if passage not in passages)
+            rest = [found for passage in others for found in self._pools.mentioned(passage)]
+            return self._entries(kind, passages) + self._describe_all(kind, rest)
+        return self._entries(kind, passages)
+
+    def _describe_pool(self, kind: Kind, passages: tuple[Passage, ...]) -> list[_Entry]:
+        return self._describe_all(kind, [found for passage in passages for found in self._pools.of(kind, passage)])
+
+    def _describe_all(self, kind: Kind, pool: list[Found]) -> list[_Entry]:
+        entries = [self._describe(found) for found in pool]
+        described = [entry.context.shared for entry in entries]
+        self._places.compare(pool, described)
+        if kind in _ORDERED_KINDS:
+            self._places.order(pool, described)
+        return list(_without_echoes(entries))
+
+    def _describe(self, found: Found) -> _Entry:
+        context = self._contexts.of(found.spans)
+        context.shared.update(self._places.describe(found))
+        return _Entry(found, context)
+
+    def _candidate(self, field: Field, entry: _Entry) -> Candidate:
+        found, (place, by_field) = entry.found, (entry.context.shared, entry.context.by_field)
+        signals = dict(by_field.get(field, ()))
+        if f"trait:is_{field.kind}" in place:
+            signals["fits_kind"] = 1.0
+        if ("opens_range" in place or "closes_range" in place) and (side := _side(field)):
+            signals["range_agrees" if side in place else "range_disagrees"] = 1.0
+        return Candidate(found.value, found.spans, "layout", signals, place, found.doubt)
+
+
+def _pool_kind(field: Field) -> Kind:
+    return "text" if field.type == "string" and not field.kind_declared else field.kind
+
+
+def _side(field: Field) -> str | None:
+    """The end of a range that the field's name asks for."""
+    name = name_terms(field.name)
+    return (
+        "opens_range"
+        if _OPENING_TERMS.intersection(name)
+        else "closes_range"
+        if _CLOSING_TERMS.intersection(name)
+        else None
+    )
+
+
+def _without_echoes(entries: list[_Entry]) -> Iterable[_Entry]:
+    """Drop the later repeats of a value, unless a caption claims them."""
+    seen: Counter[object] = Counter()
+    for entry in entries:
+        seen[entry.found.value] += 1
+        shared = entry.context.shared
+        captioned = max(shared.get(f"{relation}:claimed", 0.0) for relation in ("left", "far", "above")) > 0.3
+        if seen[entry.found.value] <= _MOST_REPEATS or captioned or "last_mention" in shared:
+            yield entry
+
+
+def _best_captions(candidates: list[Candidate]) -> dict[str, float]:
+    """How good the best caption in the document is, against which a weaker one or null can be weighed."""
+    return {
+        f"best_{relation}": max(
+            (candidate.signals.get(f"{relation}:score", 0.0) for candidate in candidates), default=0.0
+        )
+        for relation in ("left", "above")
+    }

@@ -1,0 +1,79 @@
+"""Words reduced to terms, so that "Invoice #", "INVOICE NO." and `invoiceNumber` compare equal."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from functools import lru_cache
+
+Terms = tuple[str, ...]
+
+DIGITS = "0"
+"""The term that stands for every number."""
+
+_TOKEN = re.compile(r"(?:[^\W\d_]\.){2,6}|[eE]-[mM]ail|[nN]\.?[°º]|[^\W\d_]+|\d+(?:[.,:/'-]\d+)*|[#%@&€$£¥№]")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_COMPOUND = re.compile(r"(.{3,}?)(nummer|nr|datum|bedrag|betrag|summe)$")
+_NUMBER_SIGNS = frozenset({"#", "no", "nr", "num", "nro", "nummer", "numer", "numero", "nbr"})
+_UNACCENTED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "°": "o", ".": None, "-": None})
+
+_FUNCTION_WORDS = """a an and any are as at be been but by can could do does e eg for from g had has have he her his
+how i if in into is it its me my not of on or our please s she should so such than that the their them then there
+these they this to us was we were what when where whether which who will with would you your al alla am au auf bis con
+da das de dei del della dem den der des di die dla du een ein eine el em en et fur het i il im ist la las le les lo los
+met mit na o op ou par para per por pour sie sur te um un una und une van vom von voor w y z zu zum"""
+_GENERIC_WORDS = "number date datum name amount id value type code data fecha betrag bedrag text list detail"
+
+
+@lru_cache(maxsize=50_000)
+def _reduce(token: str) -> Terms:
+    if token[0].isdigit():
+        return (DIGITS,)
+    decomposed = unicodedata.normalize("NFKD", token).casefold().translate(_UNACCENTED)
+    word = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    compound = _COMPOUND.match(word)
+    return tuple(
+        "number" if part in _NUMBER_SIGNS else _stem(part) for part in (compound.groups() if compound else [word])
+    )
+
+
+def _stem(word: str) -> str:
+    if len(word) > 4 and word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word
+
+
+def terms(text: str) -> Terms:
+    """The terms of running text."""
+    return tuple(term for token in _TOKEN.findall(text) for term in _reduce(token))
+
+
+def name_terms(name: str) -> Terms:
+    """The terms of a field's name, in snake, kebab or camel case."""
+    return terms(_CAMEL_HUMP.sub(" ", name))
+
+
+FUNCTION_TERMS = frozenset(terms(_FUNCTION_WORDS))
+_GENERIC_TERMS = frozenset(terms(_GENERIC_WORDS))
+
+
+def weight(term: str) -> float:
+    """How much a term says about what a caption means."""
+    if term == DIGITS or not term.isalpha():
+        return 0.1
+    return 0.25 if term in FUNCTION_TERMS else 0.5 if term in _GENERIC_TERMS else 1.0
+
+
+class TermIndex:
+    """The terms of a whole text, addressed by offset."""
+
+    def __init__(self, text: str) -> None:
+        found = [(token.start(), term) for token in _TOKEN.finditer(text) for term in _reduce(token[0])]
+        self.starts = [start for start, _ in found]
+        self.terms: Terms = tuple(term for _, term in found)
+
+    def at(self, offset: int) -> int:
+        """The index of the first term that starts at or after the offset."""
+        return bisect_left(self.starts, offset)
+
+    def between(self, start: int, end: int) -> Terms:
+        return self.terms[self.at(start) : self.at(end)]
