@@ -1,0 +1,149 @@
+"""A document and a schema in, a result out."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fieldwright.errors import UsageError
+from fieldwright.extraction.confidence import calibrate, calibrate_value, offline_key
+from fieldwright.extraction.draft import Draft
+from fieldwright.extraction.finish import finish
+from fieldwright.extraction.offline import Offline, Survey
+from fieldwright.extraction.profile import Profile, default_profile
+from fieldwright.extraction.result import Result
+from fieldwright.extraction.sources import Source, open_source
+from fieldwright.limits import DEFAULT_LIMITS, Limits
+from fieldwright.schemas import Schema, SchemaSpec, load_schema
+from fieldwright.values import settle
+
+if TYPE_CHECKING:
+    from fieldwright.models.llm import LLM
+
+
+class Extractor:
+    """Extracts one schema from any number of documents, from any number of threads.
+
+    Args:
+        schema: A built-in name, shorthand, a JSON Schema or its file, or a Pydantic class.
+        model: `provider:name` or an `LLM`. Without one, no document leaves the machine.
+        profile: What `learn` fitted for this schema, or its file.
+        locale: Such as `de-DE`. It settles the dates and numbers that the document itself leaves ambiguous.
+        escalate_below: Ask the model only about fields whose offline confidence is below this.
+        reader: False to do without the local reader, or the folder to load it from.
+        limits: The sizes past which input is refused.
+    """
+
+    def __init__(
+        self,
+        schema: SchemaSpec,
+        *,
+        model: str | LLM | None = None,
+        profile: Profile | str | Path | None = None,
+        locale: str | None = None,
+        escalate_below: float | None = None,
+        reader: bool | str | Path = True,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> None:
+        if escalate_below is not None and (model is None or not 0 <= escalate_below <= 1):
+            raise UsageError(
+                "Escalation needs a model and a confidence from 0 to 1, as in --model NAME --escalate-below 0.9."
+            )
+        settle("", locale)
+        self.schema = load_schema(schema, limits=limits)
+        if profile is None:
+            profile = default_profile(self.schema)
+        self._profile = profile if isinstance(profile, Profile) else Profile.load(profile)
+        self._profile.require(self.schema)
+        self._llm = None if model is None else _as_llm(model)
+        self._locale, self._escalate_below, self._limits = locale, escalate_below, limits
+        # A model that is asked about every field leaves nothing for the reader to do.
+        self._reader = self._profile.uses_reader and (model is None or escalate_below is not None) and reader
+        self._offline = Offline(self.schema, locale, self._reader)
+
+    @property
+    def needs_reader(self) -> bool:
+        """Whether extraction will load the local reader."""
+        return bool(self._reader)
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs between extractors whose schema, profile or settings could give different results."""
+        model = self._llm and self._llm.identity
+        settings = [
+            self.schema.json,
+            self._profile.digest,
+            model,
+            self._locale,
+            self._escalate_below,
+            self.needs_reader,
+        ]
+        return hashlib.sha256(json.dumps(settings, default=str).encode()).hexdigest()[:16]
+
+    def extract(self, source: Source, *, password: str | None = None) -> Result:
+        """Extract from a text (`str`) or a file (`Path` or `bytes`)."""
+        document = open_source(source, password, self._limits)
+        survey = self._offline.survey(document, self._profile.ranker)
+        draft = self._draft(survey)
+        fits = self._profile.calibration.fits
+        engines = {chosen.engine for chosen in draft.values.values()}
+        calibrated = offline_key(survey.read) in fits and "einvoice" not in engines
+        if self._llm and (draft.usage.requests or "llm" in engines):
+            calibrated = self._llm.name in fits
+        return finish(draft, document, self.schema, calibrated=calibrated)
+
+    async def extract_async(self, source: Source, *, password: str | None = None) -> Result:
+        """`extract`, without blocking the event loop."""
+        import asyncio
+
+        return await asyncio.to_thread(self.extract, source, password=password)
+
+    def _draft(self, survey: Survey) -> Draft:
+        calibration = self._profile.calibration
+        draft = self._offline.choose(survey, self._profile.ranker)
+        calibrate(calibration.offline(survey.read), draft, self.schema)
+        if self._llm:
+            draft = self._consult(self._llm, draft, survey)
+        if survey.document.xml:
+            _take_einvoice(draft, survey, self.schema)
+        return draft
+
+    def _consult(self, llm: LLM, draft: Draft, survey: Survey) -> Draft:
+        from fieldwright.extraction.consult import consult
+
+        schema, fit = self.schema, self._profile.calibration.fits.get(llm.name, {})
+        draft = consult(draft, survey.contests, survey.document, schema, survey.conventions, llm, self._escalate_below)
+        for keys, chosen in draft.values.items():
+            if chosen.engine == "llm":
+                calibrate_value(fit, keys, schema.field_at(keys), chosen)
+        return draft
+
+
+def extract(
+    source: Source,
+    schema: SchemaSpec,
+    *,
+    model: str | LLM | None = None,
+    profile: Profile | str | Path | None = None,
+    locale: str | None = None,
+    password: str | None = None,
+) -> Result:
+    """Extract a schema's fields from a text (`str`) or a file (`Path` or `bytes`). See `Extractor` for more options."""
+    return Extractor(schema, model=model, profile=profile, locale=locale).extract(source, password=password)
+
+
+def _as_llm(model: str | LLM) -> LLM:
+    from fieldwright.models.llm import as_llm
+
+    return as_llm(model)
+
+
+def _take_einvoice(draft: Draft, survey: Survey, schema: Schema) -> None:
+    from fieldwright.engines.einvoice import overlay
+
+    draft.values, mismatches = overlay(survey.document, schema, survey.conventions, draft.values)
+    draft.errors += mismatches
+    filled = {keys[:1] for keys in draft.values}
+    draft.missed = {keys: probability for keys, probability in draft.missed.items() if keys not in filled}

@@ -1,0 +1,72 @@
+"""The engines that need no LLM, run in order."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fieldwright.documents import Document
+from fieldwright.engines import tables
+from fieldwright.engines.candidate import Contest
+from fieldwright.engines.layout import Captions, Layout, contested
+from fieldwright.errors import ModelError, Problem
+from fieldwright.extraction.draft import Draft
+from fieldwright.extraction.ranker import Ranker
+from fieldwright.extraction.resolve import resolve
+from fieldwright.schemas import Field, Schema
+from fieldwright.values import Conventions, settle
+
+
+@dataclass(slots=True)
+class Survey:
+    """Everything proposed for one document."""
+
+    document: Document
+    conventions: Conventions
+    contests: list[Contest]
+    tables: dict[Field, list[tables.Table]]
+    read: bool = False
+    """Whether the reader took part."""
+    warnings: list[Problem] = field(default_factory=list)
+
+
+class Offline:
+    """Proposes and chooses values for one schema. `reader` is True for the downloaded one, a folder, or False."""
+
+    def __init__(self, schema: Schema, locale: str | None, reader: bool | str | Path) -> None:
+        self.schema, self._locale, self._reader = schema, locale, reader
+        self._captions = Captions(contested(schema))
+        self._tables = [
+            each for each in schema.root.walk() if each.item and each.item.type == "object" and None not in each.keys
+        ]
+
+    def survey(self, document: Document, ranker: Ranker | None) -> Survey:
+        """Gather candidates. The ranker, which only the reader needs, tells it which fields are still open."""
+        conventions = settle(document.text, self._locale)
+        layout = Layout(document, self.schema, self._captions, conventions)
+        found = {each: tables.propose(document, each, conventions, self.schema.checks) for each in self._tables}
+        survey = Survey(document, conventions, layout.contests(), found)
+        if self._reader and ranker:
+            ranker.rank(survey.contests)
+            self._read(survey, layout)
+        return survey
+
+    def choose(self, survey: Survey, ranker: Ranker) -> Draft:
+        """Rank the candidates and choose among them jointly."""
+        ranker.rank(survey.contests)
+        draft = resolve(survey.document, self.schema, self._captions, survey.contests, survey.tables)
+        draft.warnings += survey.warnings
+        return draft
+
+    def _read(self, survey: Survey, layout: Layout) -> None:
+        from fieldwright.engines.reader import consult
+        from fieldwright.models.reader import load
+
+        try:
+            reader = load(None if isinstance(self._reader, bool) else Path(self._reader))
+        except ModelError as error:
+            message = f"Only the layout engine ran, so values in running text may be missed. {error}"
+            survey.warnings.append(Problem(None, "reader_unavailable", message))
+        else:
+            consult(reader, layout, survey.contests)
+            survey.read = True

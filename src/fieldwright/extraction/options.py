@@ -1,0 +1,69 @@
+"""The few answers per field that are worth weighing against those of other fields."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from fieldwright.engines.candidate import Candidate, Contest, Keys, path_of
+from fieldwright.extraction.assemble import assemble
+from fieldwright.extraction.ranker import value_key
+from fieldwright.schemas import Field, Schema
+
+_FAINTEST = 0.002
+_CONSTRAINTS = frozenset(
+    {"pattern", "minLength", "maxLength", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
+)
+_INVALID = 0.02
+"""What is left of the probability of a value that the schema forbids."""
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """One answer for a field."""
+
+    probability: float
+    candidates: list[Candidate]
+    """The places where a single value is written, likeliest first, or the cells of a table."""
+    operands: dict[str, Any]
+    """What checks read, by field path."""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A field's options, likeliest first. Null comes after them."""
+
+    field: Field
+    options: list[Option]
+    null: float
+
+
+def keys_of(field: Field) -> Keys:
+    """The keys of a field that stands in no list, or of the list that it is the item of."""
+    return tuple(key for key in field.keys if key is not None)
+
+
+def options_of(contest: Contest, schema: Schema, most: int | None = None) -> list[Option]:
+    """The contest's distinct values, each with the probability of all its mentions."""
+    mentions: dict[Hashable, list[Candidate]] = defaultdict(list)
+    live = (candidate for candidate in contest.candidates if candidate.probability > _FAINTEST / 4)
+    for candidate in sorted(live, key=lambda candidate: -candidate.probability):
+        mentions[value_key(candidate)].append(candidate)
+    field = contest.field
+    options = [
+        Option(
+            probability * (1 if _allowed(field, alike[0], schema) else _INVALID), alike, {field.path: alike[0].value}
+        )
+        for alike in mentions.values()
+        if (probability := sum(candidate.probability for candidate in alike)) > _FAINTEST
+    ]
+    return sorted(options, key=lambda option: -option.probability)[:most]
+
+
+def _allowed(field: Field, candidate: Candidate, schema: Schema) -> bool:
+    if _CONSTRAINTS.isdisjoint(field.json):
+        return True
+    keys = tuple(0 if key is None else key for key in field.keys)
+    return all(problem.path != path_of(keys) for problem in schema.validate(assemble(schema, {keys: candidate})))

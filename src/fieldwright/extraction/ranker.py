@@ -1,0 +1,98 @@
+"""Scores candidates from their named features.
+
+A candidate's score is a one-layer network over all its features, plus a weight per feature, plus a weight per feature
+and field. The first two carry over to any schema; the last is what a profile learns about its own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, repeat
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fieldwright.engines.candidate import Candidate, Contest
+
+Floats = NDArray[np.float32]
+
+NULL_SIGNALS = {"null": 1.0}
+"""The features of null, which competes in every contest."""
+_BATCH = 256
+
+
+def value_key(candidate: Candidate) -> Hashable:
+    """Equal for candidates that give the same answer."""
+    value = candidate.value
+    return "".join(filter(str.isalnum, value.casefold())) + "+" * value.count("+") if isinstance(value, str) else value
+
+
+@dataclass(frozen=True, eq=False)
+class Ranker:
+    """Fitted weights. Only the first `len(hidden)` features feed the network."""
+
+    features: tuple[str, ...]
+    fields: tuple[str, ...]
+    hidden: Floats
+    bias: Floats
+    output: Floats
+    direct: Floats
+    """A row per feature: its weight for any field, then for each of `fields`."""
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {feature: row for row, feature in enumerate(self.features)}
+
+    @cached_property
+    def _table(self) -> Floats:
+        return self.table()
+
+    def table(self) -> Floats:
+        """Hidden and direct weights side by side, over a last row of zeros for unknown features."""
+        table = np.zeros((len(self.features) + 1, len(self.bias) + self.direct.shape[1]), np.float32)
+        table[: len(self.hidden), : len(self.bias)] = self.hidden
+        table[:-1, len(self.bias) :] = self.direct
+        return table
+
+    def rank(self, contests: Sequence[Contest]) -> None:
+        """Set the probability of every candidate, and of null."""
+        places = {id(candidate.place): candidate.place for contest in contests for candidate in contest.candidates}
+        position = {key: at for at, key in enumerate(places)}
+        summed = self._sum(list(places.values()))
+        width = len(self.bias)
+        for contest in contests:
+            own = self._sum([*(candidate.signals for candidate in contest.candidates), NULL_SIGNALS, contest.signals])
+            totals = own[:-1] + own[-1]
+            totals[:-1] += summed[[position[id(candidate.place)] for candidate in contest.candidates]]
+            scores = np.maximum(totals[:, :width] + self.bias, 0) @ self.output + totals[:, width]
+            if contest.field.path in self.fields:
+                scores += totals[:, width + 1 + self.fields.index(contest.field.path)]
+            _share_out(contest, scores.astype(np.float64))
+
+    def _sum(self, bags: Sequence[Mapping[str, float]]) -> Floats:
+        """For each set of features, the weighted sum of their rows."""
+        sums = np.zeros((len(bags), self._table.shape[1]), np.float32)
+        for first in range(0, len(bags), _BATCH):
+            batch = bags[first : first + _BATCH]
+            names = chain.from_iterable(batch)
+            rows = np.fromiter(map(self._rows.get, names, repeat(-1)), np.intp)
+            values = np.fromiter(chain.from_iterable(bag.values() for bag in batch), np.float32)
+            used, columns = np.unique(rows, return_inverse=True)
+            present = np.zeros((len(batch), len(used)), np.float32)
+            present[np.repeat(np.arange(len(batch)), [len(bag) for bag in batch]), columns] = values
+            sums[first : first + _BATCH] = present @ self._table[used]
+        return sums
+
+
+def _share_out(contest: Contest, scores: NDArray[np.float64]) -> None:
+    """A single value's candidates compete with each other and null; each value of a list competes with null alone."""
+    odds = np.exp(np.clip(scores[:-1] - scores[-1], -50, 50)).tolist()
+    keys = [value_key(candidate) if contest.field.keys[-1] is None else None for candidate in contest.candidates]
+    totals = dict.fromkeys(keys, 1.0)
+    for key, chance in zip(keys, odds, strict=True):
+        totals[key] += chance
+    for candidate, key, chance in zip(contest.candidates, keys, odds, strict=True):
+        candidate.probability = chance / totals[key]
+    contest.null_probability = 1 / max(totals.values(), default=1.0)
