@@ -6,7 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from fieldwright.cli import batch, eval, extract, schemas
+from fieldwright.cli import batch, eval, extract, learn, schemas
 from fieldwright.cli.terminal import tell
 from fieldwright.errors import FieldwrightError, SchemaError, UsageError
 from fieldwright.settings import load_env_file
@@ -19,6 +19,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command("extract")(extract.command)
 app.command("batch")(batch.command)
 app.command("eval")(eval.command)
+app.command("learn")(learn.command)
 app.command("schemas")(schemas.command)
 
 

@@ -1,0 +1,81 @@
+"""The `learn` command."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fieldwright.cli.options import (
+    BaseUrlOption,
+    LocaleOption,
+    ModelOption,
+    PasswordOption,
+    SchemaOption,
+    resolve_schema,
+)
+from fieldwright.cli.terminal import emit, one_line, tell
+from fieldwright.errors import UsageError
+from fieldwright.settings import Settings
+
+if TYPE_CHECKING:
+    from fieldwright.learning.threshold import Threshold
+
+
+def command(
+    cases: Annotated[Path, typer.Argument(metavar="CASES", help="Ground truth, as `eval` reads it.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="PROFILE", help="Where to write the profile.")],
+    max_error: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", help="Also find the confidence above which at most this share is wrong."),
+    ] = None,
+    schema: SchemaOption = None,
+    model: ModelOption = None,
+    base_url: BaseUrlOption = None,
+    locale: LocaleOption = None,
+    password: PasswordOption = None,
+) -> None:
+    """Fit a profile to labelled cases."""
+    from fieldwright.learning import learn
+
+    if not output.parent.is_dir() or output.is_dir() or output.resolve() == cases.resolve():
+        raise UsageError(f"Cannot write the profile to {output}. Name a file of its own in a folder that exists.")
+    settings = Settings.load(model=model, base_url=base_url, locale=locale, password=password)
+    learned = learn(
+        cases,
+        schema=resolve_schema(schema),
+        max_error=max_error,
+        model=settings.llm(),
+        locale=settings.locale,
+        password=settings.password,
+        reader=settings.reader,
+        limits=settings.limits,
+    )
+    learned.profile.save(output)
+    for case, field, label in learned.unfound:
+        tell(f"Warning: case {case}: {field} is labelled {label!r}, which was not found in the document.")
+    emit(f"Learned from {learned.cases} cases. Use it with --profile {one_line(output)}")
+    emit(f"F1 before: {learned.f1_before:.3f}")
+    emit(f"F1 after:  {learned.f1_after:.3f} (cross-validated)")
+    if learned.threshold:
+        emit(_describe(learned.threshold))
+
+
+def _describe(found: Threshold) -> str:
+    bound = f"{found.max_error * 100:g}%"
+    if found.confidence is not None:
+        return (
+            f"Threshold: {found.confidence:.4f} accepts {found.accepted:.0%} of values, "
+            f"and at most {bound} of those are wrong (95% confidence)."
+        )
+    if found.values < found.values_needed:
+        return (
+            f"No threshold: a bound of {bound} needs at least {found.values_needed} labelled values, "
+            f"and these cases give {found.values}. Label more cases."
+        )
+    return (
+        f"No threshold: among these {found.values} values, too many confident ones are wrong to show a bound of "
+        f"{bound}, which takes at least {found.values_needed} right ones and more for each error. "
+        "Label more cases, or allow more errors."
+    )

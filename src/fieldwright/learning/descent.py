@@ -1,0 +1,165 @@
+"""Fits a ranker by gradient descent, from scratch or staying close to an earlier one."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fieldwright.extraction.ranker import Floats, Ranker
+from fieldwright.learning.exercises import Exercise, Vocabulary
+from fieldwright.learning.rounds import Batch, Rounds, spread
+
+_WIDTH = 64
+_WORD_PREFIXES = (
+    "left=",
+    "far=",
+    "above=",
+    "column=",
+    "heading=",
+    "below=",
+    "before=",
+    "after=",
+    "own=",
+    "left:phrase=",
+    "left:last=",
+    "left:first=",
+    "previous=",
+    "next=",
+    "first=",
+    "last=",
+    "name=",
+)
+_NEGLIGIBLE = 0.01
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """How to fit. The defaults suit a user's few examples on top of a shipped ranker."""
+
+    per_field: bool = True
+    """Whether to learn weights for the fields of one schema. A ranker for any schema has none."""
+    epochs: int = 8
+    least_steps: int = 60
+    rate: float = 0.01
+    direct_pull: float = 3.0
+    hidden_pull: float = 300.0
+    """How firmly weights are held at their starting values, against the summed loss of all rounds."""
+    word_dropout: float = 0.25
+    dropout: float = 0.08
+    least_groups: int = 1
+    """In how many groups a feature must occur to get a weight."""
+    hidden_features: int = 0
+    """How many of the most widespread features the network may add."""
+    seed: int = 0
+
+
+def fit_ranker(exercises: Sequence[Exercise], vocabulary: Vocabulary, base: Ranker | None, plan: Plan) -> Ranker:
+    """The ranker under which the labels are likeliest."""
+    random = np.random.default_rng(plan.seed)
+    exercises = [each for each in exercises if each.fields]
+    if base and not exercises:
+        return base
+    ranker = _extended(base, exercises, vocabulary, plan, random)
+    rounds = Rounds(exercises, vocabulary, ranker)
+    weights = [ranker.hidden, ranker.bias, ranker.output, ranker.direct]
+    anchors = [each.copy() if base else np.zeros_like(each) for each in weights]
+    pulls = [pull / rounds.weight for pull in (plan.hidden_pull,) * 3 + (plan.direct_pull,)]
+    rates = [plan.rate * (0.2 if base else 0.5)] * 3 + [plan.rate * 2]
+    means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
+    is_word = np.array([name.startswith(_WORD_PREFIXES) for name in ranker.features])
+    is_fixed = np.array(
+        [name == "null" or name.startswith(("field=", "kind=", "pool=", "list")) for name in ranker.features]
+    )
+    dropped = np.where(is_fixed, 0, np.where(is_word, plan.word_dropout, plan.dropout))
+
+    step, size = 0, int(np.clip(rounds.weight / 8, 16, 96))
+    batches: list[Batch] = []
+    for epoch in range(plan.epochs):
+        if epoch < 2 or epoch % 2:
+            batches = rounds.hardest(ranker, size, random)
+        repeats = math.ceil(plan.least_steps / plan.epochs / len(batches))
+        order = np.concatenate([random.permutation(len(batches)) for _ in range(repeats)])
+        share = len(batches) / rounds.weight
+        for done, at in enumerate(order):
+            step += 1
+            kept = ((random.random(len(dropped)) >= dropped) / (1 - dropped)).astype(np.float32)
+            gradients = _gradients(ranker, batches[at], kept, share)
+            pace = (1 - (epoch + done / len(order)) / plan.epochs) * math.sqrt(1 - 0.99**step) / (1 - 0.9**step)
+            for weight, gradient, anchor, pull, rate, mean, square in zip(
+                weights, gradients, anchors, pulls, rates, means, squares, strict=True
+            ):
+                gradient += pull * (weight - anchor)
+                mean += 0.1 * (gradient - mean)
+                square += 0.01 * (gradient * gradient - square)
+                weight -= rate * pace * mean / (np.sqrt(square + 1e-12) + 1e-4)
+    return _pruned(ranker)
+
+
+def _gradients(ranker: Ranker, batch: Batch, kept: Floats, share: float) -> list[Floats]:
+    features = batch.features.copy()
+    features.data *= kept[features.indices]
+    count = features.shape[0]
+    round_of = np.repeat(np.arange(len(batch.starts)), np.diff([*batch.starts, count]))
+    row_of = np.repeat(np.arange(count), np.diff(features.indptr))
+    width = ranker.direct.shape[1]
+    column = batch.columns[round_of][row_of]
+    cell, own = features.indices * width + column, features.data * (column > 0)
+
+    networked = features[:, : len(ranker.hidden)]
+    active = np.maximum(networked @ ranker.hidden + ranker.bias, 0)
+    scores = active @ ranker.output + features @ ranker.direct[:, 0]
+    scores = scores + np.bincount(row_of, own * ranker.direct.ravel()[cell], count)
+
+    def softmax(values: Floats) -> Floats:
+        odds = np.exp(values - np.maximum.reduceat(values, batch.starts)[round_of])
+        return odds / np.add.reduceat(odds, batch.starts)[round_of]
+
+    error = softmax(scores) - softmax(np.where(batch.right, scores, -np.inf))
+    error = (error * batch.weights[round_of] * share).astype(np.float32)
+    back = np.outer(error, ranker.output) * (active > 0)
+    direct = np.bincount(cell, own * error[row_of], ranker.direct.size).astype(np.float32).reshape(-1, width)
+    direct[:, 0] = features.T @ error
+    return [networked.T @ back, back.sum(axis=0), error @ active, direct]
+
+
+def _extended(
+    base: Ranker | None, exercises: Sequence[Exercise], vocabulary: Vocabulary, plan: Plan, random: np.random.Generator
+) -> Ranker:
+    """The base ranker with room for the features and fields of the exercises."""
+    counts = spread(exercises, len(vocabulary))
+    names = list(vocabulary)
+    met = [names[at] for at in np.argsort(-counts, kind="stable") if counts[at] >= plan.least_groups]
+    if not plan.per_field:
+        met = [name for name in met if not name.startswith("field=") and "|" not in name[1:-1]]
+    old = base.features if base else ()
+    networked = dict.fromkeys([*old[: len(base.hidden) if base else 0], *met[: plan.hidden_features]])
+    networked |= dict.fromkeys(name for name in met if name.startswith("field="))
+    features = tuple(networked | dict.fromkeys([*old, *met]))
+    paths = (path for each in exercises for path in each.fields if plan.per_field)
+    fields = tuple(dict.fromkeys([*(base.fields if base else ()), *paths]))
+    direct = np.zeros((len(features), len(fields) + 1), np.float32)
+    if base is None:
+        hidden, output = random.normal(0, 0.03, (len(networked), _WIDTH)), random.normal(0, 0.2, _WIDTH)
+        return Ranker(
+            features, fields, hidden.astype(np.float32), np.zeros(_WIDTH, np.float32), output.astype(np.float32), direct
+        )
+    hidden = np.zeros((len(networked), len(base.bias)), np.float32)
+    hidden[: len(base.hidden)] = base.hidden
+    rows = {name: row for row, name in enumerate(features)}
+    direct[[rows[name] for name in old], : base.direct.shape[1]] = base.direct
+    return Ranker(features, fields, hidden, base.bias.copy(), base.output.copy(), direct)
+
+
+def _pruned(ranker: Ranker) -> Ranker:
+    """Without negligible weights, and rounded as a profile's file stores them."""
+    direct = np.where(np.abs(ranker.direct) < _NEGLIGIBLE, 0, ranker.direct)
+    hidden = np.round(ranker.hidden * 512) / 512
+    rows = np.flatnonzero(direct.any(axis=1) | (np.arange(len(direct)) < len(hidden)))
+    rounded = (
+        each.astype(np.float16).astype(np.float32)
+        for each in (hidden, ranker.bias, ranker.output, np.round(direct[rows] * 256) / 256)
+    )
+    return Ranker(tuple(ranker.features[row] for row in rows), ranker.fields, *rounded)

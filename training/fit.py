@@ -1,0 +1,27 @@
+"""Fit the shipped profiles: python -m training.fit SHARED [NAME...]"""
+
+import argparse
+import gc
+from pathlib import Path
+
+import fieldwright.extraction
+from training.recipes import bills
+
+RECIPES = {"invoice": bills.invoice, "receipt": bills.receipt}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, help="the folder that holds data/")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(RECIPES)}; all by default")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    # Millions of small, long-lived feature sets would keep the collector busy for nothing.
+    gc.set_threshold(200_000, 50, 1000)
+    folder = Path(fieldwright.extraction.__file__).with_name("profiles")
+    for name in arguments.names or RECIPES:
+        RECIPES[name](arguments.shared, arguments.seed).save(folder / f"{name}.json")
+
+
+if __name__ == "__main__":
+    main()
