@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import combinations, product
 from typing import Any
 
@@ -23,6 +24,7 @@ _TABLE_DISAGREES = 0.8
 """Rows are read less surely than totals, so a failed sum says little against the total."""
 _NEIGHBOURS = 5.0
 _MOST_COMBINATIONS = 1500
+_TOO_UNLIKELY = 1e-3
 _MENTIONS = 4
 
 
@@ -54,7 +56,8 @@ def checks(questions: Sequence[Question], rules: Sequence[Check]) -> Iterator[Fa
             continue
         failing = _TABLE_DISAGREES if any(questions[at].field.type == "array" for at in variables) else _CHECK_FAILS
         table = _neutral(questions, variables)
-        for picks in product(*map(range, sizes)):
+        chances = reduce(np.multiply.outer, (questions[variable].prior for variable in variables))
+        for picks in map(tuple, np.argwhere(chances > _TOO_UNLIKELY * chances.max())):
             chosen = (
                 questions[variable].options[pick : pick + 1] for variable, pick in zip(variables, picks, strict=True)
             )

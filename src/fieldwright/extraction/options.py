@@ -7,6 +7,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fieldwright.engines.candidate import Candidate, Contest, Keys, path_of
 from fieldwright.extraction.assemble import assemble
 from fieldwright.extraction.ranker import value_key
@@ -38,6 +41,10 @@ class Question:
     field: Field
     options: list[Option]
     null: float
+
+    @property
+    def prior(self) -> NDArray[np.float64]:
+        return np.array([*(option.probability for option in self.options), self.null + 1e-9])
 
 
 def keys_of(field: Field) -> Keys:

@@ -45,7 +45,7 @@ def resolve(
         *factors.checks(questions, schema.checks),
         *factors.blocks(questions, captions, document),
     ]
-    priors = [np.array([*(option.probability for option in each.options), each.null + 1e-9]) for each in questions]
+    priors = [question.prior for question in questions]
     outcomes = settle_jointly(priors, ties, _pick)
     verdicts = _verdicts(questions, [pick for pick, _ in outcomes], schema)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache, partial
 
 from fieldwright.documents import Document, Span
 from fieldwright.engines.layout.captions import Captions
@@ -40,7 +40,7 @@ class Contexts:
     def __init__(self, document: Document, grid: Grid, captions: Captions) -> None:
         self._document, self._grid, self._captions = document, grid, captions
         self.index = TermIndex(document.text)
-        self._relation = cache(self._relate)
+        self._relation = partial(_relate, captions)
         self._around_cell = cache(self._read_neighbours)
         self._before = cache(self._read_before)
         self._after = cache(self._read_after)
@@ -58,30 +58,6 @@ class Contexts:
 
     def _terms(self, node: Node) -> Terms:
         return self.index.between(node.cell.start, node.cell.end)
-
-    def _relate(self, relation: str, text: Terms) -> Context:
-        context = Context({f"{relation}={term}": len(text) ** -0.25 for term in text})
-        matches = self._captions.match(text)
-        if not matches:
-            return context
-        top = max(match.score for match in matches.values())
-        context.shared[f"{relation}:claimed"] = top
-        for claimant, match in matches.items():
-            signals = {f"{relation}:about": match.about} if match.about else {}
-            if match.score:
-                signals[f"{relation}:score"] = match.score
-                signals[f"{relation}:{'best' if match.score >= top else 'beaten'}"] = (
-                    match.score if match.score >= top else top - match.score
-                )
-                if match.recall > 0.95:
-                    signals[f"{relation}:{'exact' if match.precision > 0.85 else 'whole'}"] = 1.0
-                distance = match.first if relation == "after" else len(text) - 1 - match.last
-                signals[f"{relation}:near"] = match.score / (1 + distance)
-            context.by_field[claimant] = signals
-        for claimant, match in matches.items():
-            for relative in self._captions.kin[claimant] if match.score >= max(top, _GOOD_CAPTION) else ():
-                context.by_field.setdefault(relative, {})[f"{relation}:kin"] = match.score
-        return context
 
     def _read_neighbours(self, node: Node) -> Context:
         context = Context()
@@ -195,6 +171,35 @@ class Contexts:
         if text[offset:end][:1].strip():
             context.shared["trail:glued"] = 1.0
         return context
+
+
+@lru_cache(maxsize=4096)
+def _relate(captions: Captions, relation: str, text: Terms) -> Context:
+    """The features of these words standing in this relation to a value."""
+    context = Context(dict.fromkeys([f"{relation}={term}" for term in text], max(len(text), 1) ** -0.25))
+    matches = captions.match(text)
+    if not matches:
+        return context
+    top = context.shared[f"{relation}:claimed"] = max(match.score for match in matches.values())
+    for claimant, match in matches.items():
+        signals = context.by_field[claimant] = {f"{relation}:about": match.about} if match.about else {}
+        if not match.score:
+            continue
+        distance = match.first if relation == "after" else len(text) - 1 - match.last
+        signals[f"{relation}:score"] = match.score
+        signals[f"{relation}:near"] = match.score / (1 + distance)
+        if match.score < top:
+            signals[f"{relation}:beaten"] = top - match.score
+        else:
+            signals[f"{relation}:best"] = top
+        if match.recall > 0.95:
+            signals[f"{relation}:whole"] = 1.0
+            if match.precision > 0.85:
+                signals[f"{relation}:exact"] = 1.0
+    for claimant, match in matches.items():
+        for relative in captions.kin[claimant] if match.score >= max(top, _GOOD_CAPTION) else ():
+            context.by_field.setdefault(relative, {})[f"{relation}:kin"] = match.score
+    return context
 
 
 def _mark(character: str) -> str:

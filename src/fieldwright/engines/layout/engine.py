@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from fieldwright.documents import Document, Span
@@ -16,12 +17,15 @@ from fieldwright.engines.layout.grid import Grid
 from fieldwright.engines.layout.passages import Passages
 from fieldwright.engines.layout.places import Places, step
 from fieldwright.engines.layout.pools import Found, Passage, Pools
-from fieldwright.engines.layout.terms import name_terms, terms
+from fieldwright.engines.layout.terms import DIGITS, name_terms, terms
 from fieldwright.schemas import Field, Schema
 from fieldwright.values import Conventions, Kind, parse
 
 _ORDERED_KINDS = frozenset({"amount", "number", "integer", "date", "time", "datetime"})
 _MOST_REPEATS = 6
+_MOST_EXAMPLES = 30
+_CAPTION_SCORES = ("left:score", "above:score", "heading:score")
+_FAINT_CLAIM = 0.3
 _OPENING_TERMS = frozenset(terms("start begin from min minimum first earliest lowest lower opening arrival"))
 _CLOSING_TERMS = frozenset(terms("end finish until to max maximum last latest highest upper closing departure"))
 
@@ -65,6 +69,7 @@ class Layout:
             candidates = list(choices.propose(field, self.document, self._contexts))
         else:
             candidates = [self._candidate(field, entry) for entry in self._search(field)]
+            self._compare_with_examples(field, candidates)
         names = [
             f"kind={'enum' if field.choices else 'boolean' if field.type == 'boolean' else field.kind}",
             f"pool={_pool_kind(field)}",
@@ -76,6 +81,22 @@ class Layout:
             *(["described"] if field.description else []),
         ]
         return Contest(field, candidates, dict.fromkeys(names, 1.0) | _best_captions(candidates))
+
+    def _compare_with_examples(self, field: Field, candidates: list[Candidate]) -> None:
+        """Mark the candidates that are, or hold, one of the schema's `examples`, and add those that were missed."""
+        examples = [
+            found for example in field.json.get("examples", ()) if (found := terms(str(example))) and found[0] != DIGITS
+        ]
+        if not examples or _pool_kind(field) != "text":
+            return
+        index, known = self._contexts.index, {candidate.spans for candidate in candidates}
+        written = [Span(*found) for found in islice(index.find(examples), _MOST_EXAMPLES)]
+        candidates += filter(None, (self.candidate(field, span) for span in written if (span,) not in known))
+        for candidate in candidates:
+            start, end = candidate.spans[0].start, candidate.spans[-1].end
+            if held := sum(span.end - span.start + 1 for span in written if start <= span.start and span.end <= end):
+                share = min(held / (end - start + 1), 1.0)
+                candidate.signals |= {"example:share": share, "example:is" if share == 1 else "example:holds": 1.0}
 
     def _search(self, field: Field) -> list[_Entry]:
         kind, passages = _pool_kind(field), tuple(self.passages.of(field))
@@ -96,6 +117,7 @@ class Layout:
         self._places.compare(pool, described)
         if kind in _ORDERED_KINDS:
             self._places.order(pool, described)
+        _share_captions(entries)
         return list(_without_echoes(entries))
 
     def _describe(self, found: Found) -> _Entry:
@@ -120,13 +142,25 @@ def _pool_kind(field: Field) -> Kind:
 def _side(field: Field) -> str | None:
     """The end of a range that the field's name asks for."""
     name = name_terms(field.name)
-    return (
-        "opens_range"
-        if _OPENING_TERMS.intersection(name)
-        else "closes_range"
-        if _CLOSING_TERMS.intersection(name)
-        else None
-    )
+    if _OPENING_TERMS.intersection(name):
+        return "opens_range"
+    return "closes_range" if _CLOSING_TERMS.intersection(name) else None
+
+
+def _share_captions(entries: list[_Entry]) -> None:
+    """A caption at one mention of a value tells the others whose value it is."""
+    mentions: dict[str, list[Context]] = defaultdict(list)
+    for entry in entries:
+        mentions[str(entry.found.value).casefold()].append(entry.context)
+    for contexts in (contexts for contexts in mentions.values() if len(contexts) > 1):
+        claims: dict[Field, float] = defaultdict(float)
+        for context in contexts:
+            for field, signals in context.by_field.items():
+                claims[field] = max(claims[field], *(signals.get(name, 0.0) for name in _CAPTION_SCORES))
+        if (top := max(claims.values(), default=0.0)) > _FAINT_CLAIM:
+            shared = {field: {"elsewhere:score": score} for field, score in claims.items() if score > _FAINT_CLAIM}
+            for context in contexts:
+                context.add(Context({"elsewhere:claimed": top}, shared))
 
 
 def _without_echoes(entries: list[_Entry]) -> Iterable[_Entry]:
@@ -135,7 +169,7 @@ def _without_echoes(entries: list[_Entry]) -> Iterable[_Entry]:
     for entry in entries:
         seen[entry.found.value] += 1
         shared = entry.context.shared
-        captioned = max(shared.get(f"{relation}:claimed", 0.0) for relation in ("left", "far", "above")) > 0.3
+        captioned = max(shared.get(f"{relation}:claimed", 0.0) for relation in ("left", "far", "above")) > _FAINT_CLAIM
         if seen[entry.found.value] <= _MOST_REPEATS or captioned or "last_mention" in shared:
             yield entry
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -29,6 +30,7 @@ _WRITTEN_KINDS: tuple[Kind, ...] = (
 )
 _TALLEST_ADDRESS = 6
 _LONGEST_NAME = 90
+_PRICE = re.compile(r"[$€£]? ?-?\d{1,3}(?:[.,]\d{3})*[.,]\d\d ?(?:[$€£%]|[A-Z]{3})?")
 
 Passage = tuple[int, int]
 """A half-open range of lines."""
@@ -74,7 +76,7 @@ class Pools:
                 return _merged([self._typed(kind, passage), self._addresses(passage)])
             case "identifier":
                 captioned = (found for found in self._pieces(passage) if self._could_identify(found))
-                return _merged([self._typed(kind, passage), captioned])
+                return [found for found in _merged([self._typed(kind, passage), captioned]) if _is_no_price(found)]
             case "amount" | "number" | "integer":
                 mentions = self._mentions(kind, passage)
                 roles = arithmetic.roles(mentions, self._text, self._grid)
@@ -127,7 +129,10 @@ class Pools:
             loose += self._phrases(passage)
         plausible = (found for found in loose if _could_name(str(found.value)))
         names = _merged([self._typed("name", passage), plausible])
-        return [name._replace(traits=(*name.traits, *self.name_traits(str(name.value)))) for name in names]
+        return [name if "found" in name.traits else self._with_name_traits(name) for name in names]
+
+    def _with_name_traits(self, found: Found) -> Found:
+        return found._replace(traits=(*found.traits, *self.name_traits(str(found.value))))
 
     def _wrapped(self, passage: Passage) -> Iterator[Found]:
         """Cells read as one value that wraps, or that a wide space splits."""
@@ -220,6 +225,10 @@ def _could_name(text: str) -> bool:
         and ": " not in text
         and text.count(" ") < 10
     )
+
+
+def _is_no_price(found: Found) -> bool:
+    return not _PRICE.fullmatch(str(found.value))
 
 
 def _is_price(node: Node) -> bool:

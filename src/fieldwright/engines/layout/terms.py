@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 Terms = tuple[str, ...]
@@ -67,6 +69,7 @@ class TermIndex:
     """The terms of a whole text, addressed by offset."""
 
     def __init__(self, text: str) -> None:
+        self._text = text
         found = [(token.start(), term) for token in _TOKEN.finditer(text) for term in _reduce(token[0])]
         self.starts = [start for start, _ in found]
         self.terms: Terms = tuple(term for _, term in found)
@@ -77,3 +80,16 @@ class TermIndex:
 
     def between(self, start: int, end: int) -> Terms:
         return self.terms[self.at(start) : self.at(end)]
+
+    def find(self, phrases: Iterable[Terms]) -> Iterator[tuple[int, int]]:
+        """The start and end in the text of each place where one of the phrases stands."""
+        opening: dict[str, list[Terms]] = defaultdict(list)
+        for phrase in phrases:
+            opening[phrase[0]].append(phrase)
+        for at, term in enumerate(self.terms):
+            for phrase in opening.get(term, ()):
+                last = self.terms[at : at + len(phrase)] == phrase and _TOKEN.match(
+                    self._text, self.starts[at + len(phrase) - 1]
+                )
+                if last:
+                    yield self.starts[at], last.end()
