@@ -75,7 +75,7 @@ def test_gives_up_after_the_retries(serve):
 def test_times_out(serve):
     released = threading.Event()
     _, llm = serve(lambda request: released.wait(5) and OSLO, timeout=0.05, retries=0)
-    with pytest.raises(ModelError, match="Raise its timeout"):
+    with pytest.raises(ModelError, match="MODEL_TIMEOUT"):
         ask(llm)
     released.set()
 

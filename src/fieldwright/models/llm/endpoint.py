@@ -36,8 +36,8 @@ class Endpoint:
         prefix, _, model = llm.name.partition(":")
         if prefix not in PROVIDERS or not model:
             raise UsageError(
-                f"The model {llm.name!r} is not of the form provider:name, as in openai:gpt-5.6-luna. The providers are "
-                f"{', '.join(PROVIDERS)}; for any compatible server use openai:NAME with its base URL."
+                f"The model {llm.name!r} is not of the form provider:name, as in openai:gpt-5.6-luna. "
+                f"The providers are {', '.join(PROVIDERS)}. For any compatible server use openai:NAME and a base URL."
             )
         provider = PROVIDERS[prefix]
         address = (llm.base_url or os.environ.get(provider.address_variable) or provider.address).rstrip("/")

@@ -16,16 +16,20 @@ _FAULTS: tuple[tuple[type[Exception] | tuple[type[Exception], ...], str, str], .
     (provider.ModelAuthenticationError, "bad_key", "refused the key{detail}. Check {variable}."),
     (provider.ModelQuotaExceededError, "quota_exceeded", "has no quota left{detail}. Check the account's billing."),
     (provider.ModelNotFoundError, "unknown_model", "was not found{detail}. Check its name and base URL."),
-    (provider.ModelContextWindowExceededError, "context_exceeded", "got too long a prompt{detail}. Lower its context."),
+    (
+        provider.ModelContextWindowExceededError,
+        "context_exceeded",
+        "got too long a prompt{detail}. Set FIELDWRIGHT_MODEL_CONTEXT_TOKENS to the server's context size.",
+    ),
     (
         (provider.ModelRequestRejectedError, provider.UserError),
         "request_rejected",
-        "rejected the request{detail}. Try another mode or a simpler schema.",
+        "rejected the request{detail}. Try another FIELDWRIGHT_MODEL_MODE or a simpler schema.",
     ),
     (
         (provider.ModelTimeoutError, provider.ModelRequestTimeout),
         "model_timeout",
-        "did not answer in time. Raise its timeout.",
+        "did not answer in time. Raise FIELDWRIGHT_MODEL_TIMEOUT.",
     ),
     (provider.ModelConnectionError, "model_unreachable", "cannot be reached. Check the base URL and the server."),
     (Exception, "model_unavailable", "failed{detail}. Try again later."),

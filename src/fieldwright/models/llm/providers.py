@@ -25,6 +25,8 @@ class Provider:
     """Whether the usual address is a service that wants a key and has a large context."""
     max_values: int = 100
     """The most nullable values that one function may have."""
+    ascii_names: bool = False
+    """Whether a parameter's name is limited to 64 ASCII letters, digits, dots, dashes and underscores."""
 
 
 def _openai(name: str, address: str, key: str) -> Model:
@@ -89,6 +91,7 @@ PROVIDERS = {
         key_variables=("ANTHROPIC_API_KEY",),
         extra="anthropic",
         max_values=16,
+        ascii_names=True,
     ),
     "gemini": Provider(
         connect=_gemini,

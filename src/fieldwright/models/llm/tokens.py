@@ -21,5 +21,5 @@ def was_cut(prompt: str, counted: int) -> bool:
     if counted < 0.9 * sum(1 for _ in _CHEAP_PIECES.finditer(prompt)):
         return True
     # A server that cuts does so at its context size, which is a power of two.
-    fills_context = any(abs(counted - 2**power) <= 2 for power in range(11, 21))
+    fills_context = any(abs(counted - 2**power) <= 2 for power in range(9, 21))
     return fills_context and counted < estimate_tokens(prompt)

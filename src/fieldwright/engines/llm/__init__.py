@@ -1,0 +1,1 @@
+"""Ask an LLM for a schema's fields, and tie what it answers to the document."""

@@ -1,0 +1,213 @@
+"""Turn a call's arguments into candidates that cite the document, and reject what it does not support."""
+
+from __future__ import annotations
+
+import json
+import math
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from fieldwright.documents import Span
+from fieldwright.engines.candidate import Candidate, Keys, path_of
+from fieldwright.engines.llm.answers import Answer, Row, comparable
+from fieldwright.engines.llm.functions import Function, Parameter, is_judgement
+from fieldwright.engines.llm.source import LOOSE, Place, Source
+from fieldwright.errors import Problem
+from fieldwright.schemas import Field
+from fieldwright.values import Conventions, parse
+from fieldwright.values.mention import Scalar
+
+ENGINE = "llm"
+
+_BLANKS = frozenset({"", "null", "none", "n/a", "unknown", "not stated", "not provided", "not specified"})
+_NEAR_LINES = 3
+_NEIGHBOURS = 6
+_LONGEST_QUOTATION = 200
+
+
+class _Cell(NamedTuple):
+    keys: Keys
+    field: Field
+    places: list[Place]
+
+
+def ground(function: Function, arguments: dict[str, Any], source: Source) -> dict[Field, Answer]:
+    """The answer to each question that the arguments name."""
+    answers = {}
+    for parameter, given in _arguments(function.root, arguments):
+        answers[parameter.field] = answer = Answer()
+        grounder, keys = _Grounder(source, answer.rejected), keys_of(parameter.field)
+        if parameter.item:
+            answer.rows = grounder.rows(parameter.item, given, keys, 0)
+        else:
+            places = grounder.places(parameter.field, given, keys) or []
+            answer.options = [_candidate(parameter.field, place) for place in places]
+    return answers
+
+
+def keys_of(field: Field) -> Keys:
+    """The field's keys, counted from the nearest list's item."""
+    outside = max((index + 1 for index, key in enumerate(field.keys) if key is None), default=0)
+    return tuple(key for key in field.keys[outside:] if key is not None)
+
+
+def rejection(keys: Keys, code: str, given: object, reason: str) -> Problem:
+    """The report of a withheld value, which quotes the model."""
+    quoted = json.dumps(given, ensure_ascii=False)
+    quoted = quoted if len(quoted) <= _LONGEST_QUOTATION else f"{quoted[:_LONGEST_QUOTATION]}…"
+    return Problem(path_of(keys), code, f"The model answered {quoted}, {reason}.")
+
+
+def _arguments(parameter: Parameter, given: Any) -> Iterator[tuple[Parameter, Any]]:
+    """Each single value and list that the model wrote under this parameter."""
+    if parameter.field.type != "object":
+        yield parameter, given
+        return
+    for member in parameter.members:
+        if not isinstance(given, dict):
+            yield from _arguments(member, None)
+        elif member.name in given:
+            yield from _arguments(member, given[member.name])
+
+
+class _Grounder:
+    """Grounds one question's values, so that no two rows cite the same text while other text would do."""
+
+    def __init__(self, source: Source, rejected: list[Problem]) -> None:
+        self._source = source
+        self._rejected = rejected
+        self._cited: set[tuple[Span, ...]] = set()
+
+    def places(self, field: Field, given: Any, keys: Keys) -> list[Place] | None:
+        """Where the value is stated; None if the model gave none, and nowhere if it is rejected."""
+        if _is_blank(field, given):
+            return None
+        if (value := _typed(field, given, self._source.conventions)) is None:
+            wanted = "one of the choices" if field.choices else f"of type {field.type}"
+            self._rejected.append(rejection(keys, "invalid_value", given, f"which is not {wanted}"))
+            return []
+        if is_judgement(field):
+            stated = self._source.verbatim(value) if isinstance(value, str) else []
+            return [Place(stated[0].spans if len(stated) == 1 else (), value)]
+        if not (places := self._source.places(field, value)):
+            self._rejected.append(rejection(keys, "ungrounded", given, "which the document does not state"))
+        return places
+
+    def rows(self, item: Parameter, given: Any, keys: Keys, cursor: int) -> list[Row]:
+        """The list's items, each looked for from where the one before it stood."""
+        rows: list[Row] = []
+        seen = set()
+        for written in given if isinstance(given, list) else [given]:
+            if item.field.type == "object" and not isinstance(written, dict) and not _is_blank(item.field, written):
+                self._rejected.append(rejection(keys, "invalid_value", written, "which is not an object"))
+                continue
+            row, anchor = self._row(item, written, (*keys, len(rows)), cursor)
+            identity = frozenset((inner, cell.value, cell.spans) for inner, cell in row.items())
+            if row and not (identity in seen and anchor is not None):
+                seen.add(identity)
+                rows.append(row)
+                cursor = cursor if anchor is None else anchor
+        return rows
+
+    def _row(self, item: Parameter, given: Any, keys: Keys, cursor: int) -> tuple[Row, int | None]:
+        """The row, and the offset of its most telling cell."""
+        arguments = [(inner, keys_of(inner.field), value) for inner, value in _arguments(item, given)]
+        before = len(self._rejected)
+        cells = [
+            _Cell(within, inner.field, places)
+            for inner, within, value in arguments
+            if not inner.item and (places := self.places(inner.field, value, (*keys, *within)))
+        ]
+        copied = [cell for cell in cells if not is_judgement(cell.field)]
+        anchor = self._anchor(copied, cursor) if copied else None
+        row = self._cells(cells, anchor or 0)
+        near = sum(row[cell.keys].signals["grounding"] > LOOSE for cell in copied)
+        if (unsupported := len(self._rejected) - before) and unsupported + len(copied) - near > near:
+            if len(arguments) > 1:
+                reason = "a row that the document does not state"
+                self._rejected[before:] = [rejection(keys[:-1], "ungrounded", given, reason)]
+            return {}, None
+        self._cited.update(cell.spans for cell in row.values())
+        for inner, within, value in arguments:
+            nested = self.rows(inner.item, value, (*keys, *within), anchor or cursor) if inner.item else []
+            row |= {(*within, index, *at): cell for index, each in enumerate(nested) for at, cell in each.items()}
+        return row, anchor
+
+    def _anchor(self, cells: Sequence[_Cell], cursor: int) -> int:
+        """The next uncited place of the rarest value that has the others closest to it."""
+        places = min(cells, key=lambda cell: len(cell.places)).places
+        first = bisect_left(places, cursor, key=_start)
+        ahead = [place for place in places[first : first + _NEIGHBOURS] if place.spans not in self._cited]
+        options = ahead or [place for place in places if place.spans not in self._cited][:_NEIGHBOURS] or places[-1:]
+
+        def spread(offset: int) -> int:
+            return sum(self._lines_apart(self._nearest(cell.places, offset, set()), offset) for cell in cells)
+
+        return min(map(_start, options), key=spread)
+
+    def _cells(self, cells: Sequence[_Cell], anchor: int) -> Row:
+        row: Row = {}
+        for cell in cells:
+            place = self._nearest(cell.places, anchor, {taken.spans for taken in row.values()})
+            if place.spans and self._lines_apart(place, anchor) > _NEAR_LINES:
+                place = place._replace(quality=LOOSE)
+            row[cell.keys] = _candidate(cell.field, place)
+        return row
+
+    def _nearest(self, places: list[Place], anchor: int, in_row: set[tuple[Span, ...]]) -> Place:
+        def remoteness(place: Place) -> tuple[int, bool, int]:
+            # Text that another row cites is shared only if nothing else stands nearby.
+            lines = self._lines_apart(place, anchor) + (_NEAR_LINES + 1) * (place.spans in self._cited)
+            return lines, place.spans in in_row, abs(_start(place) - anchor)
+
+        middle = bisect_left(places, anchor, key=_start)
+        return min(places[max(middle - _NEIGHBOURS, 0) : middle + _NEIGHBOURS], key=remoteness)
+
+    def _lines_apart(self, place: Place, offset: int) -> int:
+        document = self._source.document
+        return abs(document.line_at(_start(place)) - document.line_at(offset))
+
+
+def _start(place: Place) -> int:
+    return place.spans[0].start if place.spans else 0
+
+
+def _candidate(field: Field, place: Place) -> Candidate:
+    signals = {"judgement": 1.0} if is_judgement(field) else {"grounding": place.quality}
+    return Candidate(place.value, place.spans, ENGINE, signals, doubt=place.doubt)
+
+
+def _is_blank(field: Field, given: Any) -> bool:
+    if not isinstance(given, str):
+        return given is None
+    return (word := given.strip().casefold()) in _BLANKS and word not in (str(c).casefold() for c in field.choices)
+
+
+def _typed(field: Field, given: Any, conventions: Conventions) -> Scalar | None:
+    """The value in the field's type, if it can be read as that."""
+    if isinstance(given, dict | list):
+        return None
+    text = given.strip() if isinstance(given, str) else json.dumps(given)
+    if field.choices:
+        by_spelling = {comparable(choice): choice for choice in field.choices if isinstance(choice, str)}
+        by_value = (choice for choice in field.choices if choice == given or json.dumps(choice) == text)
+        return next(by_value, by_spelling.get(comparable(text)))
+    if field.type == "string":
+        return text
+    if field.type == "boolean":
+        return {"true": True, "false": False}.get(text.casefold())
+    number = _number(text, conventions)
+    if number is None or not math.isfinite(number):
+        return None
+    if field.type == "number":
+        return number
+    return (given if type(given) is int else int(number)) if number.is_integer() else None
+
+
+def _number(text: str, conventions: Conventions) -> float | None:
+    try:
+        return float(text)
+    except ValueError:
+        read = parse("amount", text, conventions) or parse("number", text, conventions)
+        return float(read.value) if read else None

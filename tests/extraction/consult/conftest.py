@@ -1,0 +1,3 @@
+from tests.models.llm.wires import serve
+
+__all__ = ["serve"]

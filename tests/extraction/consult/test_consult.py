@@ -1,0 +1,149 @@
+"""Whose answer is kept, given what the offline engines believed."""
+
+import pytest
+
+from fieldwright.documents import Span, read_text
+from fieldwright.engines.candidate import Candidate, Contest
+from fieldwright.extraction.assemble import assemble
+from fieldwright.extraction.consult import consult
+from fieldwright.extraction.draft import Draft
+from fieldwright.schemas import load_schema
+from fieldwright.values import settle
+from tests.extraction.consult.scenes import knowing, list_of, record
+from tests.models.llm.stand_in import Answer, Failure, StandIn, in_turn
+
+TEXT = "Seller: Alder Mills\nBuyer: Birch Foods\nCarrier: Cedar Freight\nNet 100\nTax 20\nGross 120\nPaid 50\n"
+SCHEMA = record(seller="string", buyer="string", carrier="string", net="number", tax="number", gross="number")
+CHECKED = SCHEMA | {"x-checks": ["net + tax == gross"]}
+TRUTH = {
+    "seller": "Alder Mills",
+    "buyer": "Birch Foods",
+    "carrier": "Cedar Freight",
+    "net": 100,
+    "tax": 20,
+    "gross": 120,
+}
+SURE = {(name,): (value, 0.99) for name, value in TRUTH.items()}
+
+
+def found(value, probability):
+    start = TEXT.index(f" {value}") + 1
+    return Candidate(value, (Span(start, start + len(str(value))),), "layout", probability=probability)
+
+
+def consulted(script, offline, *, below=None, schema=SCHEMA, runner_up=None, **options):
+    """The merged draft, its data and the requests. `offline` maps keys to a value, or None, and its probability."""
+    schema = load_schema(schema)
+    draft = Draft(
+        values={keys: found(*belief) for keys, belief in offline.items() if belief[0] is not None},
+        missed={keys: 1 - probability for keys, (value, probability) in offline.items() if value is None},
+    )
+    contests = [
+        Contest(schema.field_at([name]), [found(value, 0.2)], null_probability=0) for name, value in runner_up or ()
+    ]
+    with StandIn(script) as server:
+        merged = consult(draft, contests, read_text(TEXT), schema, settle(TEXT, None), server.llm(**options), below)
+    return merged, assemble(schema, merged.values), server.requests
+
+
+def asked(request):
+    return list(request.schema["properties"])
+
+
+def test_a_cascade_asks_nothing_when_the_offline_engines_are_sure():
+    merged, data, requests = consulted(knowing(TRUTH), SURE, below=0.9)
+    assert (data, requests, merged.usage.requests) == (TRUTH, [], 0)
+
+
+def test_a_cascade_asks_only_about_uncertain_values_and_nulls_and_takes_the_mends():
+    offline = SURE | {("gross",): (50, 0.55), ("carrier",): (None, 0.6)}
+    merged, data, requests = consulted(knowing(TRUTH), offline, below=0.9)
+    assert (data, list(map(asked, requests))) == (TRUTH, [["carrier", "gross"]])
+    assert [merged.values[name,].engine for name in ("seller", "gross")] == ["layout", "llm"]
+    assert merged.usage.input_tokens > 0
+
+
+def test_a_cascade_asks_about_values_that_fail_a_check_however_sure():
+    _, data, requests = consulted(knowing(TRUTH), SURE | {("gross",): (50, 0.95)}, below=0.9, schema=CHECKED)
+    assert (data, asked(requests[0])) == (TRUTH, ["net", "tax", "gross"])
+
+
+def test_a_cascade_keeps_the_offline_record_through_an_outage():
+    merged, data, _ = consulted(in_turn(Failure(503)), SURE | {("gross",): (120, 0.6)}, below=0.9)
+    assert (data, merged.partial, merged.errors[0].code) == (TRUTH, True, "model_unavailable")
+
+
+@pytest.mark.parametrize(("runner_up", "kept"), [([("gross", 50)], 50), ([], 120)])
+def test_an_unproven_model_overrules_a_likely_value_only_with_the_runner_up(runner_up, kept):
+    offline = SURE | {("gross",): (120, 0.85)}
+    _, data, _ = consulted(knowing({"gross": 50}), offline, below=0.9, runner_up=runner_up)
+    assert data["gross"] == kept
+
+
+def test_a_model_that_agrees_elsewhere_overrules_a_confident_mistake():
+    _, data, _ = consulted(knowing(TRUTH), SURE | {("gross",): (50, 0.92)})
+    assert data == TRUTH
+
+
+def test_a_model_that_invents_elsewhere_does_not_overrule_an_unsure_value():
+    weak = TRUTH | {"seller": "Acme", "buyer": "John Doe", "carrier": "Foods", "gross": 50}
+    merged, data, _ = consulted(knowing(weak), SURE | {("gross",): (120, 0.65)})
+    assert data == TRUTH
+    assert merged.values["gross",].probability < 0.65
+    assert ("gross", "model_overruled") in [(warning.path, warning.code) for warning in merged.warnings]
+
+
+def test_agreement_gives_more_confidence_than_either_witness_alone():
+    def confidence(belief):
+        return consulted(knowing(TRUTH), SURE | {("gross",): belief})[0].values["gross",].probability
+
+    assert confidence((120, 0.7)) > confidence((None, 0.7)) > confidence((50, 0.9)) > 0.5
+
+
+def test_a_model_can_take_away_an_unsure_value():
+    _, data, _ = consulted(knowing(TRUTH | {"carrier": None}), SURE | {("carrier",): ("Freight", 0.5)}, below=0.9)
+    assert data["carrier"] is None
+
+
+def test_only_the_faulty_field_is_asked_again_with_the_reason_and_the_mend_is_kept():
+    script = in_turn(Answer(TRUTH | {"carrier": "Oak Haulage"}), Answer({"carrier": "Cedar Freight"}))
+    merged, data, [_, again] = consulted(script, SURE | {("carrier",): (None, 0.9)})
+    assert (data, merged.errors, asked(again)) == (TRUTH, [], ["carrier"])
+    assert '"Oak Haulage", which the document does not state' in again.prompt
+
+
+def test_a_failed_check_is_asked_again():
+    unknown = SURE | dict.fromkeys([("net",), ("tax",), ("gross",)], (None, 0.5))
+    _, data, [_, again] = consulted(in_turn(Answer(TRUTH | {"gross": 50}), Answer(TRUTH)), unknown, schema=CHECKED)
+    assert (data, asked(again)) == (TRUTH, ["net", "tax", "gross"])
+    assert "net + tax == gross" in again.prompt
+
+
+@pytest.mark.parametrize("second", [Answer({"net": 100, "tax": None, "gross": 999}), Failure(503)])
+def test_a_worse_second_answer_is_not_kept_and_there_is_no_third(second):
+    first = TRUTH | {"gross": 50}
+    unknown = SURE | dict.fromkeys([("net",), ("tax",), ("gross",)], (None, 0.5))
+    merged, data, requests = consulted(in_turn(Answer(first), second), unknown, schema=CHECKED, retries=0)
+    assert (data, merged.partial, len(requests)) == (first, False, 2)
+
+
+def test_a_value_of_low_confidence_is_asked_again():
+    script = in_turn(Answer({"gross": 50}), Answer({"gross": 120}))
+    merged, data, requests = consulted(script, SURE | {("gross",): (120, 0.7)}, below=0.9)
+    assert (data, len(requests)) == (TRUTH, 2)
+    assert merged.values["gross",].probability > 0.7
+
+
+def test_a_list_keeps_the_sure_items_that_the_model_skipped_and_drops_the_unsure():
+    offline = {("firms", 0): ("Alder Mills", 0.99), ("firms", 1): ("Birch Foods", 0.9), ("firms", 2): ("120", 0.4)}
+    script = knowing({"firms": ["Birch Foods", "Cedar Freight"]})
+    _, data, _ = consulted(script, offline, schema=record(firms=list_of("string")))
+    assert data == {"firms": ["Alder Mills", "Birch Foods", "Cedar Freight"]}
+
+
+def test_a_repeated_run_with_a_cache_is_free(tmp_path):
+    with StandIn(knowing(TRUTH)) as server:
+        arguments = ([], read_text(TEXT), load_schema(SCHEMA), settle(TEXT, None), server.llm(cache=tmp_path), None)
+        first, second = consult(Draft(), *arguments), consult(Draft(), *arguments)
+    assert (first.usage.requests, second.usage.requests, len(server.requests)) == (1, 0, 1)
+    assert second.values["gross",].value == 120
