@@ -1,0 +1,165 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from pathlib import Path
+
+import pydantic
+import pytest
+
+from fieldwright import DocumentError, Extractor, LimitError, Limits, SchemaError, UsageError, extract
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "invoice.pdf"
+STATED = {
+    "vendor_name": "Tech Solutions Ltd",
+    "invoice_number": "INV-2024-0892",
+    "total_amount": 7020.0,
+    "currency": "USD",
+    "due_date": "2024-12-15",
+}
+
+
+def found(result):
+    return {name: value for name, value in result.data.items() if value not in (None, [])}
+
+
+def offline(schema, **options):
+    return Extractor(schema, reader=False, **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Invoice #INV-2024-0892 from Tech Solutions Ltd, total $7,020.00 USD, due December 15, 2024",
+        "Tech Solutions Ltd sent invoice INV-2024-0892 for USD 7,020.00, payable by 15 Dec 2024.",
+        "Please pay $7,020 to Tech Solutions Ltd by 2024-12-15 (invoice no. INV-2024-0892).",
+        "Due 15 December 2024: invoice number INV-2024-0892, issued by Tech Solutions Ltd, amount 7020.00 USD",
+        "INVOICE #INV-2024-0892 FROM Tech Solutions Ltd, TOTAL $7,020.00, DUE DECEMBER 15, 2024",
+    ],
+)
+def test_a_sentence_gives_what_it_states_and_nothing_else(text):
+    assert found(extract(text, "invoice")) == STATED
+
+
+def test_the_example_invoice_is_read_whole():
+    result = extract(EXAMPLE, "invoice")
+    assert result.data["vendor_address"] == "14 Tannery Lane, Bristol BS3 4QT"
+    assert result.data["customer_name"] == "Harbourlight Books Ltd"
+    assert [result.data[name] for name in ("subtotal", "tax_amount", "total_amount")] == [3197.0, 639.4, 3836.4]
+    assert [row["total"] for row in result.data["line_items"]] == [1540.0, 1225.0, 192.0, 240.0]
+    assert None not in result.data.values()
+    assert (result.validation_errors, result.calibrated) == ([], True)
+    assert result.confidence > 0.9
+
+
+def test_evidence_slices_the_text_and_lies_on_the_page():
+    result = extract(EXAMPLE, "invoice")
+    assert len(result.fields) == 13 + 4 * 4
+    for details in result.fields.values():
+        assert details.evidence
+        for place in details.evidence:
+            left, top, right, bottom = place.box
+            assert result.text[place.start : place.end] == place.text
+            assert place.page == 1 and 0 <= left < right <= 1 and 0 <= top < bottom <= 1
+
+
+def test_offsets_refer_to_the_text_as_it_was_given():
+    text = "\ufeff🧾 Cafe\u0301 Oﬃce GmbH\r\nRechnung\u00a0Nr. R-5512\r\nGesamt: 1.408,60 €"
+    result = extract(text, "invoice")
+    (place,) = result.fields["total_amount"].evidence
+    assert (result.data["total_amount"], result.text) == (1408.6, text)
+    assert (text[place.start : place.end], place.page, place.box) == ("1.408,60", None, None)
+
+
+def test_an_ambiguous_date_is_warned_about_until_something_settles_it():
+    text = "Invoice 4471\nInvoice date: 03/04/2025\nTotal: 90.00"
+    unsettled, settled = extract(text, "invoice"), extract(text, "invoice", locale="en-GB")
+    assert [(warning.path, warning.code) for warning in unsettled.warnings] == [("invoice_date", "ambiguous")]
+    assert (settled.data["invoice_date"], settled.warnings) == ("2025-04-03", [])
+    assert unsettled.fields["invoice_date"].confidence < 0.8 < settled.fields["invoice_date"].confidence
+    by_document = extract(f"{text}\nDue date: 04/28/2025", "invoice", locale="en-GB")
+    assert by_document.data["invoice_date"] == "2025-03-04"
+
+
+def test_totals_that_do_not_add_up_are_kept_and_reported():
+    lines = "Invoice 88120\nSubtotal     100.00\nVAT           20.00\nTotal        {}"
+    wrong, right = (extract(lines.format(total), "invoice") for total in ("150.00", "120.00"))
+    assert wrong.data["total_amount"] == 150.0
+    assert [(error.path, error.code) for error in wrong.validation_errors] == [("total_amount", "check_failed")]
+    assert right.validation_errors == []
+    assert wrong.fields["total_amount"].confidence < right.fields["total_amount"].confidence
+
+
+def test_nothing_is_made_up_for_a_required_field():
+    dates = {name: {"type": "string", "format": "date"} for name in ("order_date", "delivery_date")}
+    result = offline({"type": "object", "properties": dates, "required": [*dates]}).extract("Order date: 2 May 2025")
+    assert result.data == {"order_date": "2025-05-02", "delivery_date": None}
+    assert [(error.path, error.code) for error in result.validation_errors] == [("delivery_date", "missing_required")]
+
+
+def test_a_value_that_the_schema_forbids_never_reaches_the_data():
+    seats = {"type": "object", "properties": {"seats": {"type": "integer", "maximum": 10}}}
+    assert offline(seats).extract("Seats: 8").data == {"seats": 8}
+    result = offline(seats).extract("Seats: 80")
+    assert (result.data, result.fields) == ({"seats": None}, {})
+    assert [(error.path, error.code) for error in result.validation_errors] == [("seats", "invalid_value")]
+    assert "80" in result.validation_errors[0].message
+
+
+def test_labels_find_a_field_whose_name_says_nothing():
+    fields = {"f1": {"type": "number", "x-labels": ["Tare"]}, "f2": {"type": "number", "x-labels": ["Payload"]}}
+    result = offline({"type": "object", "properties": fields}).extract("Payload: 910\nAxles: 4\nTare: 2150")
+    assert result.data == {"f1": 2150, "f2": 910}
+
+
+def test_a_pydantic_class_gives_a_typed_value():
+    class Member(pydantic.BaseModel):
+        name: str
+        joined: date
+
+    result = offline(Member).extract("Name: Ana Ruiz\nJoined: 3 May 2021")
+    assert result.value == Member(name="Ana Ruiz", joined=date(2021, 5, 3))
+
+
+def test_the_flat_form_has_only_the_data_confidence_and_errors():
+    result = extract("Invoice 77120, total 12.00 EUR", "invoice")
+    assert list(result.flat()) == [*result.data, "confidence", "validation_errors"]
+    assert result.flat()["line_items"] is None
+    clashing = offline("confidence number").extract("Confidence: 0.4")
+    assert clashing.flat()["data"] == {"confidence": 0.4}
+
+
+def test_one_extractor_serves_threads_and_coroutines():
+    extractor = Extractor("invoice")
+    expected = extractor.extract(EXAMPLE).to_dict()
+    with ThreadPoolExecutor(4) as threads:
+        assert all(result.to_dict() == expected for result in threads.map(extractor.extract, [EXAMPLE] * 6))
+    assert asyncio.run(extractor.extract_async(EXAMPLE.read_bytes())).to_dict() == expected
+
+
+def test_a_file_name_given_as_text_is_warned_about():
+    assert [warning.code for warning in extract("scans/invoice.pdf", "invoice").warnings] == ["text_looks_like_path"]
+
+
+@pytest.mark.parametrize("text", ["?", "0", "- - -", "|", "a" * 5000, "1 " * 2000, "Total\f\fTotal", "9" * 400])
+def test_text_with_nothing_in_it_gives_an_empty_record_or_a_clear_error(text):
+    try:
+        assert extract(text, "invoice").data["due_date"] is None
+    except DocumentError as error:
+        assert "empty" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "remedy"),
+    [
+        (lambda: extract(" \n", "invoice"), DocumentError, "empty"),
+        (lambda: extract("Total 3", "invoise"), SchemaError, "invoice"),
+        (lambda: extract(Path("nowhere.pdf"), "invoice"), DocumentError, "Check the path"),
+        (lambda: extract(3, "invoice"), UsageError, "Pass text as a str"),
+        (lambda: Extractor("invoice", locale="nowhere"), UsageError, "locale"),
+        (lambda: Extractor("invoice", escalate_below=0.9), UsageError, "--model"),
+        (lambda: Extractor("invoice", limits=Limits(max_bytes=10)).extract(EXAMPLE), LimitError, "MAX_BYTES"),
+    ],
+)
+def test_bad_input_names_the_remedy(call, error, remedy):
+    with pytest.raises(error, match=remedy):
+        call()

@@ -1,0 +1,74 @@
+"""Joint choice, on candidates whose probabilities are set by hand."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+from fieldwright.documents import Span, read_text
+from fieldwright.engines.candidate import Candidate, Contest
+from fieldwright.engines.layout import Captions, contested
+from fieldwright.extraction.assemble import assemble
+from fieldwright.extraction.beliefs import Factor, settle_jointly
+from fieldwright.extraction.confidence import record_confidence
+from fieldwright.extraction.draft import Draft
+from fieldwright.extraction.resolve import resolve
+from fieldwright.schemas import load_schema
+
+
+def choose(text, beliefs, checks=()):
+    """`beliefs` gives each number field the probability of some of the text's words, by position."""
+    schema = load_schema(
+        {"type": "object", "properties": {name: {"type": "number"} for name in beliefs}, "x-checks": [*checks]}
+    )
+    document = read_text(text)
+    words = document.words(Span(0, len(text)))
+    contests = []
+    for field in schema.fields:
+        spans = {Span(*words[at][:2]): chance for at, chance in beliefs[field.name].items()}
+        candidates = [Candidate(float(text[slice(*at)]), (at,), "layout", probability=p) for at, p in spans.items()]
+        contests.append(Contest(field, candidates, null_probability=1 - sum(spans.values())))
+    draft = resolve(document, schema, Captions(contested(schema)), contests, {})
+    return assemble(schema, draft.values), draft
+
+
+def test_a_span_fills_one_field():
+    data, _ = choose("10 20", {"first": {0: 0.95}, "second": {0: 0.6, 1: 0.3}})
+    assert data == {"first": 10, "second": 20}
+
+
+def test_null_is_a_choice():
+    data, draft = choose("10", {"first": {0: 0.95}, "second": {0: 0.6}})
+    assert data == {"first": 10, "second": None}
+    assert 0 < draft.missed["second",] < 0.5
+
+
+def test_equal_values_cite_their_own_places():
+    _, draft = choose("40 40", {"room": {0: 0.6, 1: 0.39}, "guests": {0: 0.5, 1: 0.49}})
+    assert [draft.values[name,].spans for name in ("room", "guests")] == [(Span(0, 2),), (Span(3, 5),)]
+
+
+def test_a_check_that_holds_outweighs_a_likelier_value():
+    beliefs = {"net": {0: 0.95}, "tax": {1: 0.95}, "gross": {2: 0.3, 3: 0.65}}
+    assert choose("100 20 120 170", beliefs)[0]["gross"] == 170
+    assert choose("100 20 120 170", beliefs, ["net + tax == gross"])[0]["gross"] == 120
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_beliefs_are_exact_on_a_chain(seed):
+    random = np.random.default_rng(seed)
+    priors = [random.random(size) for size in (2, 3, 4, 2)]
+    factors = [Factor((0, 1, 2), random.random((2, 3, 4))), Factor((2, 3), random.random((4, 2)))]
+    joint = np.zeros((2, 3, 4, 2))
+    for at in itertools.product(*map(range, joint.shape)):
+        joint[at] = np.prod([prior[i] for prior, i in zip(priors, at, strict=True)])
+        joint[at] *= factors[0].table[at[:3]] * factors[1].table[at[2:]]
+    for axis, (_, belief) in enumerate(settle_jointly(priors, factors, lambda belief: int(belief.argmax()))):
+        exact = joint.sum(axis=tuple(other for other in range(4) if other != axis))
+        assert belief == pytest.approx(exact / exact.sum())
+
+
+def test_a_likely_miss_lowers_the_confidence_of_the_record():
+    values = {("total",): Candidate(1.0, (), "layout", probability=1.0)}
+    assert record_confidence(Draft(values, {("date",): 0.0})) == 1
+    assert record_confidence(Draft(values, {("date",): 1.0})) == pytest.approx(2 / 3)

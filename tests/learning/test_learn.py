@@ -1,0 +1,116 @@
+import json
+import random
+
+import pytest
+
+from fieldwright import Extractor, ProfileError, UsageError, learn
+from fieldwright.evaluation.cases import Case
+from fieldwright.extraction.profile import Profile
+from tests.cli.commands import run, write_lines
+from tests.models.llm.stand_in import Answer, StandIn
+
+SCHEMA = "lot int, yield_kg number"
+
+
+def slip(number):
+    """A weighing slip whose captions no schema could guess, in an order that changes."""
+    chance = random.Random(number)
+    values = dict(zip(("Zorb", "Quill", "Plenk", "Vask"), chance.sample(range(100, 999), 4), strict=True))
+    lines = [f"{caption}: {value}" for caption, value in chance.sample(sorted(values.items()), 4)]
+    return {"id": f"slip-{number}", "input": "\n".join(lines), "expected": {"lot": values["Zorb"], "yield_kg": values["Vask"]}}
+
+
+def cases(numbers, **changed):
+    return [Case(each["id"], each["input"], SCHEMA, each["expected"] | changed) for each in map(slip, numbers)]
+
+
+@pytest.fixture(scope="module")
+def learned():
+    return learn(cases(range(5)), reader=False)
+
+
+def right_answers(profile):
+    extractor = Extractor(SCHEMA, profile=profile, reader=False)
+    return sum(extractor.extract(case.source).data == case.expected for case in cases(range(100, 120)))
+
+
+def test_five_examples_already_help(learned):
+    assert learned.f1_after > learned.f1_before + 0.3
+    assert right_answers(None) < 5 < 17 < right_answers(learned.profile)
+
+
+def test_learning_is_repeatable(learned):
+    assert learn(cases(range(5)), reader=False).profile.to_bytes() == learned.profile.to_bytes()
+
+
+def test_a_saved_profile_is_json_and_gives_the_same_results(learned, tmp_path):
+    learned.profile.save(path := tmp_path / "slips.json")
+    assert json.loads(path.read_text())["version"] == 1
+    text = slip(50)["input"]
+    assert Extractor(SCHEMA, profile=path).extract(text) == Extractor(SCHEMA, profile=learned.profile).extract(text)
+
+
+def test_a_profile_is_refused_for_another_schema(learned):
+    with pytest.raises(ProfileError, match="field names or types differ"):
+        Extractor("invoice", profile=learned.profile)
+
+
+def test_a_damaged_or_newer_profile_is_refused(learned):
+    content = learned.profile.to_bytes()
+    for damaged in (b"", b"[]", b"\x80\x04", content[:-200], content.replace(b'"bias":"', b'"bias":"AAAA')):
+        with pytest.raises(ProfileError, match="not a profile, or is damaged"):
+            Profile.from_bytes(damaged)
+    with pytest.raises(ProfileError, match="Upgrade"):
+        Profile.from_bytes(content.replace(b'"version":1', b'"version":2'))
+
+
+def test_labels_that_are_not_in_the_document_are_reported():
+    unfound = learn(cases(range(3)) + cases([3], lot=12345), reader=False).unfound
+    assert unfound == [("slip-3", "lot", 12345)]
+
+
+def test_noise_cannot_be_cross_validated_into_skill():
+    chance = random.Random(0)
+    noise = [
+        Case(case.id, case.source, SCHEMA, {"lot": int(chance.choice(case.source.split()[1::2]))}) for case in cases(range(40))
+    ]
+    outcome = learn(noise, reader=False, max_error=0.3)
+    assert outcome.f1_after < 0.5
+    assert outcome.threshold.confidence is None
+
+
+def test_a_model_is_calibrated_only_after_learning_with_it(learned):
+    def answer_wrongly_half_the_time(request):
+        values = dict(line.split(": ") for line in request.prompt.splitlines() if line[:4] in ("Zorb", "Quil", "Vask"))
+        return Answer({"lot": int(values["Quill"]), "yield_kg": int(values["Vask"])})
+
+    with StandIn(answer_wrongly_half_the_time) as server:
+        llm, text = server.llm(), slip(60)["input"]
+        assert not Extractor(SCHEMA, model=llm, profile=learned.profile).extract(text).calibrated
+        profile = learn(cases(range(8)), reader=False, model=llm).profile
+        assert Extractor(SCHEMA, model=llm, profile=profile).extract(text).calibrated
+        assert not Extractor(SCHEMA, model=server.llm("openai:other"), profile=profile).extract(text).calibrated
+
+
+@pytest.mark.parametrize(
+    ("given", "options", "remedy"),
+    [
+        (cases([1]), {}, "at least 2 cases"),
+        (cases([1, 2]), {"max_error": 2}, "0.02"),
+        ([*cases([1]), Case("other", "Total 3", "invoice", {})], {}, "--schema"),
+        ([Case(name, "Zorb: 1", SCHEMA, {"batch": 1}) for name in "ab"], {}, "lot, yield_kg"),
+    ],
+)
+def test_unusable_cases_name_the_remedy(given, options, remedy):
+    with pytest.raises(UsageError, match=remedy):
+        learn(given, reader=False, **options)
+
+
+def test_the_command_writes_a_profile_that_extract_uses(tmp_path, monkeypatch):
+    monkeypatch.setenv("FIELDWRIGHT_READER", "off")
+    labelled, profile = write_lines(tmp_path / "cases.jsonl", map(slip, range(8))), tmp_path / "profile.json"
+    ran = run("learn", labelled, "-o", profile, "--schema", SCHEMA, "--max-error", "0.02")
+    assert ran.status == 0
+    assert "F1 before" in ran.out and "needs at least 149 labelled values" in ran.out
+    extracted = run("extract", "--text", slip(70)["input"], "--schema", SCHEMA, "--profile", profile)
+    assert json.loads(extracted.out).items() >= slip(70)["expected"].items()
