@@ -78,12 +78,14 @@ def numerals(language: str, purpose: FormatPurpose, numbers: list[int]) -> dict[
 
 
 def cardinals(language: str) -> dict[str, int]:
+    """The words that numbers are built from. Compounds past 900 are left for the finder to take apart."""
     engine = RbnfEngine.for_language(language)
-    words = numerals(language, FormatPurpose.CARDINAL, [*range(101), *range(200, 1001, 100)])
+    words = numerals(language, FormatPurpose.CARDINAL, [*range(101), *range(200, 1000, 100)])
     for scale in (100, 10**3, 10**6, 10**9):
         for times in (1, 2, 5):
-            for form in spelled(engine, times * scale, FormatPurpose.CARDINAL):
-                words = dict.fromkeys(spellings(form[-1]), scale if len(form) > 1 else times * scale) | words
+            for *count, word in spelled(engine, times * scale, FormatPurpose.CARDINAL):
+                if count or (times == 1 and not word.startswith("ein")):
+                    words = dict.fromkeys(spellings(word), scale) | words
     return words
 
 

@@ -1,228 +1,204 @@
 """Postal addresses, on one line and without their country."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
-from fieldwright.values.lexicon import lexicon, vocabulary
+from fieldwright.values.countries import is_country, without_country, without_country_code
+from fieldwright.values.dates import inside_dates
+from fieldwright.values.lexicon import vocabulary
 from fieldwright.values.mention import Mention
+from fieldwright.values.name_words import name_word
 from fieldwright.values.postcodes import POSTCODE
 from fieldwright.values.scan import WORD, Scan, traits
 
-_STREET_WORDS = vocabulary(
-    "street st road rd avenue ave av avda boulevard blvd bd lane ln drive dr way court ct place pl square sq terrace "
-    "close crescent highway hwy parkway pkwy circle plaza row quay wharf walk trail parade broadway gardens mews loop "
-    "box postfach postbus apartado bp cedex str strasse straße weg platz allee gasse ring damm ufer markt rue chemin "
-    "allée impasse quai route cours calle avenida paseo carrer carretera camino ronda via viale piazza piazzale corso "
-    "largo vicolo strada straat laan plein rua praça travessa estrada alameda rodovia ul ulica al aleja aleje plac os "
-    "jalan jln lorong persiaran lebuh marg"
+# "Harbor Road" closes with its street word and "Via Roma" opens with it.
+_CLOSING_STREET_WORDS = vocabulary(
+    "street st road rd avenue ave boulevard blvd lane ln drive dr way court ct place pl square sq terrace close "
+    "crescent highway hwy parkway pkwy circle plaza row quay wharf walk trail parade broadway gardens mews loop "
+    "str strasse straße weg platz allee gasse ring damm ufer markt straat laan plein marg"
 )
-_STREET_ENDINGS = (
-    "straße",
-    "strasse",
-    "str",
-    "weg",
-    "platz",
-    "allee",
-    "gasse",
-    "damm",
-    "ufer",
-    "straat",
-    "laan",
-    "plein",
-    "gracht",
-    "kade",
-    "singel",
-    "dijk",
-    "gatan",
-    "vägen",
-    "vej",
+_OPENING_STREET_WORDS = vocabulary(
+    "box postfach postbus apartado bp avenue boulevard bd place pl rue chemin allée impasse quai route cours calle c/ "
+    "av avda avenida plaza paseo carrer carretera camino ronda via viale piazza piazzale corso largo vicolo strada "
+    "rua praça travessa estrada alameda rodovia ul ulica al aleja aleje plac os jalan jln lorong persiaran lebuh"
+)
+_STREET_ENDING = re.compile(
+    r".{3}(?:stra(?:ß|ss)e|str|street|weg|platz|allee|gasse|damm|ufer|straat|laan|plein|gracht|kade|singel|dijk|gatan)\Z"
 )
 _UNIT_WORDS = vocabulary(
-    "suite ste unit floor fl level apt apartment flat building bldg block blok lot room tower house étage piso planta andar lok taman bandar"
+    "suite ste unit floor fl level apt apartment flat building bldg block lot room tower étage piso planta andar lok"
 )
 _CONTACT_WORDS = vocabulary(
-    "tel phone telephone telefon tél fax email mail www http https vat gst iban bic nip ust tva btw abn invoice total date"
+    "tel phone telephone telefon tél fax email mail www http https vat gst iban bic nip ust tva btw abn invoice total"
 )
 _SMALL_WORDS = vocabulary(
-    "de del della dei di da do dos das du des la le les los las el l d am an im der den upon on van aan sur en y e nr no n nº bis lok m"
+    "de del della dei di da do dos das du des la le les los las el am an im der den upon van aan sur en y e "
+    "nr no n nº bis m"
 )
-_INFORMAL_COUNTRIES = vocabulary("usa us uk uae england scotland wales holland") | {
-    "united states of america",
-    "the netherlands",
-    "great britain",
-    "czech republic",
-}
-# Also the last word of many addresses: a state or a city.
-_NOT_ONLY_COUNTRIES = vocabulary("georgia jersey luxembourg luxemburg monaco méxico panamá")
-_TOKEN = re.compile(r"[#]?[^\W_][\w'’/°ºª-]*+(?:\.[^\W_][\w/-]*+)*+\.?|&")
-_PART_GAP = re.compile(r" ?, ?| [-–·•/] |,? ?\r?\n")
-_LAST_PART = re.compile(r"(?:^|, ?| [-–·•] )([^,\d–·•]+)\Z")
-_HOUSE_NUMBER = re.compile(r"(?<![\w.,/-])\d{1,5}[a-zA-Z]?(?:[-/]\d{1,4}[a-zA-Z]?)?(?![\w%]|[.,:]\d)")
-_DIGIT = re.compile(r"\d")
+_LONG_ABBREVIATIONS = ("str", "blvd", "avda", "pkwy", "bldg")
+_TOKEN = re.compile(r"#?[^\W_][\w'’/°ºª-]*+(?:\.[^\W_][\w/-]*+)*+\.?|&")
+_BULLET = re.compile(r" {1,2}[·•●▪] {1,2}| [-–] ")
+_PART_GAP = re.compile(rf" ?, ?|,? ?\n| / |{_BULLET.pattern}")
+_HOUSE_NUMBER = re.compile(r"(?<![\w/-])(?<!\d[.,])\d{1,5}[a-zA-Z]?(?:[-/]\d{1,4}[a-zA-Z]?)?(?![\w%]|[.:]\d|,\d\d\b)")
+_LOWER_CASE_STREET = re.compile(
+    r"(?<!\S)\d{1,5} (?:[a-z]+ ){1,2}(?:street|st|road|rd|avenue|ave|boulevard|blvd|lane)\b"
+)
 _MOST_TOKENS = 24
 _LONGEST_STREET = 5
-_WRAPPED_LINE = 50
 
 
-def has_street_word(words: Iterable[str]) -> bool:
-    return any(word in _STREET_WORDS or word.endswith(_STREET_ENDINGS) for word in words)
+class _Word(NamedTuple):
+    key: str
+    fits: bool
+    is_number: bool
+    is_street: bool
+    ends_sentence: bool
+
+
+class _Token(NamedTuple):
+    start: int
+    end: int
+    word: _Word
+    opens_part: bool
+    is_postcode: bool
+
+
+@lru_cache(maxsize=20_000)
+def is_street_word(word: str) -> bool:
+    return word in _CLOSING_STREET_WORDS or word in _OPENING_STREET_WORDS or _STREET_ENDING.search(word) is not None
 
 
 def address_traits(text: str) -> tuple[str, ...]:
     """What makes a short string look like an address or a line of one, or unlike it."""
     words = WORD.findall(text.lower())
-    postcodes = list(POSTCODE.finditer(text)) if words else []
-    street = has_street_word(words)
+    if not words:
+        return ()
+    street = any(map(is_street_word, words))
     # "1200 Harbor Road" opens with a house number, "1200 Wien" with a postcode.
-    postcodes = [code for code in postcodes if code.start() or not street]
+    postcodes = [code.start() for code in POSTCODE.finditer(text) if code.start() or not street]
     return traits(
         street_word=street,
         has_postcode=postcodes,
-        house_number=words and _HOUSE_NUMBER.search(text, 0, postcodes[-1].start() if postcodes else len(text)),
+        house_number=_HOUSE_NUMBER.search(text, 0, postcodes[-1] if postcodes else len(text)),
         unit_word=not _UNIT_WORDS.isdisjoint(words),
-        has_country=_without_country(text) != text.strip(" ,"),
+        has_country=without_country(without_country_code(text)) != text.strip(" ,"),
         contact_word="@" in text or not _CONTACT_WORDS.isdisjoint(words),
     )
 
 
 def join_address(lines: Sequence[str]) -> str:
     """One comma-joined line, without a closing country."""
-    parts = (" ".join(line.split()).strip(" ,;·•") for line in lines)
+    parts = (without_country_code(" ".join(line.split()).strip(" ,;·•●▪")) for line in lines)
     joined = ", ".join(part for part in parts if part)
-    return _without_country(joined) or joined
-
-
-def _is_country(text: str) -> bool:
-    name = text.lower().replace(".", "").strip()
-    return name in _INFORMAL_COUNTRIES or (name in lexicon().countries and name not in _NOT_ONLY_COUNTRIES)
-
-
-def _without_country(address: str) -> str:
-    address = address.strip(" ,")
-    last = _LAST_PART.search(address, max(0, len(address) - 40))
-    if last and _is_country(last[1]):
-        return address[: last.start()].rstrip(" ,")
-    words = address.rsplit(" ", 4)
-    for size in range(min(4, len(words) - 1), 0, -1):
-        rest = " ".join(words[:-size])
-        # In "New Mexico" and "Rue de France" the country is part of another name, and in "1 Main St 018956 Singapore" the city.
-        if (
-            _is_country(" ".join(words[-size:]))
-            and POSTCODE.search(rest[-30:])
-            and not (words[-size - 1].isdigit() and words[-1].lower() == "singapore")
-            and words[-size - 1].lower() not in ("new", "de", "of")
-        ):
-            return rest.rstrip(" ,-–")
-    return address
+    return without_country(joined) or joined
 
 
 def find_addresses(scan: Scan) -> Iterator[Mention]:
     for run in _runs(scan):
-        if len(run) > 1 and _DIGIT.search(scan.text, run[0].start(), run[-1].end()):
-            yield from _addresses_in(scan, run)
+        if len(run) > 1 and any(token.word.is_street or token.is_postcode for token in run):
+            for first in _starts(run):
+                yield from _addresses_from(scan, run, first)
+    for street in _LOWER_CASE_STREET.finditer(scan.text):
+        yield Mention(*street.span(), street[0], (*address_traits(street[0]), "lower_case"))
 
 
-def _key(token: re.Match[str]) -> str:
-    return token[0].lower().rstrip(".")
+@lru_cache(maxsize=20_000)
+def _word(token: str) -> _Word:
+    key = token.lower().rstrip(".")
+    is_street = is_street_word(key.partition(".")[0])
+    is_known = key in _SMALL_WORDS or key in _UNIT_WORDS or key.partition(".")[0] in _OPENING_STREET_WORDS
+    is_number = key.removeprefix("#").removeprefix("no.")[:1].isdigit()
+    fits = not token.islower() or is_known or is_number or key[1:2] in ("'", "’")
+    is_abbreviation = "." in key or len(key) <= (2 if is_number else 3) or key.endswith(_LONG_ABBREVIATIONS)
+    is_foreign = key in _CONTACT_WORDS or (name_word(token).is_form and len(key) > 2)
+    return _Word(key, fits and not is_foreign, is_number, is_street, token.endswith(".") and not is_abbreviation)
 
 
-def _runs(scan: Scan) -> Iterator[list[re.Match[str]]]:
+def _runs(scan: Scan) -> Iterator[list[_Token]]:
     """Series of capitalised words, numbers and street words that nothing but commas and dashes part."""
-    run: list[re.Match[str]] = []
-    for token in _TOKEN.finditer(scan.text):
-        key = _key(token)
-        fits = (
-            not token[0].islower()
-            or key[0].isdigit()
-            or key in _SMALL_WORDS
-            or key in _STREET_WORDS
-            or key[1:2] in ("'", "’")
-        ) and key not in _CONTACT_WORDS
-        if run and not (fits and _continues(scan, run[-1], token)):
+    in_date = scan.shared(inside_dates)
+    postcode_ends = {code.end() for code in POSTCODE.finditer(scan.text)}
+    run: list[_Token] = []
+    for match in _TOKEN.finditer(scan.text):
+        word, start = _word(match[0]), match.start()
+        fits = word.fits and not in_date[start]
+        gap = scan.text[run[-1].end : start] if run else ""
+        if run and not (fits and _continues(scan, run[-1], gap)):
             yield run
             run = []
         if fits:
-            run.append(token)
+            end = match.end() - word.ends_sentence
+            run.append(_Token(start, end, word, not run or gap != " ", end in postcode_ends))
     yield run
 
 
-def _continues(scan: Scan, last: re.Match[str], token: re.Match[str]) -> bool:
-    gap = scan.text[last.end() : token.start()]
-    if "\n" in gap:
-        line_end = scan.text[max(0, last.end() - _WRAPPED_LINE) : last.end()]
-        if len(line_end) < _WRAPPED_LINE or "\n" in line_end or "  " in line_end:
-            return False
-    ends_sentence = last[0].endswith(".") and gap == " " and not _is_abbreviation(last)
-    return not ends_sentence and (gap == " " or _PART_GAP.fullmatch(gap) is not None)
+def _continues(scan: Scan, last: _Token, gap: str) -> bool:
+    return gap == " " or (_PART_GAP.fullmatch(gap) is not None and ("\n" not in gap or scan.wraps_at(last.end)))
 
 
-def _is_abbreviation(token: re.Match[str]) -> bool:
-    key = _key(token)
-    return (
-        "." in key
-        or key.endswith("str")
-        or key in ("blvd", "avda", "pkwy", "bldg")
-        or (len(key) <= 3 and not key[-1].isdigit())
-        or (key.isdigit() and len(key) <= 2)
-    )
-
-
-def _addresses_in(scan: Scan, run: Sequence[re.Match[str]]) -> Iterator[Mention]:
-    keys = [_key(token) for token in run]
-    opens_part = [
-        index == 0 or scan.text[run[index - 1].end() : token.start()] != " " for index, token in enumerate(run)
-    ]
-    postcodes = {code.end() for code in POSTCODE.finditer(scan.text, run[0].start(), run[-1].end() + 2)}
-    is_postcode = [token.end() - token[0].endswith(".") in postcodes for token in run]
-    seen = set()
-    for first in _starts(keys, opens_part, is_postcode):
-        for last in range(first + 1, min(len(run), first + _MOST_TOKENS)):
-            closes = last + 1 == len(run) or opens_part[last + 1] or is_postcode[last] or keys[last + 1] in _SMALL_WORDS
-            if not closes or (keys[last] in _SMALL_WORDS and run[last][0].islower()):
-                continue
-            start, end = (
-                run[first].start(),
-                run[last].end() - (run[last][0].endswith(".") and not _is_abbreviation(run[last])),
-            )
-            value = _without_country(scan.written(start, end))
-            noticed = address_traits(value)
-            if (
-                (first, value) not in seen
-                and "house_number" in noticed
-                and ("street_word" in noticed or "has_postcode" in noticed)
-            ):
-                seen.add((first, value))
-                is_cut = last + 1 < len(run) and not _is_country(
-                    scan.text[run[last + 1].start() : min(run[-1].end(), end + 40)]
-                )
-                yield Mention(start, end, value, noticed + traits(cut_after=is_cut, cut_before=first > 0))
-
-
-def _starts(keys: Sequence[str], opens_part: Sequence[bool], is_postcode: Sequence[bool]) -> list[int]:
-    """Where an address may open: at a house number, a unit, a street, or the part before a postcode."""
+def _starts(run: Sequence[_Token]) -> list[int]:
+    """Where an address may open: at a unit, around a street word, or at the part before a postcode."""
     starts = set()
     part = previous_part = 0
-    for index, key in enumerate(keys):
-        if opens_part[index]:
+    for index, token in enumerate(run):
+        if token.opens_part:
             part, previous_part = index, part
-        if has_street_word(key.split(".")[:1]):
-            numbers = [
-                near
-                for near in range(max(part - 1, index - _LONGEST_STREET, 0), index)
-                if keys[near].lstrip("#no.")[:1].isdigit()
-            ]
-            starts |= {part, *numbers[:2]} if index - part <= _LONGEST_STREET else set(numbers[:2])
-            if not numbers:
-                starts |= (
-                    {index}
-                    if key not in _STREET_WORDS or _DIGIT.search("".join(keys[index + 1 : index + 7]))
-                    else set()
-                )
-                starts |= {index - 1} if index > part else set()
-        elif key in _UNIT_WORDS or key in ("no", "po", "p.o"):
+        if token.word.is_street:
+            starts.update(_street_starts(run, index, part))
+        elif token.word.key in _UNIT_WORDS or token.word.key.partition(".")[0] in ("no", "po", "p"):
             starts.add(index)
-        elif is_postcode[index] and index:
-            starts.add(previous_part if opens_part[index] else part)
-        elif opens_part[index] and key[0].isdigit():
-            starts.add(index)
+        elif token.is_postcode and part and not run[part - 1].is_postcode:
+            starts.add(previous_part)
     return sorted(starts)
+
+
+def _street_starts(run: Sequence[_Token], street: int, part: int) -> list[int]:
+    nearby = range(max(part - 1, street - _LONGEST_STREET, 0), street)
+    numbers = [index for index in nearby if run[index].word.is_number]
+    key = run[street].word.key
+    if numbers and (numbers[-1] >= part or part == street):
+        starts = numbers[-2:]
+    elif key in _CLOSING_STREET_WORDS and key not in _OPENING_STREET_WORDS:
+        starts = [street - 1] if street > part else []
+    else:
+        starts = [street]
+    return [*starts, part] if street - part <= _LONGEST_STREET else starts
+
+
+def _addresses_from(scan: Scan, run: Sequence[_Token], first: int) -> Iterator[Mention]:
+    has_street = has_postcode = has_number = False
+    for last in range(first, min(len(run), first + _MOST_TOKENS)):
+        token, following = run[last], run[last + 1] if last + 1 < len(run) else None
+        if token.opens_part and has_postcode and is_country(scan.text[token.start : _part_end(run, last)]):
+            return
+        has_street = has_street or token.word.is_street
+        has_postcode = has_postcode or (token.is_postcode and has_number)
+        has_number = has_number or token.word.is_number
+        is_complete = last > first and has_number and (has_street or has_postcode)
+        if is_complete and _may_close(token, following):
+            start = run[first].start
+            value = join_address(_BULLET.split(scan.text[start : token.end]))
+            is_cut = following is not None and not is_country(scan.text[following.start : _part_end(run, last + 1)])
+            yield Mention(start, token.end, value, address_traits(value) + traits(cut_before=first, cut_after=is_cut))
+
+
+def _part_end(run: Sequence[_Token], index: int) -> int:
+    rest = range(index + 1, min(len(run), index + _LONGEST_STREET))
+    return run[next((later for later in rest if run[later].opens_part), rest.stop) - 1].end
+
+
+def _may_close(token: _Token, following: _Token | None) -> bool:
+    if token.word.key in _SMALL_WORDS and len(token.word.key) > 2:
+        return False
+    if (
+        following is None
+        or following.opens_part
+        or (token.word.key in _CLOSING_STREET_WORDS
+        and not following.word.is_number)
+    ):
+        return True
+    # A postcode follows its town in some countries, and upper-case prose runs on without a comma.
+    is_last_word = following.word.key in _SMALL_WORDS or name_word(following.word.key).is_function_word
+    return is_last_word or (token.is_postcode and not token.opens_part)

@@ -14,11 +14,12 @@ from fieldwright.values.mention import Conventions
 T = TypeVar("T")
 Separator = Literal[".", ","]
 
-_NUMERIC_DATE = re.compile(r"(?<![\w./-])(\d\d?)([./-])(\d\d?)\2((?:19|20)\d\d|\d\d)(?!\d|[./-]\d)")
-_SEPARATED = re.compile(r"(?<![\w.,])\d++(?:[.,]\d++)++")
+_NUMERIC_DATE = re.compile(r"(?<![\d./])(?<![\d.A-Z]-(?=\d\d?-))(\d\d?)([./-])(\d\d?)\2((?:19|20)\d\d|\d\d)(?!\d|\2\d)")
+_SEPARATED = re.compile(r"(?<![\d.,])(?<![vV])\d{1,15}+(?:[.,]\d{1,9}+){1,6}+(?![.,]?\d)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])(?:\d\d\1)*\d{3}(?:(\1\d{3})+|(?:\1\d{3})*(?!\1)[.,]\d+)")
 _TWO_DECIMALS = re.compile(r"\d+([.,])\d\d")
 _NOT_AN_AMOUNT = re.compile(r"[./-]\d|\. ?-| ?(?:uhr|uur|h|[ap]m)\b", re.IGNORECASE)
+_NUMBERING = re.compile(r"(?:\[|§ ?|\b(?:version|section|clause|article|art\.|ver\.|um|at) )\Z", re.IGNORECASE)
 
 
 def settle(text: str, locale: str | None = None) -> Conventions:
@@ -36,8 +37,6 @@ def settle(text: str, locale: str | None = None) -> Conventions:
 def likely_decimal(conventions: Conventions) -> Separator | None:
     """What the language and country suggest, for when nothing settles it."""
     if conventions.language == "en":
-        return "."
-    if conventions.region == "CH":
         return "."
     if habits := lexicon().regions.get(conventions.region or ""):
         return habits["decimal"]
@@ -83,9 +82,11 @@ def _day_first_votes(text: str) -> Iterator[bool]:
 
 def _decimal_votes(text: str) -> Iterator[Separator]:
     for number in _SEPARATED.finditer(text):
-        if len(number[0]) > 30:
-            continue
         if grouped := _GROUPED.fullmatch(number[0]):
             yield "," if grouped[1] == "." else "."
-        elif (plain := _TWO_DECIMALS.fullmatch(number[0])) and not _NOT_AN_AMOUNT.match(text, number.end()):
+        elif (plain := _TWO_DECIMALS.fullmatch(number[0])) and _may_be_amount(text, *number.span()):
             yield "," if plain[1] == "," else "."
+
+
+def _may_be_amount(text: str, start: int, end: int) -> bool:
+    return not (_NOT_AN_AMOUNT.match(text, end) or _NUMBERING.search(text, max(0, start - 9), start))

@@ -30,8 +30,10 @@ _COMMON_WORDS = {
 _NATIONAL_WORDS = {
     "US": "usa",
     "GB": "uk england scotland hmrc",
-    "AU": "abn acn nsw qld bsb",
-    "CA": "hst qst tps tvq ontario québec quebec alberta",
+    "AU": "abn acn nsw qld bsb sydney melbourne brisbane",
+    "NZ": "auckland",
+    "CA": "hst qst tps tvq ontario québec quebec alberta manitoba saskatchewan toronto montreal montréal vancouver "
+    "calgary ottawa",
     "IN": "gstin ifsc cgst sgst pvt",
     "MY": "sdn bhd",
     "SG": "pte uen",

@@ -10,20 +10,22 @@ from fieldwright.values.scan import WRAP, Scan, traits
 
 # Where several currencies share a symbol or a name and nothing in the document chooses, the first of these wins.
 _MOST_USED = ("USD", "EUR", "GBP", "JPY", "CHF", "INR", "SEK", "MXN", "BRL", "ZAR", "MYR", "IDR", "KRW", "PLN", "CZK")
+# Symbols in common use that CLDR lacks, or gives fewer meanings.
 _INFORMAL = {
-    "c$": ["CAD"],
-    "s$": ["SGD"],
-    "u$": ["USD"],
-    "u$s": ["USD"],
-    "¥": ["JPY", "CNY"],
-    "fr": ["CHF"],
-    "sfr": ["CHF"],
-    "rmb": ["CNY"],
-    "zl": ["PLN"],
-    "tl": ["TRY"],
-    "dhs": ["AED"],
-    "元": ["CNY"],
-    "円": ["JPY"],
+    "c$": "CAD",
+    "s$": "SGD",
+    "u$": "USD",
+    "u$s": "USD",
+    "¥": "JPY CNY",
+    "fr": "CHF",
+    "sfr": "CHF",
+    "rs": "INR PKR LKR NPR MUR",
+    "rmb": "CNY",
+    "zl": "PLN",
+    "tl": "TRY",
+    "dhs": "AED",
+    "元": "CNY",
+    "円": "JPY",
 }
 # Symbols made of letters count only in their own country, except these, which mean little else beside a number.
 _KNOWN_ABROAD = vocabulary("rm zł zl kr kč fr sfr rs rp rmb lei ksh 元 円")
@@ -45,10 +47,12 @@ _UNITS = {
     "baht": "baht",
     "dirham": "dirham dirhams",
 }
-_ALSO_WORDS = vocabulary(
-    "all top try cup mad pen sos gel bob mop rub cop bam ron lak kgs php amd ang dop sar bhd mdl gip ern mga tmt bsd cad cve sdg std svc crc rsd pkr kes nad wst yer ils ars usn pound pounds pfund sterling rand"
+# Codes that are also words, units or abbreviations: currencies only in capitals, beside a sum of money.
+_WORD_CODES = vocabulary(
+    "all top try cup mad pen sos gel bob mop rub cop bam ron lak kgs php amd ang dop sar bhd mdl gip ern mga tmt bsd "
+    "cve sdg std svc crc rsd kes nad wst yer ars"
 )
-_UNMISTAKABLE = vocabulary("cad pkr ils")
+_WORD_NAMES = vocabulary("pound pounds pfund sterling rand")
 _SIGN = re.compile(r"[$£¥€\u20a0-\u20bf฿]")
 _SIGN_PREFIX = re.compile(r"(?<![^\W\d])[a-z]{1,3}\Z")
 _SIGN_SUFFIX = re.compile(r" ?[a-z]{2,3}\b|s\b")
@@ -64,9 +68,8 @@ _LONGEST_NAME = 4
 def find_currencies(scan: Scan) -> list[Mention]:
     codes = list(_codes(scan))
     names = list(_names(scan))
-    habits = lexicon().regions.get(scan.conventions.region or "")
-    home = habits["currency"] if habits else None
-    preferred = [*dict.fromkeys(str(mention.value) for mention in (*codes, *names)), home or "", *_MOST_USED]
+    home = _home(scan)
+    preferred = [*dict.fromkeys(str(mention.value) for mention in (*codes, *names)), home, *_MOST_USED]
     covered = scan.coverage(names)
     others = (
         mention
@@ -76,9 +79,26 @@ def find_currencies(scan: Scan) -> list[Mention]:
     return [*codes, *names, *others]
 
 
+def parse_currency(scan: Scan) -> Mention | None:
+    """A string given as a currency needs no amount beside it to be one."""
+    written = scan.lower.strip()
+    start = scan.lower.index(written)
+    if written in _lower_codes():
+        return _mention(scan, start, start + len(written), "code", [written.upper()])
+    meanings = _short_meanings().get(written.removesuffix("."))
+    if not meanings or (len(written) == 1 and _home(scan) not in meanings):
+        return None
+    return _mention(scan, start, start + len(written), "symbol", meanings, (_home(scan), *_MOST_USED))
+
+
+def _home(scan: Scan) -> str:
+    habits = lexicon().regions.get(scan.conventions.region or "")
+    return (habits and habits["currency"]) or ""
+
+
 @cache
 def _symbols() -> dict[str, list[str]]:
-    return lexicon().currency_symbols | _INFORMAL
+    return lexicon().currency_symbols | {symbol: codes.split() for symbol, codes in _INFORMAL.items()}
 
 
 @cache
@@ -124,8 +144,8 @@ def _codes(scan: Scan) -> Iterator[Mention]:
         start, end = word.span()
         code = word[0].upper()
         capitals = scan.text[start:end] == code
-        if word[0] in _ALSO_WORDS and word[0] not in _UNMISTAKABLE:
-            plausible = capitals and _beside_money(scan, start, end) and code != "KGS"
+        if word[0] in _WORD_CODES:
+            plausible = capitals and _beside_money(scan, start, end) and word[0] != "kgs"
         else:
             plausible = capitals or code in _MOST_USED or _beside_amount(scan, start, end)
         if plausible:
@@ -158,22 +178,26 @@ def _signs(scan: Scan, preferred: Sequence[str]) -> Iterator[Mention]:
             yield _mention(scan, start, end, "symbol", meanings, preferred)
 
 
-def _short_forms(scan: Scan, preferred: Sequence[str], home: str | None) -> Iterator[Mention]:
+def _short_forms(scan: Scan, preferred: Sequence[str], home: str) -> Iterator[Mention]:
     meanings = _short_meanings()
     for word in scan.words_in(meanings):
         start, end = word.span()
-        is_symbol = word[0] in _symbols()
         at_home = home in meanings[word[0]]
-        if not is_symbol:
-            plausible = word[0] not in _ALSO_WORDS or at_home or _beside_amount(scan, start, end)
-        elif len(word[0]) == 1 and word[0].isascii():
-            plausible = at_home and _beside_money(scan, start, end)
-        elif word[0] == "fr":
-            plausible = _beside_money(scan, start, end) and not scan.after(_DATE_AFTER, end)
-        else:
-            plausible = (at_home or word[0] in _KNOWN_ABROAD) and (
-                at_home or not word[0].isascii() or _beside_amount(scan, start, end) or _beside_money(scan, start, end)
-            )
-        if plausible:
-            end += is_symbol and scan.char(end) == "." and scan.after(_AMOUNT_AFTER, end) is not None
-            yield _mention(scan, start, end, "symbol" if is_symbol else "name", meanings[word[0]], preferred)
+        if word[0] not in _symbols():
+            if word[0] not in _WORD_NAMES or at_home or _beside_amount(scan, start, end):
+                yield _mention(scan, start, end, "name", meanings[word[0]], preferred)
+        elif _is_symbol(scan, word, at_home):
+            end += scan.char(end) == "." and scan.after(_AMOUNT_AFTER, end) is not None
+            yield _mention(scan, start, end, "symbol", meanings[word[0]], preferred)
+
+
+def _is_symbol(scan: Scan, word: re.Match[str], at_home: bool) -> bool:
+    """Whether letters such as RM, kr or R stand for money here, and not for a room, a Friday or an initial."""
+    letters = word[0]
+    if not (at_home or letters in _KNOWN_ABROAD):
+        return False
+    if not letters.isascii():
+        return True
+    if _beside_money(scan, *word.span()):
+        return not scan.after(_DATE_AFTER, word.end())
+    return len(letters) > 1 and letters != "fr" and (at_home or _beside_amount(scan, *word.span()))

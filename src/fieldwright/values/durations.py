@@ -21,6 +21,8 @@ _DIGITS = re.compile(r"(?<![\w.,:/])(?:\d{1,4}(?:[.,]\d\d?)?\+?(?: \([a-zà-ž -
 _ARTICLE = re.compile(r"\b(?:half an?|an?)\Z")
 _LOWER_BOUND = re.compile(r"(?<![\w.,])\d{1,3}(?: ?[-–] ?| (?:to|or|bis|à|a|tot|do) )\Z")
 _QUALIFIER_AFTER = re.compile(r" (?:ouvrés|ouvrables|hábiles|naturales|lavorativi|úteis|roboczych|kalendarzowych)\b")
+_ANNIVERSARY = re.compile("anniversary")
+_ORDINAL = re.compile(rf"\b(?:first|second|third|[a-z]+th|\d\d?[a-z]{{2}})(?: \(\w{{1,4}}\))?{WRAP}\Z")
 _AND = re.compile(rf",?{WRAP}(?:(?:and|und|et|y|e|en|i){WRAP})?")
 
 
@@ -32,7 +34,7 @@ def find_durations(scan: Scan) -> list[Mention]:
         for first in simple
         if (link := scan.after(_AND, first.end)) and (second := starting.get(link.end()))
     ]
-    return simple + compound
+    return [*simple, *compound, *_anniversaries(scan)]
 
 
 @cache
@@ -42,6 +44,13 @@ def _units() -> frozenset[str]:
 
 def _mention(scan: Scan, start: int, end: int, noticed: tuple[str, ...]) -> Mention:
     return Mention(start, end, scan.written(start, end), noticed)
+
+
+def _anniversaries(scan: Scan) -> Iterator[Mention]:
+    """Contracts end "on the second anniversary" of their date."""
+    for word in _ANNIVERSARY.finditer(scan.lower):
+        if count := scan.before(_ORDINAL, word.start()):
+            yield _mention(scan, count.start(), word.end(), ("anniversary",))
 
 
 def _simple(scan: Scan) -> Iterator[Mention]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from fieldwright.values.addresses import address_traits, find_addresses, join_address
-from fieldwright.values.currencies import find_currencies
+from fieldwright.values.currencies import find_currencies, parse_currency
 from fieldwright.values.dates import find_dates
 from fieldwright.values.datetimes import find_datetimes
 from fieldwright.values.durations import find_durations
@@ -50,6 +50,7 @@ _COMPANIONS: dict[Kind, tuple[Kind, ...]] = {
 }
 _FILLERS = vocabulary("x r the le am den el il dnia roku mailto tel")
 _LEFTOVER = re.compile(r"[^\s.,;:#%+*'\"“”<>()\[\]]+")
+_FIXED_SPACE = re.compile("[\xa0\u2007\u2009\u202f]")
 _LONGEST_VALUE = 2_000
 _SHORT_TEXT = 200
 
@@ -78,7 +79,10 @@ def parse(kind: Kind, text: str, conventions: Conventions) -> Mention | None:
         if kind == "name":
             return whole._replace(traits=name_traits(written))
         return whole._replace(value=join_address(text.splitlines()), traits=address_traits(written))
-    scan = Scan(text, conventions)
+    # Text from a model or a form has not been through a Document, and keeps its fixed spaces.
+    scan = Scan(_FIXED_SPACE.sub(" ", text), conventions)
+    if kind == "currency" and (currency := parse_currency(scan)):
+        return currency
     readings = (mention for mention in scan.mentions(_FINDERS[kind]) if "percent_as_fraction" not in mention.traits)
     longest = max(readings, key=lambda mention: mention.end - mention.start, default=None)
     return longest if longest and _stands_alone(kind, longest, scan) else None

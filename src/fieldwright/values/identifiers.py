@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from fieldwright.values.dates import find_dates
+from fieldwright.values.dates import inside_dates
 from fieldwright.values.ibans import find_ibans
 from fieldwright.values.lexicon import vocabulary
 from fieldwright.values.mention import Mention
 from fieldwright.values.scan import Scan, traits
 
-_TOKEN = re.compile(r"(?<![^\W_])[A-Za-zÀ-ž\d]++(?:[-/._–][A-Za-zÀ-ž\d]++)*+")
+_TOKEN = re.compile(r"[A-Za-zÀ-ž\d]++(?:[-/._–][A-Za-zÀ-ž\d]++)*+")
 _DIGIT = re.compile(r"\d")
 _GLUED_CAPTION = re.compile(
     r"(?:[^\W\d]+[-.]?)?(?:no|nr|n|num|number|nummer|ref|id)\.(?=\w)|[^\W\d]*(?:invoice|number|nummer|order|receipt|no|nr)(?=\d)|nº"
@@ -21,48 +21,56 @@ _CAPTIONS = vocabulary(
 )
 _DECIMAL = re.compile(r"\d+\.\d\d?|\d{1,3}(?:\.\d{3})+")
 _CONTINUED = re.compile(r"[,:]\d| ?%")
-_LETTER_CODE = re.compile(r"[A-Z]{5,12}|[A-Z]+(?:[-_/][A-Z]+)+|[a-z]+(?:_[a-z]+)+")
+_LETTER_CODE = re.compile(r"[A-Z]{4,12}|[A-Z]+(?:[-_/][A-Z]+)+|[a-z]+(?:-[a-z]+)+")
 _CODE_CAPTION = re.compile(
     r"(?:\b(?:code|ref|reference|id|no|number|pnr|bic|swift|booking|confirmation)\.?(?: is|:)? {1,3}|#)\Z"
 )
+_QUOTES = "'\"`‘’“”"
 _LONGEST = 64
 _MOST_GROUPS = 6
 
 
 def find_identifiers(scan: Scan) -> Iterator[Mention]:
-    dates = [
-        date for date in scan.mentions(find_dates) if "no_year" not in date.traits and "compact" not in date.traits
-    ]
-    in_date, in_iban = scan.coverage(dates), scan.coverage(scan.mentions(find_ibans))
+    in_date, ibans = scan.shared(inside_dates), scan.mentions(find_ibans)
+    in_iban = scan.coverage(ibans)
+    yield from (_mention(scan, iban.start, iban.end, "iban") for iban in ibans)
     grouped_until = 0
     for token in _TOKEN.finditer(scan.text):
         start, end = token.span()
         if not _DIGIT.search(token[0]):
-            if _LETTER_CODE.fullmatch(token[0]) and scan.before(_CODE_CAPTION, start, 20):
+            if _is_code_in_letters(scan, token):
                 yield Mention(start, end, token[0], ("letters_only",))
-            continue
-        if end - start > _LONGEST or _is_part_of_figure(scan, token):
-            continue
-        if in_date[start] and in_date[end - 1]:
+        elif in_date[start] and in_date[end - 1]:
             if end - start > 5:
                 yield _mention(scan, start, end, "date_like")
-            continue
-        if caption := scan.after(_GLUED_CAPTION, start):
-            if "." not in caption[0]:
-                yield _mention(scan, start, end, "glued_caption")
-            start = caption.end()
-        ends = [] if start < grouped_until or _DECIMAL.fullmatch(token[0]) else _group_ends(scan, end, in_date)
-        in_group = ["part_of_spaced"] if ends or start < grouped_until else []
-        if start < end and not (in_iban[start] and start < grouped_until):
-            yield _mention(scan, start, end, *in_group)
-            yield from (
-                _mention(scan, start, stop, "spaced", *(["part_of_spaced"] if stop < ends[-1] else [])) for stop in ends
-            )
-            if (series := _SERIES.search(scan.text, max(0, start - 8), start)) and series[1].lower() not in _CAPTIONS:
-                yield from (
-                    _mention(scan, series.start(), stop, "spaced", "series_prefix") for stop in (end, *ends[-1:])
-                )
-        grouped_until = ends[-1] if ends else grouped_until
+        elif end - start <= _LONGEST and not in_iban[start] and not _is_part_of_figure(scan, token):
+            is_inner = start < grouped_until
+            ends = [] if is_inner or _DECIMAL.fullmatch(token[0]) else _group_ends(scan, end, in_date)
+            grouped_until = ends[-1] if ends else grouped_until
+            yield from _readings(scan, token, ends, is_inner)
+
+
+def _readings(scan: Scan, token: re.Match[str], ends: list[int], is_inner: bool) -> Iterator[Mention]:
+    """The token alone, with the groups of digits after it, and with the letters of a series before it."""
+    start, end = token.span()
+    if (caption := scan.after(_GLUED_CAPTION, start)) and caption.end() < end:
+        if "." not in caption[0]:
+            yield _mention(scan, start, end, "glued_caption")
+        start = caption.end()
+    yield _mention(scan, start, end, *traits(part_of_spaced=ends or is_inner))
+    for stop in ends[-2:]:
+        yield _mention(scan, start, stop, "spaced", *traits(part_of_spaced=stop < ends[-1]))
+    series = _SERIES.search(scan.text, max(0, start - 8), start)
+    if series and series[1].lower() not in _CAPTIONS:
+        for stop in (end, *ends[-1:]):
+            yield _mention(scan, series.start(), stop, "spaced", "series_prefix")
+
+
+def _is_code_in_letters(scan: Scan, token: re.Match[str]) -> bool:
+    start, end = token.span()
+    if "_" in token[0] or (scan.char(start - 1) in _QUOTES and scan.char(end) in _QUOTES):
+        return True
+    return _LETTER_CODE.fullmatch(token[0]) is not None and scan.before(_CODE_CAPTION, start, 20) is not None
 
 
 def _is_part_of_figure(scan: Scan, token: re.Match[str]) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from itertools import product
 
-LETTERS = "OoIlSB"
-_TO_DIGITS = str.maketrans(LETTERS, "001158")
+DIGIT_LIKE = r"[\dOoIlSB]"
+_TO_DIGITS = str.maketrans("OoIlSB", "001158")
 _TO_LETTERS = str.maketrans("0158", "OISB")
 _MOST_LOOKALIKES = 5
 

@@ -11,14 +11,16 @@ from fieldwright.values.scan import WORD, WRAP, Scan, traits
 
 # Stems that CLDR spells only inside compounds, and words that it does not use at all.
 _EXTRA = {
-    "en": {"dozen": 12, "lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7, "trillion": 10**12},
-    "de": {"hundert": 100, "tausend": 1000, "dutzend": 12},
+    "en": {"lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7, "trillion": 10**12},
+    "de": {"hundert": 100, "tausend": 1000, "billion": 10**12, "billionen": 10**12},
+    "fr": {"vingts": 20, "septante": 70, "huitante": 80, "nonante": 90},
     "es": {"ciento": 100},
     "it": {"mila": 1000, "cent": 100, "tré": 3},
     "pt": {"cento": 100, "dezesseis": 16, "dezasseis": 16, "dezassete": 17, "dezanove": 19, "quatorze": 14},
     "nl": {"één": 1},
 }
 _AND = {"en": "and", "de": "und", "fr": "et", "es": "y", "it": "e", "nl": "en", "pt": "e", "pl": "i"}
+_DOZEN = vocabulary("dozen dutzend douzaines docenas dozzine dozijn dúzias tuziny")
 _COMPOUNDING = ("de", "it", "nl")
 # Articles, and numbers that are everyday words in another of the languages.
 _COMMON_WORDS = vocabulary(
@@ -26,6 +28,7 @@ _COMMON_WORDS = vocabulary(
 )
 _NEXT_WORD = re.compile(rf"(?:-|,?{WRAP})([^\W\d_]+)")
 _MOST_WORDS = 24
+_LONGEST_PART = 20
 
 
 class _Term(NamedTuple):
@@ -40,9 +43,13 @@ def cardinals(language: str) -> dict[str, int]:
     return lexicon().cardinals[language] | _EXTRA.get(language, {})
 
 
+def languages_to_read(language: str | None) -> tuple[str, ...]:
+    """The document's language and English, or all when it is unknown."""
+    return tuple(dict.fromkeys((language, "en"))) if language in LANGUAGES else LANGUAGES
+
+
 def find_number_words(scan: Scan) -> list[Mention]:
-    language = scan.conventions.language
-    languages = tuple(dict.fromkeys((language, "en"))) if language in LANGUAGES else LANGUAGES
+    languages = languages_to_read(scan.conventions.language)
     openers = {word: spoken for word in set(WORD.findall(scan.lower)) if (spoken := _languages_of(word, languages))}
     mentions: list[Mention] = []
     for word in scan.words_in(openers):
@@ -70,6 +77,9 @@ def _read_from(scan: Scan, first: re.Match[str], language: str) -> Iterator[Ment
             yield Mention(first.start(), end, value, traits(in_words=True, ordinal=term.ordinal, common_word=common))
             if term.ordinal:
                 return
+        elif word in _DOZEN:
+            yield Mention(first.start(), end, 12 * (_evaluate(values, language) or 0), ("in_words",))
+            return
         elif word != _AND[language] or (language == "en" and values[-1] < 100):
             return
         following = scan.after(_NEXT_WORD, end)
@@ -88,19 +98,18 @@ def _term(word: str, language: str) -> _Term | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def _split(word: str, language: str) -> tuple[int, ...]:
-    """The parts of a compound such as `zweitausendvierhundert`, longest first."""
+    """The parts of a compound such as `zweitausendvierhundert`; none if it is no number."""
     known = cardinals(language)
-    values: list[int] = []
-    while word:
-        if values and word not in known and language != "it":
-            word = word.removeprefix(_AND[language])
-        size = next((size for size in range(min(len(word), 20), 1, -1) if word[:size] in known), 0)
-        if not size:
-            return ()
-        values.append(known[word[:size]])
-        word = word[size:]
-    return tuple(values)
+    if word in known:
+        return (known[word],)
+    for size in range(min(len(word) - 2, _LONGEST_PART), 1, -1):
+        if word[:size] in known:
+            rest = word[size:]
+            if parts := _split(rest, language) or _split(rest.removeprefix(_AND[language]), language):
+                return (known[word[:size]], *parts)
+    return ()
 
 
 def _evaluate(values: Sequence[int], language: str) -> int | None:

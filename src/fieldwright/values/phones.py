@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from fieldwright.values.dates import find_dates
+from fieldwright.values.dates import inside_dates
 from fieldwright.values.mention import Mention
 from fieldwright.values.scan import Scan, traits
 
@@ -17,9 +17,7 @@ _DIGITS = range(7, 16)
 
 
 def find_phones(scan: Scan) -> Iterator[Mention]:
-    in_date = scan.coverage(
-        date for date in scan.mentions(find_dates) if not {"compact", "no_year", "loose"} & set(date.traits)
-    )
+    in_date = scan.shared(inside_dates)
     for match in _PHONE.finditer(scan.text):
         start, end = match.span()
         if end - start < _DIGITS.start or in_date[start] or _AMOUNT.fullmatch(match[0]):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import compress
 from typing import Any, TypeVar
 
 from fieldwright.values.mention import Conventions, Mention
@@ -9,18 +10,18 @@ from fieldwright.values.mention import Conventions, Mention
 T = TypeVar("T")
 
 WORD = re.compile(r"[^\W\d_]+")
-WRAP = r"(?: ?\r?\n ?| )"
+WRAP = r"(?: ?\n ?| )"
 """What parts two words of one value in prose: a space, or the end of a wrapped line."""
 
-_FIXED_SPACES = re.compile("[\xa0\u2007\u2009\u202f]")
+_SHORTEST_WRAPPED_LINE = 50
 
 
 class Scan:
-    """`text` and `lower` have the offsets of the text given."""
+    """`text` is normalised, as a Document's is; `lower` has the same offsets."""
 
     def __init__(self, text: str, conventions: Conventions) -> None:
-        self.text = _FIXED_SPACES.sub(" ", text)
-        self.lower = self.text.replace("İ", "i").lower()
+        self.text = text
+        self.lower = text.replace("İ", "i").lower()
         self.conventions = conventions
         self._results: dict[Callable[[Scan], Any], Any] = {}
 
@@ -57,6 +58,11 @@ class Scan:
         """A stretch of the text on one line."""
         return " ".join(self.text[start:end].split())
 
+    def wraps_at(self, position: int) -> bool:
+        """Whether a line that ends here is prose that ran out of room."""
+        line_end = self.text[max(0, position - _SHORTEST_WRAPPED_LINE) : position]
+        return len(line_end) == _SHORTEST_WRAPPED_LINE and "\n" not in line_end and "  " not in line_end
+
     def coverage(self, mentions: Iterable[Mention]) -> bytearray:
         """One byte per character, set where one of the mentions lies."""
         covered = bytearray(len(self.text) + 1)
@@ -67,4 +73,4 @@ class Scan:
 
 def traits(**noticed: object) -> tuple[str, ...]:
     """The names of the arguments that are true."""
-    return tuple(name for name, holds in noticed.items() if holds)
+    return tuple(compress(noticed, noticed.values()))

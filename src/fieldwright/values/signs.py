@@ -3,28 +3,21 @@
 import re
 from typing import NamedTuple
 
+from fieldwright.values.digits import Figure
 from fieldwright.values.lexicon import vocabulary
 from fieldwright.values.scan import Scan
+from fieldwright.values.surroundings import Extent
 
-_MINUS = re.compile(
-    r"(?:(?<![\w.,%)/+-])[-−–]|−|(?:(?<=\S  )|(?<=\S   )|(?<=    )|(?<=[\t|:=])|(?<=[|:=] ))[-−] |\bminus )\Z"
-)
+_MINUS = re.compile(r"(?:(?<![\w.,%)/+€£$-])[-–]|−|\bminus )\Z")
+_SPACED_MINUS = re.compile(r"(?:\S {2,}|\t|[|:=] )([-−] )\Z")
 _OPEN_RANGE = re.compile(r"[\dk%] [-–]\Z")
-_MINUS_AFTER = re.compile(r"[-−](?![\w-]| \S?\d)| ?cr\b(?!\w|\.? ?\d)")
+_MINUS_AFTER = re.compile(r"[-−](?![\w-]| ?[$€£¥₹]? ?\d)| ?cr\b(?!\.? ?\d)")
+_LINE_START = re.compile(r"(?:\A|\n) *\Z")
 _CLOSING = re.compile(r" ?\)")
 _OPENING = re.compile(r"\( ?\Z")
-_CELL_END = re.compile(r" ?(?:[\r\n\t\f|]|\Z)|  ")
+_CELL_END = re.compile(r" ?(?:[\n\t\f|]|\Z)|  ")
 _WORD_BEFORE = re.compile(r"([^\W\d_]+)\s\Z")
 _RESTATED_AFTER = vocabulary("dollars dollar euros euro pounds francs cents only hundred thousand million")
-
-
-class Extent(NamedTuple):
-    """Where a number lies, and how far it reaches with the currency beside it."""
-
-    start: int
-    end: int
-    outer_start: int
-    outer_end: int
 
 
 class Signed(NamedTuple):
@@ -34,30 +27,41 @@ class Signed(NamedTuple):
     traits: tuple[str, ...] = ()
 
 
-def read_sign(scan: Scan, extent: Extent, *, has_decimals: bool, is_money: bool) -> list[Signed]:
-    """One reading, or two where brackets may be an accountant's minus or a writer's aside."""
-    start, end, outer_start, outer_end = extent
-    if scan.char(start - 1) in "-−–" and outer_start < start - 1:
+def read_sign(scan: Scan, extent: Extent, figure: Figure) -> list[Signed]:
+    """One reading, or two where a dash may be a bullet or brackets an aside."""
+    start, end, outer_start, outer_end, currency = extent
+    is_money = bool(currency or figure.decimals or figure.grouped)
+    if outer_start < start - 1 and scan.char(start - 1) in "-−–":
         return [Signed(start - 1, end, -1, ("negative",))]
-    if (minus := scan.before(_MINUS, outer_start, 6)) and (
-        has_decimals or not scan.before(_OPEN_RANGE, outer_start, 3)
-    ):
-        return [Signed(minus.start(), end, -1, ("negative",))]
-    if has_decimals or is_money:
-        if minus := scan.after(_MINUS_AFTER, end) or scan.after(_MINUS_AFTER, outer_end):
-            return [Signed(start, minus.end(), -1, ("negative", "sign_after"))]
-        for left, right in ((start, end), (outer_start, outer_end)):
-            if (closing := scan.after(_CLOSING, right)) and (opening := scan.before(_OPENING, left, 2)):
-                return _bracketed(scan, extent, opening.start(), closing.end(), has_decimals)
+    if minus := scan.before(_MINUS, outer_start, 6):
+        return _dashed(scan, extent, minus.start(), is_money)
+    if not is_money:
+        return [Signed(start, end, 1)]
+    if scan.char(outer_start - 2) in "-−" and (minus := scan.before(_SPACED_MINUS, outer_start, 120)):
+        return [Signed(minus.start(1), end, -1, ("negative",))]
+    if minus := scan.after(_MINUS_AFTER, end) or scan.after(_MINUS_AFTER, outer_end):
+        return [Signed(start, minus.end(), -1, ("negative", "sign_after"))]
+    for left, right in ((start, end), (outer_start, outer_end)):
+        if (closing := scan.after(_CLOSING, right)) and (opening := scan.before(_OPENING, left, 2)):
+            return _bracketed(scan, extent, Signed(opening.start(), closing.end(), -1), figure)
     return [Signed(start, end, 1)]
 
 
-def _bracketed(scan: Scan, extent: Extent, opening: int, closing: int, has_decimals: bool) -> list[Signed]:
-    negative = Signed(opening, closing, -1, ("negative", "bracketed"))
+def _dashed(scan: Scan, extent: Extent, dash: int, is_money: bool) -> list[Signed]:
+    negative = Signed(dash, extent.end, -1, ("negative",))
+    positive = Signed(extent.start, extent.end, 1, ("after_dash",))
+    if scan.before(_OPEN_RANGE, extent.outer_start, 3):
+        return [negative, positive] if is_money else [positive]
+    opens_sentence = scan.before(_LINE_START, dash) and not scan.after(_CELL_END, extent.outer_end)
+    return [negative, positive] if opens_sentence else [negative]
+
+
+def _bracketed(scan: Scan, extent: Extent, brackets: Signed, figure: Figure) -> list[Signed]:
+    negative = brackets._replace(traits=("negative", "bracketed"))
     aside = Signed(extent.start, extent.end, 1, ("bracketed",))
-    word = scan.before(_WORD_BEFORE, opening)
+    word = scan.before(_WORD_BEFORE, brackets.start)
     if word and word[1] in _RESTATED_AFTER:
         return [aside]
-    if not word or (has_decimals and scan.after(_CELL_END, closing)):
+    if not word or (figure.decimals and scan.after(_CELL_END, brackets.end)):
         return [negative]
     return [negative, aside]

@@ -6,7 +6,7 @@ from functools import cache, partial
 from importlib import import_module
 
 from fieldwright.values import lookalikes
-from fieldwright.values.dates import find_dates
+from fieldwright.values.dates import inside_dates
 from fieldwright.values.ibans import find_ibans
 from fieldwright.values.lexicon import vocabulary
 from fieldwright.values.mention import Mention
@@ -16,9 +16,12 @@ _VAT_COUNTRIES = vocabulary(
     "AT BE BG CY CZ DE DK EE EL ES EU FI FR GB HR HU IE IT LT LU LV MT NL NO PL PT RO SE SI SK XI CH"
 )
 _NUMBER = re.compile(
-    r"(?<![A-Z\d])(?<!\d[.,/-])(?:(?P<prefix>[A-Z]{2}[EU]?)[ -]?)?"
-    r"(?P<body>[A-Za-z]{0,4}+-?\d[\dA-Zol]{0,19}+(?:[ ./-](?:\d[\dA-Zol]{0,11}+|B ?\d\d|RT ?\d{4}|[A-Z](?![\w.]))){0,6})(?![a-z])"
+    r"(?:(?<![A-Za-z\d])(?!VAT|NIP|TVA|IVA|BTW|ABN)|(?<=VAT|NIP|TVA|IVA|BTW|ABN|Nr.|No.))(?<!\d[.,/-])(?=[A-Z\d])"
+    r"(?:(?P<prefix>[A-Z]{2}[EU]?)[ -]?)?"
+    r"(?P<body>(?:[A-Z]{1,4}+-?)?\d[\dA-Zol]{0,19}+(?:[ ./-](?:\d[\dA-Zol]{0,11}+|B ?\d\d|RT ?\d{4}|[A-Z](?![\w.]))){0,6})(?![a-z])"
 )
+_ALSO_WORDS = vocabulary("NO AT BE IT DE ES EL SE SI")
+_LENGTHS = range(7, 17)
 _GROUP_END = re.compile(r" |\Z")
 _SUFFIX = re.compile(r" ?(?:mwst|tva|iva|mva)\b")
 _CAPTION = re.compile(
@@ -48,34 +51,46 @@ _BY_LENGTH = {
 
 
 def find_tax_ids(scan: Scan) -> Iterator[Mention]:
-    dates = (date for date in scan.mentions(find_dates) if not {"compact", "no_year"} & set(date.traits))
-    taken = scan.coverage((*dates, *scan.mentions(find_ibans)))
+    in_date, in_iban = scan.shared(inside_dates), scan.coverage(scan.mentions(find_ibans))
     for match in _NUMBER.finditer(scan.text):
-        if len(match[0]) < 7 or taken[match.start("body")] or _AMOUNT.fullmatch(match[0]):
-            continue
-        prefixed = (match["prefix"] or "")[:2] in _VAT_COUNTRIES
-        start = match.start() if prefixed or " " not in match[0][:4] else match.start("body")
-        ends = [gap.start() for gap in _GROUP_END.finditer(scan.text, match.start("body"), match.end())]
-        readings = [mention for end in reversed(ends) if (mention := _read(scan, start, end, prefixed))]
-        checked = [mention for mention in readings if "checksum_ok" in mention.traits]
-        for mention in checked[:1] or readings:
-            yield mention
-            if prefixed and (suffix := scan.after(_SUFFIX, mention.end)):
-                value = f"{mention.value}{suffix[0].strip().upper()}"
-                yield Mention(start, suffix.end(), value, (*mention.traits, "vat_suffix"))
+        body = match.start("body")
+        is_other = in_date[body] or in_iban[body] or scan.char(match.start() - 1) == "+" or _AMOUNT.fullmatch(match[0])
+        if len(match[0]) >= _LENGTHS.start and not is_other:
+            readings = list(_readings(scan, match))
+            for mention in [mention for mention in readings if "checksum_ok" in mention.traits][:1] or readings:
+                yield mention
+                if suffix := scan.after(_SUFFIX, mention.end):
+                    value = f"{mention.value}{suffix[0].strip().upper()}"
+                    yield Mention(mention.start, suffix.end(), value, (*mention.traits, "vat_suffix"))
+
+
+def _readings(scan: Scan, match: re.Match[str]) -> Iterator[Mention]:
+    """Longest first: the letters before the digits and the last groups of them may belong to something else."""
+    prefix = match["prefix"] or ""
+    is_country = prefix[:2] in _VAT_COUNTRIES
+    is_apart = scan.char(match.start("body") - 1) == " "
+    starts = [match.start()] if is_country or not is_apart else []
+    if is_apart and (not is_country or prefix in _ALSO_WORDS):
+        starts.append(match.start("body"))
+    ends = [gap.start() for gap in _GROUP_END.finditer(scan.text, match.start("body"), match.end())]
+    for start in starts:
+        for end in reversed(ends):
+            if mention := _read(scan, start, end, is_country and start == match.start()):
+                yield mention
 
 
 def _read(scan: Scan, start: int, end: int, prefixed: bool) -> Mention | None:
     written = scan.text[start:end]
     value = written.replace(" ", "")
     compact = "".join(filter(str.isalnum, written))
-    if not (7 <= len(compact) <= 16 and sum(map(str.isdigit, compact)) >= 6):
+    if not (len(compact) in _LENGTHS and sum(map(str.isdigit, compact)) >= 6):
         return None
     captioned = scan.before(_CAPTION, start, 40)
     module = _vat_module(compact[:2]) if prefixed else _national_module(scan, written, compact)
     noticed = traits(country_prefix=prefixed, captioned=captioned, national_format=module and not prefixed)
     if not module:
-        return Mention(start, end, value, (*noticed, "unchecked")) if captioned or len(compact) > 7 else None
+        is_plausible = captioned or (len(compact) > 7 and not compact[:3].isalpha())
+        return Mention(start, end, value, (*noticed, "unchecked")) if is_plausible else None
     if _is_valid(module, compact):
         return Mention(start, end, value, (*noticed, "checksum_ok"))
     head = compact[:2] if prefixed else ""

@@ -16,7 +16,10 @@ _TIME = re.compile(
     rf"(?:(?P<separator>: ?|[.hu])(?P<minute>[0-5]\d)(?:[:.](?P<second>[0-5]\d)(?:\.\d{{1,9}})?)?)?(?![\d%]|[:.,]\d){_MARK}"
 )
 _MARK_AFTER = re.compile(_MARK)
-_LEAD = re.compile(r"\b(?:at|um|à|a las|alle|ore|om|às|godz\.?|godzinie|time|uhrzeit|zeit|heure|hora|ora|tijd):? \Z")
+_LEAD = re.compile(
+    r"\b(?:at|past|quarter to|um|à|a las|alle|ore|om|às|godz\.?|godzinie|time|uhrzeit|zeit|heure|hora|ora|tijd):? \Z"
+)
+_ZONE_SIGN = re.compile(r"(?:(?:utc|gmt|:\d\d:\d\d|t\d\d:\d\d|:\d\d\.\d{1,9})[-+]|:\d\d ?\+)\Z")
 _RANGE_END = re.compile(rf"(?: ?[-–] ?| (?:to|until|and) )(\d\d?)(?:[:.][0-5]\d)? ?({_HALF_DAY})")
 _FRACTION = re.compile(r"\b(?:(half|quarter) (past|to)) \Z")
 _NAMED = dict.fromkeys(vocabulary("noon midday midi mediodía mezzogiorno"), "12:00") | dict.fromkeys(
@@ -32,30 +35,26 @@ def find_times(scan: Scan) -> list[Mention]:
 def _in_digits(scan: Scan) -> Iterator[Mention]:
     for match in _TIME.finditer(scan.lower):
         start, end = match.span()
-        hour, half, separator = int(match["hour"]), match["half"], match["separator"] or ""
-        is_offset = (
-            scan.char(start - 1) in "+-"
-            and scan.lower[max(0, start - 4) : start - 1].startswith((":", "utc", "gmt"))
-            and (scan.char(start - 1) == "+" or scan.char(start - 7) == ":")
-        )
-        if hour > 24 or is_offset:
+        hour, half = int(match["hour"]), match["half"]
+        if hour > 24 or (scan.char(start - 1) in "+-" and scan.before(_ZONE_SIGN, start)):
             continue
         if not half and hour <= 12 and (closing := scan.after(_RANGE_END, end)):
             half = closing[2] if hour % 12 <= int(closing[1]) % 12 else "am"
-        marked = bool(half or match["clock"] or match["second"] or separator not in ("", "."))
-        led = not marked and (scan.before(_LEAD, start, 10) or (not separator and scan.before(_FRACTION, start)))
-        if (marked or led) and not (separator == "." and match["second"] and not scan.before(_LEAD, start, 10)):
-            counts_hours = not separator and not half and (match["clock"] or "").startswith("h")
-            noticed = traits(has_seconds=match["second"], half_day=half, unmarked=led or counts_hours)
+        # 14.30 is mostly an amount and 14.03.25 a date; "2 hours" is no time of day, but "14 h" may be.
+        is_marked = bool(half or match["clock"] or match["separator"] not in (None, "."))
+        counts_hours = not (half or match["separator"]) and (match["clock"] or "").startswith("h")
+        if is_marked or scan.before(_LEAD, start, 14):
+            noticed = traits(has_seconds=match["second"], half_day=half, unmarked=counts_hours or not is_marked)
             yield from _mention(scan, start, end, hour, int(match["minute"] or 0), half, noticed)
 
 
 def _in_words(scan: Scan) -> Iterator[Mention]:
     for number in scan.mentions(find_number_words):
         mark = scan.after(_MARK_AFTER, number.end)
-        if mark and 1 <= int(number.value) <= 12 and "ordinal" not in number.traits:
-            if mark["half"] or (mark["clock"] or "").startswith(("o", "uh")) or scan.before(_FRACTION, number.start):
-                yield from _mention(scan, number.start, mark.end(), int(number.value), 0, mark["half"], ("in_words",))
+        if not mark or not 1 <= int(number.value) <= 12 or "ordinal" in number.traits:
+            continue
+        if mark["half"] or (mark["clock"] or "").startswith(("o", "uh")) or scan.before(_FRACTION, number.start):
+            yield from _mention(scan, number.start, mark.end(), int(number.value), 0, mark["half"], ("in_words",))
 
 
 def _mention(

@@ -1,0 +1,132 @@
+"""What stands around a number: a currency, a unit or scale, the rest of a code."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from fieldwright.values.currencies import find_currencies
+from fieldwright.values.digits import Figure
+from fieldwright.values.lexicon import vocabulary
+from fieldwright.values.number_words import cardinals, languages_to_read
+from fieldwright.values.scan import WRAP, Scan, traits
+
+NO_CENTS = re.compile(r"[.,][-–—]{1,2}(?!\d)|/-")
+_EXPONENT = re.compile(r"e[-+]?\d\d?\b")
+_SUFFIX = re.compile(rf"(?P<gap>{WRAP})?(?P<word>[%×]|per cent\b|[^\W\d_]+)")
+_RANGE_END = re.compile(r"(?: ?[-–] ?| (?:to|and|bis|à|a|tot|do) )[$€£]?\d[\d.,]{0,9}+")
+_JOINED_BEFORE = re.compile(r"(?:[^\W\dx]|[^\W\d]x|\w[-/_#]|\d[:/])\Z")
+_JOINED_AFTER = re.compile(r"[^\W\d]{1,6}\d|[-/_]\w|:\d")
+_PERCENT = vocabulary("% percent pct prozent pourcent procent") | {"per cent"}
+_ORDINAL_ENDINGS = vocabulary("st nd rd th er re e ème eme º ª o de ste")
+_SHORT_SCALES = {
+    word: 10**power
+    for power, words in {3: "tsd tys", 6: "mn mio mln", 9: "bn mrd mld"}.items()
+    for word in words.split()
+}
+# These are also kelvins, metres, millimetres, bytes and the tax classes on a receipt.
+_LETTER_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9}
+
+
+class Extent(NamedTuple):
+    """Where a number lies, and how far it reaches with the currency beside it."""
+
+    start: int
+    end: int
+    outer_start: int
+    outer_end: int
+    currency: str | None
+
+
+class Reading(NamedTuple):
+    """A figure together with what follows it."""
+
+    end: int
+    value: float
+    traits: tuple[str, ...] = ()
+
+
+@cache
+def scale_words(language: str | None) -> dict[str, int]:
+    tables = map(cardinals, reversed(languages_to_read(language)))
+    words = {word: value for table in tables for word, value in table.items() if str(value).rstrip("0") == "1"}
+    return {word: value for word, value in words.items() if value >= 1000} | _SHORT_SCALES
+
+
+class Surroundings:
+    def __init__(self, scan: Scan) -> None:
+        self._scan = scan
+        currencies = scan.mentions(find_currencies)
+        self._currency_ending = {currency.end: currency for currency in currencies}
+        self._currency_starting = {currency.start: currency for currency in currencies}
+
+    def extent(self, start: int, end: int) -> Extent:
+        char = self._scan.char
+        left = start - (char(start - 1) in "-−–(")
+        before = self._currency_ending.get(left - (char(left - 1) == " "))
+        after = self._currency_starting.get(end + (char(end) == " "))
+        # In "5€-9€" the first sign is the first number's, and in "2 $9" it is the second's.
+        if before and char(before.start - 1).isdigit() and not char(before.end).isdigit():
+            before = None
+        if after and char(after.end).isdigit():
+            after = None
+        currency = before or after
+        return Extent(
+            start,
+            end,
+            before.start if before else start,
+            after.end if after else end,
+            str(currency.value) if currency else None,
+        )
+
+    def is_percent(self, end: int) -> bool:
+        suffix = self._scan.after(_SUFFIX, end)
+        return suffix is not None and suffix["word"] in _PERCENT
+
+    def is_joined(self, start: int, end: int) -> bool:
+        """Whether the digits are part of a longer code."""
+        if self._scan.before(_JOINED_BEFORE, start, 2) and start not in self._currency_ending:
+            return True
+        return self._scan.after(_JOINED_AFTER, end) is not None
+
+    def readings(self, extent: Extent, figure: Figure) -> list[Reading]:
+        scan, end, value = self._scan, extent.end, figure.value
+        if exponent := scan.after(_EXPONENT, end):
+            return [Reading(exponent.end(), float(f"{value:f}{exponent[0]}"), ("scaled",))]
+        if no_cents := scan.after(NO_CENTS, end):
+            return [Reading(no_cents.end(), value, ("no_cents",))]
+        if (suffix := scan.after(_SUFFIX, end)) and (readings := self._suffixed(extent, figure, suffix)):
+            return readings
+        upper = scan.after(_RANGE_END, end)
+        # In "60-80k" both ends are thousands.
+        if upper and value < 1000 and (suffix := scan.after(_SUFFIX, upper.end())):
+            if scale := self._scale(extent, suffix):
+                scaled = Reading(end, round(value * scale, 6), ("scaled", "range_start"))
+                return [scaled, Reading(end, value, ("unscaled",))]
+        return [Reading(end, value, traits(at_least=scan.char(end) == "+", range_start=upper))]
+
+    def _suffixed(self, extent: Extent, figure: Figure, suffix: re.Match[str]) -> list[Reading]:
+        end, value = extent.end, figure.value
+        word, glued = suffix["word"], not suffix["gap"]
+        if word in _PERCENT:
+            share = Reading(suffix.end(), round(value / 100, 12), ("percent_as_fraction",))
+            return [Reading(end, value, ("percent",)), share]
+        if scale := self._scale(extent, suffix):
+            may_be_tax_class = len(word) == 1 and figure.decimals == 2
+            plain = Reading(end, value, ("has_unit" if may_be_tax_class else "unscaled",))
+            return [Reading(suffix.end(), round(value * scale, 6), ("scaled",)), plain]
+        if glued and word in _ORDINAL_ENDINGS and not figure.decimals:
+            return [Reading(suffix.end(), value, ("ordinal",))]
+        if word in ("x", "×"):
+            return [Reading(end, value, ("times",))]
+        return [Reading(end, value, ("has_unit",))] if glued and extent.outer_end == end else []
+
+    def _scale(self, extent: Extent, suffix: re.Match[str]) -> int | None:
+        scan, word, gap = self._scan, suffix["word"], suffix["gap"]
+        if scan.char(suffix.end()).isdigit():
+            return None
+        if word not in _LETTER_SCALES:
+            return scale_words(scan.conventions.language).get(word)
+        is_money = extent.currency or self.extent(extent.start, suffix.end()).currency
+        if gap:
+            return _LETTER_SCALES[word] if is_money and gap == " " and word != "b" else None
+        return _LETTER_SCALES[word] if is_money or scan.text[suffix.start() : suffix.end()] in "kKM" else None

@@ -1,0 +1,147 @@
+import pytest
+
+from tests.values.reading import mentions, parsed, spans, traits, values
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1.408,60", 1408.6),
+        ("1,408.60", 1408.6),
+        ("23'915.40", 23915.4),
+        ("23’915.40", 23915.4),
+        ("1 408,60", 1408.6),
+        ("1\u202f408,60\xa0€", 1408.6),
+        ("1,24,500", 124500),
+        ("12,34,567.89", 1234567.89),
+        ("1.234.567", 1234567),
+        ("0,025", 0.025),
+        (".50", 0.5),
+        ("(64.15)", -64.15),
+        ("($64.15)", -64.15),
+        ("$(64.15)", -64.15),
+        ("64.15 CR", -64.15),
+        ("64.15-", -64.15),
+        ("-$64.15", -64.15),
+        ("RM -0.02", -0.02),
+        ("−3", -3),
+        ("120,-", 120),
+        ("CHF 1'200.–", 1200),
+        ("1.408,- €", 1408),
+        ("Rs. 500/-", 500),
+        ("RM12.50", 12.5),
+        ("62k", 62000),
+        ("$1.5 million", 1500000),
+        ("2,5 Mio. €", 2500000),
+        ("$3bn", 3e9),
+        ("1e-3", 0.001),
+        ("1/2", 0.5),
+        ("2 ½", 2.5),
+        ("2x", 2),
+        ("5+", 5),
+        ("3rd", 3),
+        ("19 %", 19),
+        ("", None),
+        ("twelve apples", None),
+        ("12 or 13", None),
+        ("1.2.3", None),
+        ("192.168.0.1", None),
+        ("1,234,56,7", None),
+        ("2024-03-04", None),
+        ("INV-204", None),
+        ("nan", None),
+        ("9" * 400, None),
+    ],
+)
+def test_parses_one_number(text, expected):
+    assert parsed("number", text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Pay: $80,000-$95,000", [80000, 95000]),
+        ("$25.00-$30.00/hour", [25, 30]),
+        ("5€-9€", [5, 9]),
+        ("pages 10-12", [10, 12]),
+        ("60-80k", [60000, 80000]),
+        ("Bolts - 5.00", [5]),
+        ("Discount  - 5.00", [-5]),
+        ("Notes\n    - 3.5 hours on site", [3.5]),
+        ("Total:- 500.00", [500]),
+        ("Discount (64.15)", [-64.15]),
+        ("five thousand dollars ($5,000)", [5000, 5000]),
+        ("within (30) days", [30]),
+        ("75.00SR", [75]),
+        ("2  150,00", [2, 150]),
+        ("2\t150,00", [2, 150]),
+        ("2\n150,00", [2, 150]),
+        ("2 150,00", [2150, 2, 150]),
+        ("1 000,00", [1000, 1]),
+        ("12.00\nK Stores", [12]),
+        ("Bolt,2,19.99,39.98", [2, 19.99, 39.98]),
+        ("Paid on 4 March 2025 at 10:30", []),
+    ],
+)
+def test_finds_amounts(text, expected):
+    assert values("amount", text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "span"),
+    [("Total $7,020.00 USD", "7,020.00"), ("Owing: $64.15 CR", "64.15 CR"), ("Rounding RM-0.02", "-0.02")],
+)
+def test_the_span_has_the_sign_but_not_the_currency(text, span):
+    assert spans("amount", text) == [span]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("Total 1O4.5O", 104.5), ("Total l2.80", 12.8), ("Total 12. 80", 12.8), ("1.234.56", 1234.56)]
+)
+def test_offers_repairs_of_ocr_damage(text, value):
+    assert "repaired" in traits("amount", text, value)
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "trait"),
+    [
+        ("2 $9.00", 9, "has_currency"),
+        ("VAT 19%", 19, "percent"),
+        ("a rate of 5%", 0.05, "percent_as_fraction"),
+        ("built in 1998", 1998, "year_like"),
+        ("order A-204", 204, "inside_identifier"),
+        ("on 4 March 2025", 4, "inside_date"),
+    ],
+)
+def test_notes_what_stands_around_a_number(text, value, trait):
+    assert trait in traits("number", text, value)
+
+
+def test_a_currency_belongs_to_the_number_it_touches():
+    assert "has_currency" not in traits("number", "2 $9.00", 2)
+
+
+def test_integers_are_whole_and_exact():
+    found = values("integer", "3 crates, 2.5 kg, 4.00 each, serial 12345678901234567891")
+    assert found == [3, 4, 12345678901234567891]
+    assert all(type(value) is int for value in found)
+
+
+@pytest.mark.parametrize(
+    ("text", "locale", "expected", "doubted"),
+    [
+        ("1.408", None, 1.408, True),
+        ("1,408", None, 1408, True),
+        ("€1.408", None, 1408, True),
+        ("1.408", "de-DE", 1408, False),
+        ("1.408", "en-US", 1.408, False),
+        ("1.408 and 12,50", "en-US", 1408, False),
+        ("1,408 and 12.50", "de-DE", 1408, False),
+        ("Der Betrag ist 1.408", None, 1408, True),
+        ("1.408 € für die Version 3.11", None, 1408, False),
+        ("$120,500", None, 120500, False),
+    ],
+)
+def test_three_digits_after_one_separator(text, locale, expected, doubted):
+    first = mentions("amount", text, locale)[0]
+    assert (first.value, first.doubt is not None) == (expected, doubted)
