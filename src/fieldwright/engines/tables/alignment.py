@@ -34,6 +34,8 @@ def align(tokens: Sequence[Token], header: Header) -> list[list[Token]]:
     headings = header.headings
     is_placed = header.aligned or tokens[-1].cell > 0
     skip = 0.05 if is_placed else 0.7
+    # One run of words in a table of many columns is a note, whatever numbers it holds.
+    is_note = header.aligned and len(headings) > 3 and tokens[-1].cell == 0 and not tokens[-1].money
     cell_ends = {token.cell: token.right for token in tokens}
     costs = [0.0] * len(headings)
     steps: list[list[int]] = []
@@ -41,7 +43,7 @@ def align(tokens: Sequence[Token], header: Header) -> list[list[Token]]:
         same_cell = at > 0 and tokens[at - 1].cell == token.cell
         # Before the first token, every heading can be opened by skipping those to its left.
         opened, origin = (1e9 if at else 0.0), 0
-        split = _SPLIT_CELL * (same_cell and is_placed)
+        split = _SPLIT_CELL * (same_cell and is_placed) * (4 if is_note else 1)
         step, following = [], []
         for index, heading in enumerate(headings):
             start = opened + split + _opening(token, heading)

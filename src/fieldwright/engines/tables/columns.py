@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from fieldwright.engines.layout.terms import FUNCTION_TERMS, Terms, name_terms, terms
 from fieldwright.engines.tables.vocabulary import Concept, Holds, concepts
@@ -45,6 +45,17 @@ class Columns:
         """The amount that makes a line a row."""
         return self.total or self.price
 
+    @cached_property
+    def name(self) -> frozenset[str]:
+        """The terms by which the list is known."""
+        return frozenset(name_terms(self.field.name) + terms(" ".join(self.field.labels))) - FUNCTION_TERMS
+
+    @cached_property
+    def cues(self) -> frozenset[str]:
+        """The terms that name the list, or a column that is particular to it."""
+        own = (term for column in self.all if not column.concepts for term in column.name)
+        return frozenset({*name_terms(self.field.name), *own}) - FUNCTION_TERMS
+
     def holding(self, holds: Holds) -> list[Column]:
         return [column for column in self.all if column.holds == holds]
 
@@ -59,7 +70,7 @@ def columns_of(field: Field, checks: tuple[Check, ...]) -> Columns:
 def multiplies(count: float, price: float, total: float) -> bool:
     """Whether the product is the total, allowing for a price that was rounded to the cent."""
     slack = min(0.005 * abs(count), 0.005 * abs(total)) + 0.0101
-    return total != 0 and abs(abs(count * price) - abs(total)) <= slack
+    return abs(abs(count * price) - abs(total)) <= slack and (total != 0 or (count != 0 and price == 0))
 
 
 def _leaves(record: Field | None) -> Iterator[Field]:

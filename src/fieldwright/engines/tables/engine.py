@@ -7,9 +7,11 @@ from fieldwright.documents.document import Document
 from fieldwright.engines.tables.columns import Columns, columns_of
 from fieldwright.engines.tables.entries import Row
 from fieldwright.engines.tables.headed import headed_stretches
+from fieldwright.engines.tables.labelled import labelled_stretches
+from fieldwright.engines.tables.prose import prose_stretches
 from fieldwright.engines.tables.records import Stretch, join_lines
 from fieldwright.engines.tables.scoring import Judge, Table, weigh
-from fieldwright.engines.tables.selection import selections
+from fieldwright.engines.tables.selection import Selection, selections
 from fieldwright.engines.tables.shapes import read_shape
 from fieldwright.engines.tables.tokens import Sheet
 from fieldwright.schemas import Check, Field
@@ -35,24 +37,39 @@ def propose(document: Document, field: Field, conventions: Conventions, checks: 
     sheet = Sheet(document, conventions)
     judge = Judge(sheet, columns)
     options: list[_Option] = []
-    for read in (headed_stretches, _shaped_stretches):
-        options += [option for stretch in read(sheet, columns) for option in _options(sheet, columns, judge, stretch)]
-        if any(option.odds > _CONVINCING_ODDS and option.signals["adds_up"] for option in options):
+    for read in (_headed, _labelled, _shaped, _prose):
+        options += [option for stretch, choices in read(sheet, columns) for option in _options(judge, stretch, choices)]
+        if any(option.odds > _CONVINCING_ODDS for option in options):
             break
     best = sorted(options, key=lambda option: (-option.odds, -len(option.rows)))[:_MOST_TABLES]
     return [judge.table(option.rows, option.stretch, option.signals) for option in best]
 
 
-def _shaped_stretches(sheet: Sheet, columns: Columns) -> Iterator[Stretch]:
-    yield Stretch([read_shape(sheet, columns, index) for index in range(len(sheet.lines))], 0)
+def _headed(sheet: Sheet, columns: Columns) -> Iterator[tuple[Stretch, Iterable[Selection]]]:
+    for stretch in headed_stretches(sheet, columns):
+        join_lines(sheet, columns, stretch)
+        yield stretch, selections(sheet, columns, stretch)
 
 
-def _options(sheet: Sheet, columns: Columns, judge: Judge, stretch: Stretch) -> Iterator[_Option]:
+def _shaped(sheet: Sheet, columns: Columns) -> Iterator[tuple[Stretch, Iterable[Selection]]]:
+    stretch = Stretch([read_shape(sheet, columns, index) for index in range(len(sheet.lines))], 0)
     join_lines(sheet, columns, stretch)
+    yield stretch, selections(sheet, columns, stretch)
+
+
+def _labelled(sheet: Sheet, columns: Columns) -> Iterator[tuple[Stretch, Iterable[Selection]]]:
+    return ((stretch, [(stretch.rows, True)]) for stretch in labelled_stretches(sheet, columns))
+
+
+def _prose(sheet: Sheet, columns: Columns) -> Iterator[tuple[Stretch, Iterable[Selection]]]:
+    return ((stretch, [(stretch.rows, True)]) for stretch in prose_stretches(sheet, columns))
+
+
+def _options(judge: Judge, stretch: Stretch, choices: Iterable[Selection]) -> Iterator[_Option]:
     seen = set()
-    for rows, stands_alone in selections(sheet, columns, stretch):
-        if rows and (lines := tuple(row.line for row in rows)) not in seen:
-            seen.add(lines)
+    for rows, stands_alone in choices:
+        if rows and tuple(rows) not in seen:
+            seen.add(tuple(rows))
             signals = judge.signals(rows, stretch)
             if (stands_alone or signals["adds_up"]) and weigh(signals) > _LEAST_ODDS:
                 yield _Option(weigh(signals), rows, stretch, signals)

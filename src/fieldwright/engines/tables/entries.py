@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from fieldwright.documents.document import Span
 from fieldwright.engines.layout.terms import Terms, name_terms, terms
-from fieldwright.engines.tables.columns import Column
+from fieldwright.engines.tables.columns import Column, Columns, multiplies
 from fieldwright.engines.tables.tokens import Sheet, Token, span_of
 from fieldwright.engines.tables.vocabulary import Summary
 from fieldwright.schemas import Field
@@ -32,6 +32,12 @@ class Entry:
     right: float
     doubt: str | None = None
 
+    def without(self, endings: str) -> Entry:
+        """This text less any of these characters at its end."""
+        text, (start, end) = str(self.value).rstrip(endings), self.spans[-1]
+        last = Span(start, end - len(str(self.value)) + len(text))
+        return Entry(text, (*self.spans[:-1], last), self.left, self.right) if text else self
+
     def joined(self, below: Entry) -> Entry:
         """This text, continued on the next line."""
         joint = "" if str(self.value).endswith("-") and not str(self.value).endswith(" -") else " "
@@ -50,11 +56,17 @@ class Row:
     bare: bool = False
     """Whether its amount has neither cents nor a currency, and so may be any number."""
     bulleted: bool = False
+    cued: bool = False
+    """Whether its sentence uses the schema's words, or names someone in full."""
     summary: Summary | None = None
 
     def number(self, column: Column | None) -> float | None:
         entry = self.entries.get(column) if column else None
         return float(entry.value) if entry and not isinstance(entry.value, str) else None
+
+    def has_product(self, columns: Columns) -> bool:
+        count, price, total = (self.number(part) for part in (columns.count, columns.price, columns.total))
+        return count is not None and price is not None and total is not None and multiplies(count, price, total)
 
 
 def read_entry(sheet: Sheet, column: Column, tokens: Sequence[Token]) -> Entry | None:
@@ -92,7 +104,10 @@ def text_entry(sheet: Sheet, tokens: Sequence[Token]) -> Entry | None:
     tokens = tokens[worded[0] : worded[-1] + 1]
     text = sheet.text(span_of(tokens))
     start = tokens[0].start + len(text) - len(text.lstrip(_TRIMMED))
-    span = Span(start, start + len(text.lstrip(_TRIMMED).rstrip(" *:;")))
+    text = text.lstrip(_TRIMMED).rstrip(" *:;")
+    if text.startswith("(") and text.find(")") == len(text) - 1 and len(text) > 2:
+        start, text = start + 1, text[1:-1]
+    span = Span(start, start + len(text))
     return Entry(" ".join(sheet.text(span).split()), (span,), tokens[0].left, tokens[-1].right)
 
 

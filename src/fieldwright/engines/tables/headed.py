@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from itertools import permutations
 from statistics import fmean
 
+from fieldwright.engines.layout.terms import Terms
 from fieldwright.engines.tables.alignment import align
 from fieldwright.engines.tables.columns import Column, Columns, multiplies
 from fieldwright.engines.tables.entries import Row, read_entry
-from fieldwright.engines.tables.headers import Glossary, Header, glossary_of, header_at
+from fieldwright.engines.tables.headers import Header, glossary_of, header_at
 from fieldwright.engines.tables.records import Stretch
 from fieldwright.engines.tables.shapes import read_shape, summarises
 from fieldwright.engines.tables.tokens import Sheet, Token
@@ -31,7 +32,7 @@ class _Body:
 
 def headed_stretches(sheet: Sheet, columns: Columns) -> Iterator[Stretch]:
     """The lines under each header, read into the columns that its headings name."""
-    for body in _bodies(sheet, glossary_of(columns)):
+    for body in _bodies(sheet, columns):
         sample = _sample(sheet, body)
         places = _match(sheet, columns, body.header, sample) if sample else {}
         if places:
@@ -40,8 +41,10 @@ def headed_stretches(sheet: Sheet, columns: Columns) -> Iterator[Stretch]:
             yield Stretch(rows, body.header.first, named)
 
 
-def _bodies(sheet: Sheet, glossary: Glossary) -> Iterator[_Body]:
-    bodies: dict[object, _Body] = {}
+def _bodies(sheet: Sheet, columns: Columns) -> list[_Body]:
+    glossary = glossary_of(columns)
+    bodies: list[_Body] = []
+    latest: dict[tuple[Terms, ...], _Body] = {}
     body: _Body | None = None
     header: Header | None = None
     index = floor = idle = 0
@@ -49,7 +52,10 @@ def _bodies(sheet: Sheet, glossary: Glossary) -> Iterator[_Body]:
         found = header_at(sheet, index, glossary, floor=floor)
         if found and (header is None or _replaces(found, header, idle, sheet)):
             header, index, idle = found, found.last + 1, 0
-            body, floor = bodies.setdefault(found.wording, _Body(found)), index
+            body, floor = latest.get(found.wording), index
+            if body is None or not _resumes(sheet, columns, body, found):
+                body = latest[found.wording] = _Body(found)
+                bodies.append(body)
             continue
         if body and header:
             shares = body.lines[index] = align(sheet.tokens(index), header)
@@ -58,7 +64,13 @@ def _bodies(sheet: Sheet, glossary: Glossary) -> Iterator[_Body]:
             if idle > _MOST_IDLE_LINES:
                 body = header = None
         index += 1
-    return iter(bodies.values())
+    return bodies
+
+
+def _resumes(sheet: Sheet, columns: Columns, body: _Body, repeat: Header) -> bool:
+    """Whether a repeated header goes on with its table. On one page it starts another list, or a group of priced rows."""
+    is_same_page = sheet.lines[repeat.first].page == sheet.lines[body.header.first].page
+    return not is_same_page or (columns.count is not None and columns.money is not None)
 
 
 def _replaces(found: Header, current: Header, idle: int, sheet: Sheet) -> bool:
@@ -79,7 +91,7 @@ def _sample(sheet: Sheet, body: _Body) -> list[Shares]:
         summary = summarises(sheet.tokens(index))
         if len(sample) == _SAMPLE or (summary == "total" and sample):
             break
-        if not summary and _looks_filled(shares):
+        if summary in (None, "adjustment") and _looks_filled(shares) and not (summary and sample):
             sample.append(shares)
     fullest = max((sum(map(bool, shares)) for shares in sample), default=0)
     return [shares for shares in sample if sum(map(bool, shares)) >= 0.6 * fullest]
@@ -166,9 +178,8 @@ def _place_total(columns: Columns, total: Column, places: dict[Column, int], sam
 def _read(sheet: Sheet, columns: Columns, places: dict[Column, int], index: int, shares: Shares) -> Row:
     entries = {column: entry for column, at in places.items() if (entry := read_entry(sheet, column, shares[at]))}
     row = Row(index, entries, summary=summarises(sheet.tokens(index)))
-    count, price, total = (row.number(part) for part in (columns.count, columns.price, columns.total))
-    row.multiplies = None not in (count, price, total) and multiplies(count or 0, price or 0, total or 0)
-    if total is not None and not row.multiplies:
+    row.multiplies = row.has_product(columns)
+    if columns.total in entries and not row.multiplies:
         _mend_by_shape(sheet, columns, places, row)
     row.anchored = _is_anchored(columns, places, row, shares)
     money = places.get(columns.money) if columns.money else None

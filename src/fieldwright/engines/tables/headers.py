@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
@@ -134,7 +134,7 @@ def _may_head(sheet: Sheet, index: int) -> bool:
     if any(token.money or token.sort == "date" for token in figures) or 5 * len(figures) > len(tokens):
         return False
     # "Item: Desk lamp" is a caption with its value.
-    return not any(a.text.endswith(":") and a.cell == b.cell for a, b in zip(tokens, tokens[1:], strict=False))
+    return not any(a.text.endswith(":") and a.cell == b.cell for a, b in pairwise(tokens))
 
 
 def _headings(tokens: Sequence[Token], glossary: Glossary) -> list[Heading]:
@@ -149,7 +149,7 @@ def _headings(tokens: Sequence[Token], glossary: Glossary) -> list[Heading]:
         if len(cell) == len(tokens):
             starts |= _unknown_starts(words, owners, found)
         cuts = [0, *sorted(starts), len(words)]
-        for start, end in zip(cuts, cuts[1:], strict=False):
+        for start, end in pairwise(cuts):
             left = owners[start].left if start else cell[0].left
             right = owners[end - 1].right if end < len(words) else cell[-1].right
             meanings = next((meanings for at, _, meanings in found if start <= at < end), {})

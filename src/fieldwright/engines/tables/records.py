@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from fieldwright.engines.layout.terms import FUNCTION_TERMS, terms
 from fieldwright.engines.tables.columns import Column, Columns, multiplies
 from fieldwright.engines.tables.entries import Entry, Row
 from fieldwright.engines.tables.tokens import Sheet
+from fieldwright.values.mention import Scalar
 
 _CAPTIONED = re.compile(r"[^:]{1,30}:(\s|$)")
 _WIDEST_LEADING = 0.75
 
 
-@dataclass(slots=True)
+@dataclass
 class Stretch:
     """Consecutive lines that may hold a table, each read as a row."""
 
@@ -24,6 +28,16 @@ class Stretch:
     """The first line, which is the header's if there is one."""
     named: dict[Column, float] = field(default_factory=dict)
     """How well a heading names each column that has one."""
+    is_prose: bool = False
+
+    @cached_property
+    def proved(self) -> set[tuple[Scalar, ...]]:
+        return proved_rows(self.rows)
+
+
+def proved_rows(rows: Iterable[Row]) -> set[tuple[Scalar, ...]]:
+    """The distinct rows whose arithmetic holds."""
+    return {tuple(entry.value for entry in row.entries.values()) for row in rows if row.multiplies}
 
 
 def join_lines(sheet: Sheet, columns: Columns, stretch: Stretch) -> None:
@@ -72,7 +86,7 @@ def _borrow_text(column: Column, rows: list[Row]) -> None:
 def _has_name(row: Row, column: Column) -> bool:
     text = str(row.entries[column].value) if column in row.entries else ""
     has_word = any(len(word) > 2 and not any(map(str.isdigit, word)) for word in text.split())
-    return has_word or (not text.isascii() and any(map(str.isalpha, text)))
+    return has_word or any(unicodedata.east_asian_width(letter) == "W" for letter in text)
 
 
 def _join_wrapped(sheet: Sheet, column: Column, rows: list[Row], *, is_headed: bool) -> None:
@@ -86,8 +100,9 @@ def _join_wrapped(sheet: Sheet, column: Column, rows: list[Row], *, is_headed: b
         text, below = record.entries[column], row.entries.get(column)
         if not row.entries and sheet.document.line_at(text.spans[-1].start) == row.line:
             continue
+        is_sum = row.summary is not None and any(token.sort == "number" for token in sheet.tokens(row.line))
         is_alone = is_headed or len(sheet.lines[row.line].cells) == 1
-        if below and is_alone and not row.bulleted and _continues(sheet, text, below, row.line, margin):
+        if below and is_alone and not (row.bulleted or is_sum) and _continues(sheet, text, below, row.line, margin):
             record.entries[column] = text.joined(below)
         else:
             record = None
@@ -95,12 +110,16 @@ def _join_wrapped(sheet: Sheet, column: Column, rows: list[Row], *, is_headed: b
 
 def _margin(sheet: Sheet, column: Column, rows: list[Row]) -> tuple[float, float]:
     """How far right the column's text ever reaches, and where the next column starts."""
-    reach, wall = 0.0, float("inf")
-    for row in rows:
-        if row.anchored and not row.summary and (entry := row.entries.get(column)):
-            reach = max(reach, entry.right)
-            wall = min([wall, *(cell.left for cell in sheet.lines[row.line].cells if cell.left > entry.right)])
-    return reach, wall if wall < float("inf") else reach
+    records = [row for row in rows if row.anchored and not row.summary and column in row.entries]
+    beside = [
+        cell.left for row in records for cell in sheet.lines[row.line].cells if cell.left > row.entries[column].right
+    ]
+    reach = max((row.entries[column].right for row in records), default=0.0)
+    wall = min(beside, default=reach)
+    inside = [
+        row for row in rows if records and records[0].line < row.line <= records[-1].line + 2 and column in row.entries
+    ]
+    return max([reach, *(right for row in inside if (right := row.entries[column].right) < wall)]), wall
 
 
 def _continues(sheet: Sheet, text: Entry, below: Entry, line: int, margin: tuple[float, float]) -> bool:

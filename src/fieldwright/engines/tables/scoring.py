@@ -8,14 +8,15 @@ from functools import cached_property
 from statistics import fmean
 
 from fieldwright.engines.candidate import Candidate, Keys
-from fieldwright.engines.layout.terms import FUNCTION_TERMS, name_terms, terms
+from fieldwright.engines.layout.terms import terms
 from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import Row
-from fieldwright.engines.tables.records import Stretch
+from fieldwright.engines.tables.records import Stretch, proved_rows
 from fieldwright.engines.tables.selection import amount_of
 from fieldwright.engines.tables.shapes import summarises
 from fieldwright.engines.tables.tokens import Sheet
 
+_MOST_STATEMENTS = 8
 _BIAS = -4.0
 _WEIGHTS = {
     "headed": 3.0,
@@ -27,6 +28,10 @@ _WEIGHTS = {
     "bulleted": 1.0,
     "rows": 0.7,
     "bare": -1.0,
+    "cued": 1.2,
+    "omits": -4.0,
+    "prose": -0.2,
+    "counted": 0.8,
 }
 
 
@@ -45,8 +50,6 @@ class Judge:
     def __init__(self, sheet: Sheet, columns: Columns) -> None:
         self._sheet = sheet
         self._columns = columns
-        names = (name_terms(columns.field.name), *map(terms, columns.field.labels))
-        self._names = {term for name in names for term in name} - FUNCTION_TERMS
 
     def signals(self, rows: list[Row], stretch: Stretch) -> dict[str, float]:
         """What speaks for the rows, each from 0 to about 1."""
@@ -58,8 +61,15 @@ class Judge:
             "filled": fmean(len(row.entries) for row in rows) / len(columns.all),
             "worded": fmean(not texts or any(text in row.entries for text in texts) for row in rows),
             "multiplies": fmean(row.multiplies for row in rows),
-            "adds_up": self._adds_up(rows),
+            "adds_up": self._adds_up(rows, stretch),
             "introduced": self._introduced(stretch.start if stretch.named else rows[0].line),
+            "cued": fmean(row.cued for row in rows),
+            "omits": 1 - len(proved_rows(rows)) / len(stretch.proved) if stretch.proved else 0.0,
+            "prose": float(stretch.is_prose),
+            "counted": fmean(
+                columns.count in row.entries and bool({columns.price, columns.total} & row.entries.keys())
+                for row in rows
+            ),
             "bulleted": fmean(row.bulleted for row in rows),
             "rows": math.log(min(len(rows), 20)),
             "bare": fmean(row.bare and not row.multiplies for row in rows),
@@ -90,30 +100,43 @@ class Judge:
         is_proved = own["column_numeric"] and (own["row_multiplies"] or is_summed)
         return 0.99 if is_proved else 0.8 + 0.13 * own["column_named"] - 0.1 * own["cell_wrapped"]
 
-    def _adds_up(self, rows: list[Row]) -> float:
-        """Whether the rows' sum is stated on another line. It proves less for one row, or with no caption."""
+    def _adds_up(self, rows: list[Row], stretch: Stretch) -> float:
+        """Whether the rows' sum is stated elsewhere. It proves less for one row, or with no caption."""
         cents = round(100 * abs(amount_of(self._columns, rows)))
-        lines = {row.line for row in rows}
-        stating = [line for line in self._stated.get(cents, ()) if line not in lines] if cents else []
-        if not stating:
+        stating = self._stated.get(cents, [])[-_MOST_STATEMENTS:] if cents else []
+        if stretch.is_prose:
+            own = {entry.spans[0].start for row in rows for entry in row.entries.values()}
+            lines = [line for line, start in stating if start not in own]
+        else:
+            lines = list({line for line, _ in stating} - {row.line for row in rows})
+        if not lines:
             return 0.0
-        is_captioned = any(summarises(self._sheet.tokens(line)) for line in stating[-5:])
-        return (1.0 if is_captioned else 0.8) * (1.0 if len(rows) > 1 else 0.6)
+        is_captioned = any(summarises(self._sheet.tokens(line)) for line in lines)
+        return (
+            (1.0 if is_captioned else 0.8)
+            if len(rows) > 1
+            else 0.0
+            if stretch.is_prose
+            else 0.6
+            if is_captioned
+            else 0.3
+        )
 
     @cached_property
-    def _stated(self) -> dict[int, list[int]]:
-        stated: dict[int, list[int]] = {}
+    def _stated(self) -> dict[int, list[tuple[int, int]]]:
+        """The line and offset of every number, by its value in cents."""
+        stated: dict[int, list[tuple[int, int]]] = {}
         for index in range(len(self._sheet.lines)):
             for token in self._sheet.tokens(index):
                 if token.sort == "number":
-                    stated.setdefault(round(100 * abs(token.value)), []).append(index)
+                    stated.setdefault(round(100 * abs(token.value)), []).append((index, token.start))
         return stated
 
     def _introduced(self, first: int) -> float:
         """Whether the line above names the list, or at least announces one with a colon."""
         above = self._sheet.text(self._sheet.lines[first - 1]) if first else ""
         words = terms(above)
-        if len(words) <= 8 and self._names.intersection(words):
+        if len(words) <= 8 and self._columns.name.intersection(words):
             return 1.0
         return 0.4 if above.endswith(":") else 0.0
 

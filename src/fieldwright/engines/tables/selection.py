@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from fieldwright.engines.tables.columns import Columns
 from fieldwright.engines.tables.entries import Row
 from fieldwright.engines.tables.records import Stretch
 from fieldwright.engines.tables.tokens import Sheet
+
+Selection = tuple[list[Row], bool]
+"""Some rows, and whether they stand without a stated sum to confirm them."""
 
 _MOST_NOTE_LINES = 4
 _CLOSING_LINES = 6
@@ -24,8 +27,8 @@ class Section:
     """The amounts of the totals that follow."""
 
 
-def selections(sheet: Sheet, columns: Columns, stretch: Stretch) -> Iterator[tuple[list[Row], bool]]:
-    """Each plausible set of rows, and whether it stands without a stated sum to confirm it."""
+def selections(sheet: Sheet, columns: Columns, stretch: Stretch) -> Iterator[Selection]:
+    """Each plausible set of rows."""
     sections = _sections(sheet, columns, stretch)
     if not sections:
         return
@@ -46,16 +49,19 @@ def selections(sheet: Sheet, columns: Columns, stretch: Stretch) -> Iterator[tup
 
 
 def amount_of(columns: Columns, rows: Sequence[Row]) -> float:
-    return sum(row.number(columns.total) or 0.0 for row in rows)
+    """The sum of the rows' totals, where a row that has none counts with its product."""
+    return sum(
+        row.number(columns.total) or (row.number(columns.count) or 0.0) * (row.number(columns.price) or 0.0)
+        for row in rows
+    )
 
 
 def _sections(sheet: Sheet, columns: Columns, stretch: Stretch) -> list[Section]:
     sections = [Section()]
     idle, is_broken, is_carried = 0, False, False
-    for row in stretch.rows:
+    for row, following in zip_longest(stretch.rows, stretch.rows[1:]):
         section = sections[-1]
-        is_record = row.anchored and (not row.summary or (row.multiplies and row.summary == "adjustment"))
-        if is_record:
+        if _is_record(columns, row, following, section):
             is_far = idle > _MOST_NOTE_LINES * (6 if stretch.named and columns.money else 1) and not is_carried
             if section.rows and (is_broken or is_far or _changes_form(sheet, columns, stretch, section.rows[-1], row)):
                 sections.append(Section())
@@ -73,9 +79,21 @@ def _sections(sheet: Sheet, columns: Columns, stretch: Stretch) -> list[Section]
     return [section for section in sections if section.rows]
 
 
+def _is_record(columns: Columns, row: Row, following: Row | None, section: Section) -> bool:
+    """Whether the line is a row. Its figures or its neighbours can overrule a caption that looks like a sum's."""
+    is_stray = row.bare and _figures(row) == 1 and bool(section.rows) and not section.rows[-1].bare
+    if not row.anchored or is_stray or row.summary == "carried":
+        return False
+    if row.summary is None or row.multiplies:
+        return True
+    is_dated = any(column.holds in ("date", "code") for column in row.entries)
+    is_amid_rows = following is not None and following.anchored and following.summary is None and not section.closing
+    return row.summary == "adjustment" and columns.count is None and (is_dated or is_amid_rows)
+
+
 def _changes_form(sheet: Sheet, columns: Columns, stretch: Stretch, last: Row, row: Row) -> bool:
     """Without amounts to go by, a list lasts only while its lines look alike."""
-    if columns.money and not (last.bare or row.bare):
+    if columns.money and (stretch.named or not (last.bare or row.bare)):
         return False
     if stretch.named:
         is_same_page = sheet.lines[row.line].page == sheet.lines[last.line].page
@@ -84,34 +102,45 @@ def _changes_form(sheet: Sheet, columns: Columns, stretch: Stretch, last: Row, r
     return last.bulleted != row.bulleted or (is_apart and not row.bulleted)
 
 
-def _trimmings(columns: Columns, section: Section) -> Iterator[tuple[list[Row], bool]]:
+def _trimmings(columns: Columns, section: Section) -> Iterator[Selection]:
     rows = section.rows
-    yield _regular(columns, rows), True
-    if columns.total is None:
-        return
-    yield rows, False
+    regular = _regular(columns, rows)
+    yield regular, True
+    if columns.total is not None:
+        amount = amount_of(columns, regular)
+        yield from (
+            (each, False) for each in _subsets(columns, section) if abs(amount_of(columns, each) - amount) > 0.001
+        )
+
+
+def _subsets(columns: Columns, section: Section) -> Iterator[list[Row]]:
+    """Other choices of rows, which only a stated sum can bear out."""
+    rows = section.rows
+    yield rows
     lefts = [min(entry.left for entry in row.entries.values()) for row in rows]
     outermost = min(lefts) + 4
-    yield [row for row, left in zip(rows, lefts, strict=True) if left < outermost], False
-    yield [row for row in rows if (row.number(columns.total) or 0) > 0], False
+    yield [row for row, left in zip(rows, lefts, strict=True) if left < outermost]
+    yield [row for row in rows if (row.number(columns.total) or 0) > 0]
     sums = list(accumulate(row.number(columns.total) or 0.0 for row in rows))
     # A total whose caption was misread, or is unknown, is the row that equals the sum of those above it.
     ends = (at for at in range(1, len(rows)) if not rows[at].multiplies and abs(sums[at] - 2 * sums[at - 1]) < 0.006)
     for _, end in zip(range(2), ends, strict=False):
-        yield rows[:end], False
+        yield rows[:end]
     starts = (
         at + 1 for at, head in enumerate(sums[:-1]) if any(abs(sums[-1] - head - t) < 0.006 for t in section.closing)
     )
     if start := next(starts, None):
-        yield rows[start:], False
+        yield rows[start:]
 
 
 def _regular(columns: Columns, rows: list[Row]) -> list[Row]:
     """The rows less those that are only an amount among fuller ones, such as a modifier or a charge."""
     typical = _typical(rows)
     if columns.money is None:
-        return rows
+        is_header = not rows[0].bulleted and _figures(rows[0]) == 0 < min(map(_figures, rows[1:]), default=0)
+        return rows[is_header:]
     needed = min(_figures(typical), 2)
+    rows = [row for row in rows if _figures(row) > 1 or row.bare <= typical.bare]
     return [row for row in rows if _figures(row) >= needed + (not _is_charged(columns, row) and needed < 2)] or rows
 
 

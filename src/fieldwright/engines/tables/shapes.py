@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, permutations
+from itertools import groupby, pairwise, permutations
 
-from fieldwright.engines.layout.terms import terms
+from fieldwright.engines.layout.terms import FUNCTION_TERMS, terms
 from fieldwright.engines.tables.columns import Column, Columns, multiplies
 from fieldwright.engines.tables.entries import Entry, Row, find_choice, find_typed, number_entry, text_entry
 from fieldwright.engines.tables.tokens import Sheet, Token, span_of
 from fieldwright.engines.tables.vocabulary import RATES, Summary, is_unit, summary_of
 
 _BULLET = re.compile(r"[-*•·▪◦‣●–—]|\(?\d{1,3}[.)]|\(?[a-z]\)")
+# From the surest to the least sure.
+_SEPARATORS = ((":", "-", "–", "—", "→"), (";", "/"), (",",), ("(",), ("at", "from", "by", "to", "will", "bei", "chez"))
 _MOST_TOKENS = 40
 _MOST_NUMBERS = 7
 
@@ -30,25 +32,35 @@ def summarises(tokens: Sequence[Token]) -> Summary | None:
     return nearest if nearest == "total" else None
 
 
-def read_shape(sheet: Sheet, columns: Columns, index: int, tokens: Sequence[Token] | None = None) -> Row:
-    """The row that a line, or a part of it, would be."""
-    rest = list(sheet.tokens(index) if tokens is None else tokens)
+def read_shape(sheet: Sheet, columns: Columns, index: int) -> Row:
+    """The row that a line would be."""
+    rest = sheet.tokens(index)
     row = Row(index, summary=summarises(rest))
-    if len(rest) > _MOST_TOKENS:
+    if not rest or len(rest) > _MOST_TOKENS or _is_sentence(rest):
         return row
     if len(rest) > 1 and _BULLET.fullmatch(rest[0].text):
         row.bulleted, rest = True, rest[1:]
-    rest = _take_typed(sheet, columns, row, rest)
+    rest = take_typed(sheet, columns, row, rest)
     rest = _take_numbers(columns, row, rest)
     _take_texts(sheet, columns, row, rest)
     if columns.money:
         row.anchored = columns.money in row.entries
     else:
-        row.anchored = len(row.entries) >= min(2, len(columns.all))
+        row.anchored = len(row.entries) >= min(2 - row.bulleted, len(columns.all))
     return row
 
 
-def _take_typed(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token]) -> list[Token]:
+def _is_sentence(tokens: Sequence[Token]) -> bool:
+    if tokens[-1].cell > 0 or _BULLET.fullmatch(tokens[0].text) or any(token.text == "=" for token in tokens):
+        return False
+    ends_as_one = (
+        tokens[-1].text[-1] in ".!?" and len(tokens) > 3 and not (is_unit(tokens[-1].text) and len(tokens[-1].text) < 5)
+    )
+    return ends_as_one or sum(token.text in FUNCTION_TERMS for token in tokens) > 3
+
+
+def take_typed(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token]) -> list[Token]:
+    """Fill the dates, choices and other columns whose values show what they are, and leave the other tokens."""
     for column in columns.all:
         if tokens and column.holds in ("date", "any") and column.field.type != "boolean":
             entry = find_choice(column, tokens) if column.field.choices else find_typed(sheet, column, tokens)
@@ -115,7 +127,7 @@ def _priced(tokens: Sequence[Token], tail: int) -> dict[str, int]:
     if not ending:
         return {}
     amounts = [at for at in ending if tokens[at].money]
-    for total in reversed(amounts or ending):
+    for total in reversed([at for at in amounts or ending if tokens[at].value]):
         pairs = [
             (count, price)
             for count, price in permutations([at for at in numbers if at < total], 2)
@@ -125,7 +137,7 @@ def _priced(tokens: Sequence[Token], tail: int) -> dict[str, int]:
             count, price = max(pairs, key=lambda pair: _is_count_then_price(tokens, *pair, tail))
             return {"count": count, "price": price, "total": total}
     last = (amounts or ending)[-1]
-    parts = {"price" if _is_rate(tokens, last) else "total": last}
+    parts = {"price" if is_rate(tokens, last) else "total": last}
     if "total" in parts and len(amounts) > 1:
         parts["price"] = amounts[-2] if len(amounts) == 2 else amounts[0]
     counts = [at for at in numbers if at < last and at not in parts.values() and _is_count(tokens, at, tail)]
@@ -133,21 +145,22 @@ def _priced(tokens: Sequence[Token], tail: int) -> dict[str, int]:
 
 
 def _is_count_then_price(tokens: Sequence[Token], count: int, price: int, tail: int) -> float:
-    is_counted = 2 * (tokens[price].money - tokens[count].money) + 2 * _is_rate(tokens, price)
+    is_counted = 3 * (tokens[price].money - tokens[count].money) + 2 * is_rate(tokens, price)
     has_unit = bool(tokens[count].unit) or is_unit(tokens[count + 1].text)
     return is_counted + has_unit + (count < price) + (count >= tail) + (price >= tail) + count / 100 + price / 50
 
 
 def _is_times(tokens: Sequence[Token], at: int) -> bool:
-    beside = [token.text.lower() for token in tokens[max(at - 1, 0) : at + 2]]
+    has_unit = at + 2 < len(tokens) and is_unit(tokens[at + 1].text) and tokens[at + 1].text.lower() != "x"
+    beside = [token.text.lower() for token in tokens[max(at - 1, 0) : at + 2 + has_unit]]
     return tokens[at].unit in ("x", "×") or "x" in beside or "×" in beside or "@" in beside[-1:]
 
 
-def _is_rate(tokens: Sequence[Token], at: int) -> bool:
+def is_rate(tokens: Sequence[Token], at: int) -> bool:
     """Whether the amount is marked as the price of one: "@ 1.50", "2 x 1.50", "1.50 each"."""
     before = tokens[at - 1] if at else tokens[at]
     is_after_count = before.unit in ("x", "×") and before.cell == tokens[at].cell and at == 1
-    is_marked = before.text.lower() in RATES - {"a"} and (before.cell == tokens[at].cell or at <= 2)
+    is_marked = before.text.lower() in RATES - {"a"} and (before.cell == tokens[at].cell or at <= 3)
     after = tokens[at + 1].text if at + 1 < len(tokens) else ""
     return (
         tokens[at].unit == "@"
@@ -203,15 +216,12 @@ def _take_texts(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token]) -
             row.entries[column] = entry
             tokens = [token for token in tokens if token is not codes[0]]
     wanted = columns.holding("text")
-    pieces = [
-        piece for piece in _pieces(sheet, tokens, len(wanted)) if any(token.sort in ("word", "code") for token in piece)
-    ]
+    pieces = _pieces(sheet, tokens, len(wanted))
     if len(wanted) == 1 and pieces:
         pieces = [_without_code(max(pieces, key=lambda piece: sum(len(t.text) for t in piece if t.sort == "word")))]
     for column, piece in zip(_in_order(wanted, pieces), pieces, strict=False):
         if entry := text_entry(sheet, piece):
-            entry.value = str(entry.value).rstrip(",")
-            row.entries[column] = entry
+            row.entries[column] = entry.without(",")
 
 
 def _pieces(sheet: Sheet, tokens: Sequence[Token], wanted: int) -> list[list[Token]]:
@@ -223,17 +233,20 @@ def _pieces(sheet: Sheet, tokens: Sequence[Token], wanted: int) -> list[list[Tok
             if pieces[-1] and sheet.document.text[pieces[-1][-1].end : token.start].strip():
                 pieces.append([])
             pieces[-1].append(token)
-    for endings in (":-–—", ";/", ",", "("):
-        while len(pieces) < wanted and (cut := _first_cut(pieces, endings)):
+    pieces = [piece for piece in pieces if any(token.sort in ("word", "code") for token in piece)]
+    for separators in _SEPARATORS:
+        while len(pieces) < wanted and (cut := _first_cut(pieces, separators)):
             at, within = cut
-            pieces[at : at + 1] = [pieces[at][:within], pieces[at][within:]]
+            resumes = within + pieces[at][within].text.isalpha() * (pieces[at][within].text in separators)
+            pieces[at : at + 1] = [pieces[at][:within], pieces[at][resumes:]]
     return pieces
 
 
-def _first_cut(pieces: list[list[Token]], separators: str) -> tuple[int, int] | None:
+def _first_cut(pieces: list[list[Token]], separators: tuple[str, ...]) -> tuple[int, int] | None:
     for at, piece in enumerate(pieces):
-        for within in range(1, len(piece)):
-            if piece[within - 1].text[-1] in separators or piece[within].text[0] == separators == "(":
+        for within, (before, token) in enumerate(pairwise(piece), 1):
+            is_joining_word = token.text in separators and token.sort == "word" and token is not piece[-1]
+            if before.text[-1] in separators or token.text[0] == separators[0] == "(" or is_joining_word:
                 return at, within
     return None
 

@@ -13,7 +13,7 @@ _MOST_ADJUSTMENTS = 6
 
 
 def unbalanced(schema: Schema, data: Mapping[str, Any]) -> list[Problem]:
-    """A problem for each list whose amounts give none of its sibling totals, even with the siblings that adjust them."""
+    """A problem for each list whose amounts, with or without a tax or discount beside it, give no stated total."""
     return _within(schema.root, data, schema)
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from fieldwright.documents.document import Document, Line, Span, Word
@@ -17,11 +18,14 @@ Sort = Literal["word", "number", "percent", "date", "code", "mark", "currency"]
 
 _NUMBER = re.compile(r"(\D{0,6}?)(\d(?:[\d.,'’]{0,24}\d)?|(?<![\w.])\.\d\d)(\D{0,12})")
 _DATE = re.compile(r"\d{1,4}([./-])\w{1,3}\1\d{2,4}\W?|\d\d?/\d\d\W?|\d\d?:\d\d(:\d\d)?\W?")
+_FRACTION = re.compile(r"([1-7])[/⁄]([2348])")
 _CENTS = re.compile(r"[.,]\d\d$")
 _THOUSANDS_HEAD = re.compile(r"\D{0,2}\d{1,3}( \d{3})*")
 _THOUSANDS_TAIL = re.compile(r"\d{3}([.,]\d{1,4})?\D{0,3}")
 # Leaders, and the signs of "2x1.50=3.00", part what has no space in it.
-_JOINT = re.compile(r"(\.{3,}|_{3,}|…+|=|(?<=\d)[x×*@](?=\D?\d+[.,]\d\d(?![\w.])))")
+_JOINT = re.compile(
+    r"(\.{3,}|_{3,}|…+|=|(?<=\d)[x×*@](?=\D?\d+[.,]\d\d(?![\w.]))|(?<=^(?:19|20)\d\d)[-–](?=(?:19|20)\d\d\W?$))"
+)
 _SIGNS = "()[]-−–+*~.,:;"
 
 
@@ -109,6 +113,13 @@ class Sheet:
                 reading = _read(head.text.replace(" ", "") + token.text, self.conventions)
                 text = f"{head.text} {token.text}"
                 joined[-1] = Token(head.start, token.end, head.left, token.right, head.cell, text, *reading)
+            elif (
+                head is not token
+                and head.text.isdigit()
+                and head.cell == token.cell
+                and _FRACTION.fullmatch(token.text)
+            ):
+                head.end, head.right, head.value = token.end, token.right, head.value + token.value
             else:
                 joined.append(token)
         return joined
@@ -117,7 +128,7 @@ class Sheet:
         if price.text[0] == "0":
             return False
         totals = [token.value for token in following if token.sort == "number"]
-        totals += [high * 1000 + low for high, low in zip(totals, totals[1:], strict=False)]
+        totals += [high * 1000 + low for high, low in pairwise(totals)]
         is_english = self.conventions.decimal == "." and any(token.cell == price.cell for token in following)
         return is_english or any(multiplies(count.value, price.value, total) for total in totals)
 
@@ -129,9 +140,11 @@ def span_of(tokens: Sequence[Token]) -> Span:
 @lru_cache(maxsize=16_384)
 def _read(text: str, conventions: Conventions) -> _Reading:
     if not any(character.isdigit() for character in text):
-        if _is_currency(text.strip("().,:")):
+        if _is_currency(text.partition("/")[0].strip("().,:")):
             return _Reading("currency")
         return _Reading("word" if any(character.isalpha() for character in text) else "mark")
+    if fraction := _FRACTION.fullmatch(text):
+        return _Reading("number", int(fraction[1]) / int(fraction[2]))
     if _DATE.fullmatch(text):
         return _Reading("date")
     written = _NUMBER.fullmatch(text)
@@ -139,7 +152,11 @@ def _read(text: str, conventions: Conventions) -> _Reading:
     if not written or not number or isinstance(number.value, str):
         return _Reading("code")
     before, digits, after = written.groups()
-    is_negative = any(dash in before for dash in "-−–") or after in ("-", "CR") or ("(" in before and after == ")")
+    is_negative = (
+        any(dash in before for dash in "-−–")
+        or after in ("-", "CR")
+        or ("(" in before and after == ")" and not digits.isdigit())
+    )
     value = -abs(number.value) if is_negative else number.value
     has_cents = _CENTS.search(digits) is not None
     prefix, suffix = before.strip(_SIGNS), after.partition("/")[0].strip(_SIGNS)
@@ -178,7 +195,7 @@ def _attach_signs(tokens: list[Token]) -> list[Token]:
         elif token.sort != "currency":
             kept.append(token)
         elif before and follows and (before.money or not leads):
-            before.money, before.right = True, token.right
+            before.money, before.right, before.unit = True, token.right, "@" if "/" in token.text else before.unit
         elif after and (leads or after.money):
             after.money, after.left = True, token.left if leads else after.left
         elif not (before and before.money):

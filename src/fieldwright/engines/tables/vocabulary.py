@@ -16,8 +16,9 @@ _SOURCE: dict[str, Any] = tomllib.loads(Path(__file__).with_name("vocabulary.tom
 QUALIFIERS, _TOTALS, _ADJUSTMENTS, _FILLERS = (
     frozenset(terms(_SOURCE["words"][name])) for name in ("qualifiers", "totals", "adjustments", "fillers")
 )
-_UNITS = frozenset(_SOURCE["words"]["units"].split())
-RATES = frozenset(_SOURCE["words"]["rates"].split())
+_UNITS, RATES, PRONOUNS, CONJUNCTIONS, LINKING_VERBS = (
+    frozenset(_SOURCE["words"][name].split()) for name in ("units", "rates", "pronouns", "conjunctions", "linking")
+)
 _CARRIED = tuple(" ".join(terms(phrase)) for phrase in _SOURCE["phrases"]["carried"].split(","))
 
 
@@ -47,7 +48,9 @@ def concepts() -> tuple[Concept, ...]:
 def is_unit(word: str) -> bool:
     """Whether the word is a unit of measure."""
     bare = word.lower().strip(".,()/")
-    return bare in _UNITS or bare.removesuffix("s") in _UNITS
+    return bare in _UNITS or (
+        len(bare) > 2 and (bare.removesuffix("s") in _UNITS or bare.replace("xes", "x") in _UNITS)
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -63,6 +66,6 @@ def summary_of(label: str) -> Summary | None:
     unknown = sum(len(term) > 2 and term not in _TOTALS and term not in _ADJUSTMENTS for term in words)
     if totals and unknown <= known:
         return "total"
-    if known > unknown or (known == unknown > 0 and "%" in label):
+    if known > unknown or (known == unknown > 0 and "%" in label) or (not words and _FILLERS.intersection(every)):
         return "adjustment"
     return None

@@ -1,0 +1,84 @@
+"""Read records from running text, where each takes a clause or a few sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from fieldwright.engines.layout.terms import terms
+from fieldwright.engines.tables.clauses import read_clause
+from fieldwright.engines.tables.columns import Columns
+from fieldwright.engines.tables.entries import Row
+from fieldwright.engines.tables.records import Stretch
+from fieldwright.engines.tables.sentences import clauses, sentences
+from fieldwright.engines.tables.tokens import Sheet, Token
+from fieldwright.engines.tables.vocabulary import PRONOUNS
+
+
+@dataclass(slots=True)
+class _Record:
+    row: Row
+    first: int
+    last: int
+    """The numbers of its first and last sentences."""
+
+
+def prose_stretches(sheet: Sheet, columns: Columns) -> Iterator[Stretch]:
+    """The records of the whole text that use the schema's words, or stand beside others like them."""
+    records = [record for record in _records(sheet, columns) if _is_whole(columns, record.row)]
+    kept = [
+        record.row
+        for at, record in enumerate(records)
+        if record.row.cued
+        or len(records) == 1
+        or any(_are_parallel(*records[i : i + 2]) for i in (at - 1, at) if 0 <= i < len(records) - 1)
+    ]
+    for row in kept:
+        row.multiplies = row.has_product(columns)
+    if kept:
+        yield Stretch(kept, kept[0].line, is_prose=True)
+
+
+def _records(sheet: Sheet, columns: Columns) -> Iterator[_Record]:
+    """Clauses fill one record until a column comes again, or a sentence turns to something else."""
+    record: _Record | None = None
+    for number, sentence in enumerate(sentences(sheet)):
+        if record and not (record.last == number - 1 and _continues(columns, sentence)):
+            yield record
+            record = None
+        is_cued = _is_cued(columns, sentence)
+        for clause in clauses(sheet, sentence):
+            row = read_clause(sheet, columns, clause, record.row if record else None)
+            if not row.entries:
+                continue
+            row.cued |= is_cued
+            if record is None or row.entries.keys() & record.row.entries.keys():
+                yield from [record] if record else []
+                record = _Record(row, number, number)
+            else:
+                record.row.entries |= row.entries
+                record.row.cued |= row.cued
+                record.last = number
+    if record:
+        yield record
+
+
+def _continues(columns: Columns, sentence: Sequence[Token]) -> bool:
+    """Whether the sentence is about the record before: "She pays 940", "The rent is 940"."""
+    opening = terms(" ".join(token.text for token in sentence[:3]))
+    return sentence[0].text.lower() in PRONOUNS or any(set(column.name) & set(opening[1:]) for column in columns.all)
+
+
+def _is_cued(columns: Columns, sentence: Sequence[Token]) -> bool:
+    return not columns.cues.isdisjoint(term for token in sentence for term in terms(token.text))
+
+
+def _is_whole(columns: Columns, row: Row) -> bool:
+    subjects = [column for column in columns.all if column.holds in ("text", "code")]
+    has_subject = not subjects or any(column in row.entries for column in subjects)
+    is_priced = columns.money is None or any(column.holds == "number" for column in row.entries)
+    return has_subject and is_priced and len(row.entries) >= min(2, len(columns.all))
+
+
+def _are_parallel(one: _Record, other: _Record) -> bool:
+    return other.first - one.last <= 2 and len(one.row.entries.keys() ^ other.row.entries.keys()) <= 1

@@ -1,0 +1,60 @@
+"""Cut running text into sentences, and sentences into clauses."""
+
+from collections.abc import Iterator, Sequence
+
+from fieldwright.engines.tables.tokens import Sheet, Token
+from fieldwright.engines.tables.vocabulary import CONJUNCTIONS
+
+_WRAPPED_LINE = 45
+_ABBREVIATIONS = frozenset({"mrs.", "prof.", "approx.", "incl.", "excl.", "inc.", "ltd.", "ref."})
+
+
+def sentences(sheet: Sheet) -> Iterator[list[Token]]:
+    """Sentences, joined over the ends of wrapped lines. Lines that are laid out in cells are passed over."""
+    sentence: list[Token] = []
+    for index, line in enumerate(sheet.lines):
+        is_prose = all(sheet.document.text[cell.end - 1] in ".!?:,;" for cell in line.cells[:-1])
+        tokens = sheet.tokens(index) if is_prose else []
+        if sentence and not (tokens and _is_wrapped(sheet, index, tokens[0])):
+            yield sentence
+            sentence = []
+        for token in tokens:
+            if sentence and _ends_sentence(sheet, sentence[-1], token):
+                yield sentence
+                sentence = []
+            sentence.append(token)
+    if sentence:
+        yield sentence
+
+
+def clauses(sheet: Sheet, sentence: Sequence[Token]) -> Iterator[list[Token]]:
+    """The parts between commas, colons, semicolons and conjunctions. A date keeps the comma before its year."""
+    clause: list[Token] = []
+    for token in sentence:
+        is_year = token.sort == "number" and not token.money and 1900 < token.value < 2100
+        is_conjunction = token.text.lower() in CONJUNCTIONS
+        if clause and (is_conjunction or (_last_mark(sheet, clause[-1], token) in ",;:" and not is_year)):
+            yield clause
+            clause = []
+        if not is_conjunction:
+            clause.append(token)
+    if clause:
+        yield clause
+
+
+def _is_wrapped(sheet: Sheet, index: int, first: Token) -> bool:
+    above = sheet.lines[index - 1]
+    return sheet.gap_above(index) < 0.8 and above.end - above.start > _WRAPPED_LINE and first.sort != "mark"
+
+
+def _last_mark(sheet: Sheet, token: Token, following: Token) -> str:
+    """The last character before the following token. It may be that of a currency, which is no token of its own."""
+    return sheet.document.text[token.start : following.start].rstrip()[-1]
+
+
+def _ends_sentence(sheet: Sheet, token: Token, following: Token) -> bool:
+    is_abbreviation = token.text.lower() in _ABBREVIATIONS or (token.text.istitle() and len(token.text) == 3)
+    is_initial = len(token.text) == 2 and token.text[0].isupper()
+    return _last_mark(sheet, token, following) in ".!?" and not (
+        is_abbreviation or is_initial or following.text[0].islower()
+    )

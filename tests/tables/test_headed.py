@@ -1,0 +1,180 @@
+import pytest
+
+from tests.tables.reading import read
+
+CASES = {
+    "single spaces": (
+        "invoice",
+        """
+        Description Qty Unit Price Amount
+        Cable 5 m 4 3.50 14.00
+        Wall plug size 8 100 0.05 5.00
+        Total 19.00
+        """,
+        [("Cable 5 m", 4, 3.5, 14), ("Wall plug size 8", 100, 0.05, 5)],
+    ),
+    "bars, with an empty cell": (
+        "crew: name, role, port, age int",
+        """
+        | Name | Role | Port | Age |
+        |---|---|---|---|
+        | Ida Berg | First mate | Bergen | 41 |
+        | Raul Paz | | Vigo | 29 |
+        """,
+        [("Ida Berg", "First mate", "Bergen", 41), ("Raul Paz", None, "Vigo", 29)],
+    ),
+    "text only, in another order than the schema": (
+        "rooms: room, teacher, subject",
+        """
+        Timetable
+
+        Subject     Teacher       Room
+        Biology     Mr Adeyemi    Lab 2
+        Art         Ms Novak      Studio
+
+        Bring your own pencils.
+        """,
+        [("Lab 2", "Mr Adeyemi", "Biology"), ("Studio", "Ms Novak", "Art")],
+    ),
+    "headings on two lines, and a tax amount": (
+        "invoice",
+        """
+                                  Unit      VAT      Line
+        Pos  Service       Hours  price     amount   total
+        1    Audit             3  100.00     60.00   300.00
+        2    Tax advice        1   80.00     16.00    80.00
+        """,
+        [("Audit", 3, 100, 300), ("Tax advice", 1, 80, 80)],
+    ),
+    "a wrapped name, and a note": (
+        "invoice",
+        """
+        Description                  Qty   Price   Amount
+        Maintenance of the northern    2   50.00   100.00
+        boiler room
+        Filter                         1    9.00     9.00
+        Fitted on site
+        Gasket                         1    4.00     4.00
+        Serial: 99812
+        """,
+        [("Maintenance of the northern boiler room", 2, 50, 100), ("Filter", 1, 9, 9), ("Gasket", 1, 4, 4)],
+    ),
+    "pages, sums carried over, and identical rows": (
+        "fees: description, amount float",
+        """
+        Bezeichnung          Betrag
+        Maut                   7,50
+        Maut                   7,50
+        Übertrag              15,00
+        Seite 1 von 2\f
+        Fuhrpark Nord, Konto 5512
+        Bezeichnung          Betrag
+        Übertrag              15,00
+        Fähre                 30,00
+        Summe                 45,00
+        """,
+        [("Maut", 7.5), ("Maut", 7.5), ("Fähre", 30)],
+    ),
+    "groups with their own subtotals": (
+        "invoice",
+        """
+        Item            Qty    Rate    Amount
+        Labour
+        Fitting           2   40.00     80.00
+        Subtotal                        80.00
+        Materials
+        Pipe              5    3.00     15.00
+        Total station     1   60.00     60.00
+        Subtotal                        75.00
+        Total                          155.00
+        """,
+        [("Fitting", 2, 40, 80), ("Pipe", 5, 3, 15), ("Total station", 1, 60, 60)],
+    ),
+    "a tax summary, and spaces between thousands": (
+        "invoice",
+        """
+        Désignation        Qté    PU HT      Total HT
+        Portail              2    1 250,00   2 500,00
+        Pose                 1      400,00     400,00
+
+        Taux    Base        Montant TVA
+        20 %    2 900,00    580,00
+        Total TTC           3 480,00
+        """,
+        [("Portail", 2, 1250, 2500), ("Pose", 1, 400, 400)],
+    ),
+    "a discount that breaks the product": (
+        "invoice",
+        """
+        Omschrijving   Aantal   Prijs   Korting   Bedrag
+        Stoel               4   50,00       10%   180,00
+        Kruk                2   20,00       10%    36,00
+        """,
+        [("Stoel", 4, 50, 180), ("Kruk", 2, 20, 36)],
+    ),
+    "names under their figures": (
+        "receipt",
+        """
+        ITEM       QTY   PRICE   AMOUNT
+        8841        2     3.00     6.00
+        GREEN TEA
+        1207        1     4.50     4.50
+        RICE CAKE
+        TOTAL                     10.50
+        """,
+        [("GREEN TEA", 2, 3, 6), ("RICE CAKE", 1, 4.5, 4.5)],
+    ),
+    "amounts in one of two columns": (
+        "transactions: date date, details, debit float, credit float, balance float",
+        """
+        Date          Details            Debit     Credit    Balance
+        3 Mar 2025    Card payment       20.00                480.00
+        4 Mar 2025    Salary                      900.00    1,380.00
+        5 Mar 2025    Cash               50.00              1,330.00
+        """,
+        [
+            ("2025-03-03", "Card payment", 20, None, 480),
+            ("2025-03-04", "Salary", None, 900, 1380),
+            ("2025-03-05", "Cash", 50, None, 1330),
+        ],
+    ),
+    "choices, truths and units": (
+        "results: test, value float, unit, flag normal|high|low, fasting bool",
+        """
+        Test           Result   Unit     Flag     Fasting
+        Glucose        6.8      mmol/L   High     yes
+        Vitamin B12    410      ng/L     Normal   no
+        """,
+        [("Glucose", 6.8, "mmol/L", "high", True), ("Vitamin B12", 410, "ng/L", "normal", False)],
+    ),
+    "headings that share no word with the schema": (
+        "medicines: drug, dose_mg float, frequency",
+        """
+        Preparation    Strength   Taken
+        Amoxicillin    500 mg     three times a day
+        Ibuprofen      200 mg     as needed
+        """,
+        [("Amoxicillin", 500, "three times a day"), ("Ibuprofen", 200, "as needed")],
+    ),
+    "one of two lists": (
+        "deductions: name, amount float",
+        """
+        Earnings
+        Description      Amount
+        Base pay       2,000.00
+        Overtime         150.00
+        Bonus             50.00
+
+        Deductions
+        Description      Amount
+        Income tax       310.00
+        Pension           90.00
+        """,
+        [("Income tax", 310), ("Pension", 90)],
+    ),
+}
+
+
+@pytest.mark.parametrize(("spec", "text", "rows"), CASES.values(), ids=CASES)
+def test_reads_the_rows_under_a_header(spec, text, rows):
+    assert read(spec, text) == rows

@@ -1,0 +1,101 @@
+import pytest
+
+from tests.tables.reading import read
+
+CASES = {
+    "arithmetic in words": (
+        "invoice",
+        "2 x Chair at 40.00 = 80.00\n1 x Desk at 150.00 = 150.00\nTotal 230.00",
+        [("Chair", 2, 40, 80), ("Desk", 1, 150, 150)],
+    ),
+    "arithmetic after the name": (
+        "invoice",
+        "1. Editing, 3.5 hours @ $60/hr = $210.00\n2. Layout (2 x $45.00) $90.00\nTotal $300.00",
+        [("Editing", 3.5, 60, 210), ("Layout", 2, 45, 90)],
+    ),
+    "a till receipt": (
+        "receipt",
+        """
+        CORNER SHOP
+        Tel 555 0142
+        2 Bagel            3.00 A
+        1 Chocolate bar    1.20 A
+        TOTAL              4.20
+        CASH               5.00
+        CHANGE             0.80
+        """,
+        [("Bagel", 2, None, 3), ("Chocolate bar", 1, None, 1.2)],
+    ),
+    "factors on a line of their own": (
+        "receipt",
+        """
+        Milch              2,38 B
+          2 x 1,19
+        Brot               3,10 B
+        Äpfel              1,50 B
+          0,500 kg x 3,00 EUR/kg
+        SUMME EUR          6,98
+        """,
+        [("Milch", 2, 1.19, 2.38), ("Brot", None, None, 3.1), ("Äpfel", 0.5, 3, 1.5)],
+    ),
+    "names above their figures": (
+        "receipt",
+        "Lemon soda\n  3 @ 1.10    3.30\nCrisps\n  2 @ 0.80    1.60\nTotal    4.90",
+        [("Lemon soda", 3, 1.1, 3.3), ("Crisps", 2, 0.8, 1.6)],
+    ),
+    "a total in a language that is not known": (
+        "receipt",
+        "Kahvi   3,20\nPulla   2,50\nYhteensä   5,70\nKortti   5,70",
+        [("Kahvi", None, None, 3.2), ("Pulla", None, None, 2.5)],
+    ),
+    "a row that happens to equal those above": (
+        "fares: name, amount float",
+        "Bus 5.00\nBus 5.00\nFerry 10.00\nTotal 20.00",
+        [("Bus", 5), ("Bus", 5), ("Ferry", 10)],
+    ),
+    "rows that do not add up": (
+        "fares: name, amount float",
+        "Bus 5.00\nFerry 11.00\nTotal 20.00",
+        [("Bus", 5), ("Ferry", 11)],
+    ),
+    "a breakdown under each row": (
+        "charges: service, amount float",
+        "Storage      3.00\n    Disks    2.00\n    Copies   1.00\nCompute      8.00\n    Hours    8.00\nTotal       11.00",
+        [("Storage", 3), ("Compute", 8)],
+    ),
+    "bullets": (
+        "chores: who, job",
+        "Present: all\nAbsent: none\n\nChores\n- Nils - sweep the yard\n- Oona - feed the hens\n\nSee you soon",
+        [("Nils", "sweep the yard"), ("Oona", "feed the hens")],
+    ),
+    "a numbered list of three parts": (
+        "speakers: name, affiliation, email",
+        "1. Eva Holt, Brinkley College, eva@example.org\n2. Max Roth (Tarn Institute) max@example.org",
+        [("Eva Holt", "Brinkley College", "eva@example.org"), ("Max Roth", "Tarn Institute", "max@example.org")],
+    ),
+    "measures": (
+        "ingredients: name, quantity float, unit",
+        "Pancakes for 4\n\nIngredients:\n200g flour\n2 eggs\n1/2 tsp salt\n1 1/2 cups of milk\n\nRest for 10 minutes.",
+        [("flour", 200, "g"), ("eggs", 2, None), ("salt", 0.5, "tsp"), ("milk", 1.5, "cups")],
+    ),
+    "times": (
+        "agenda: start time, topic, speaker",
+        "09:00 Welcome - Jo March\n09:30 Soil health - Ali Demir",
+        [("09:00", "Welcome", "Jo March"), ("09:30", "Soil health", "Ali Demir")],
+    ),
+    "ranges of years": (
+        "jobs: title, employer, start_year int, end_year int",
+        "Jobs\n* Analyst at Bramble Bank, 2015-2018\n* Team lead at Quarry Labs, 2018-2023",
+        [("Analyst", "Bramble Bank", 2015, 2018), ("Team lead", "Quarry Labs", 2018, 2023)],
+    ),
+    "counts alone": (
+        "packing: item, count int",
+        "Packing list:\n- 3 x tent peg\n- head torch x2\n- map",
+        [("tent peg", 3), ("head torch", 2), ("map", None)],
+    ),
+}
+
+
+@pytest.mark.parametrize(("spec", "text", "rows"), CASES.values(), ids=CASES)
+def test_reads_rows_that_have_no_header(spec, text, rows):
+    assert read(spec, text) == rows
