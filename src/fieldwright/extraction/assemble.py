@@ -1,5 +1,6 @@
 """Chosen values as nested data."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,6 +20,20 @@ def assemble(schema: Schema, values: Mapping[Keys, Candidate]) -> dict[str, Any]
                 holder = holder[key]
         holder[keys[-1]] = chosen.value
     return data
+
+
+def renumbered(values: Mapping[Keys, Candidate]) -> dict[Keys, Candidate]:
+    """The values with no gaps left in any list."""
+    indices: dict[Keys, set[int]] = defaultdict(set)
+    for keys in values:
+        for depth, key in enumerate(keys):
+            if isinstance(key, int):
+                indices[keys[:depth]].add(key)
+    new = {(*parent, old): at for parent, olds in indices.items() for at, old in enumerate(sorted(olds))}
+    return {
+        tuple(new.get(keys[: depth + 1], key) for depth, key in enumerate(keys)): chosen
+        for keys, chosen in values.items()
+    }
 
 
 def _blank(field: Field) -> Any:

@@ -15,6 +15,8 @@ Fit = Mapping[str, float]
 """Weights of a logistic model that corrects a prior: an empty fit leaves it as it is."""
 
 PRIOR = "prior"
+CONSULTED = "consulted"
+"""The signal of values that an LLM had a say in. They have a fit of their own, under the model's name."""
 _SUREST = 0.999
 _DOUBT_CEILING = 0.79
 """An ambiguous date or number stays below the usual bar for passing unread."""
@@ -61,7 +63,7 @@ def predict(fit: Fit, features: Mapping[str, float]) -> float:
     return min(1 / (1 + math.exp(-max(score, -30))), _SUREST)
 
 
-def calibrate_value(fit: Fit, keys: Keys, leaf: Field, chosen: Candidate) -> None:
+def _calibrate_value(fit: Fit, keys: Keys, leaf: Field, chosen: Candidate) -> None:
     """Replace the value's probability with its confidence."""
     features = value_features(keys, leaf, chosen)
     chosen.signals[PRIOR] = features[PRIOR]
@@ -71,9 +73,16 @@ def calibrate_value(fit: Fit, keys: Keys, leaf: Field, chosen: Candidate) -> Non
 def calibrate(fit: Fit, draft: Draft, schema: Schema) -> None:
     """Calibrate every value and every null of an offline draft."""
     for keys, chosen in draft.values.items():
-        calibrate_value(fit, keys, schema.field_at(keys), chosen)
+        _calibrate_value(fit, keys, schema.field_at(keys), chosen)
     for keys, probability in draft.missed.items():
         draft.missed[keys] = predict(fit, missed_features(schema.field_at(keys), probability))
+
+
+def calibrate_consulted(fit: Fit, draft: Draft, schema: Schema) -> None:
+    """Calibrate the values that an LLM had a say in."""
+    for keys, chosen in draft.values.items():
+        if CONSULTED in chosen.signals:
+            _calibrate_value(fit, keys, schema.field_at(keys), chosen)
 
 
 def record_confidence(draft: Draft) -> float:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fieldwright.errors import UsageError
-from fieldwright.extraction.confidence import calibrate, calibrate_value, offline_key
+from fieldwright.extraction.confidence import CONSULTED, calibrate, calibrate_consulted, offline_key
 from fieldwright.extraction.draft import Draft
 from fieldwright.extraction.finish import finish
 from fieldwright.extraction.offline import Offline, Survey
@@ -87,18 +87,21 @@ class Extractor:
         document = open_source(source, password, self._limits)
         survey = self._offline.survey(document, self._profile.ranker)
         draft = self._draft(survey)
-        fits = self._profile.calibration.fits
-        engines = {chosen.engine for chosen in draft.values.values()}
-        calibrated = offline_key(survey.read) in fits and "einvoice" not in engines
-        if self._llm and (draft.usage.requests or "llm" in engines):
-            calibrated = self._llm.name in fits
-        return finish(draft, document, self.schema, calibrated=calibrated)
+        return finish(draft, document, self.schema, calibrated=self._is_calibrated(draft, survey))
 
     async def extract_async(self, source: Source, *, password: str | None = None) -> Result:
         """`extract`, without blocking the event loop."""
         import asyncio
 
         return await asyncio.to_thread(self.extract, source, password=password)
+
+    def _is_calibrated(self, draft: Draft, survey: Survey) -> bool:
+        """Whether a fit exists for every engine that gave a value."""
+        fits, values = self._profile.calibration.fits, draft.values.values()
+        consulted = self._escalate_below is None or any(CONSULTED in chosen.signals for chosen in values)
+        if any(chosen.engine == "einvoice" for chosen in values):
+            return False
+        return self._llm.name in fits if self._llm and consulted else offline_key(survey.read) in fits
 
     def _draft(self, survey: Survey) -> Draft:
         calibration = self._profile.calibration
@@ -115,9 +118,7 @@ class Extractor:
 
         schema, fit = self.schema, self._profile.calibration.fits.get(llm.name, {})
         draft = consult(draft, survey.contests, survey.document, schema, survey.conventions, llm, self._escalate_below)
-        for keys, chosen in draft.values.items():
-            if chosen.engine == "llm":
-                calibrate_value(fit, keys, schema.field_at(keys), chosen)
+        calibrate_consulted(fit, draft, schema)
         return draft
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
 from itertools import combinations, product
 from typing import Any
 
@@ -16,13 +16,23 @@ from fieldwright.engines.candidate import Candidate
 from fieldwright.engines.layout import Captions
 from fieldwright.extraction.beliefs import Factor
 from fieldwright.extraction.options import Option, Question
+from fieldwright.extraction.ranker import value_key
 from fieldwright.schemas import Check
 
 _SAME_SPAN, _OVERLAP = 0.03, 0.3
 _EQUATION_HOLDS, _CHECK_FAILS = 6.0, 0.25
 _TABLE_DISAGREES = 0.8
 """Rows are read less surely than totals, so a failed sum says little against the total."""
-_NEIGHBOURS = 5.0
+_SAME_PARTY = 0.1
+_NEARNESS = {
+    ("address", True): (1.3, 0.25),
+    ("address", False): (0.2, 1.0),
+    ("tax_id", True): (1.3, 1.0),
+    ("tax_id", False): (0.4, 1.0),
+}
+"""By a detail's kind and whether the name is its owner's: the weight if it follows that name, and if it does not."""
+_MOST_PARTIES = 6
+_SAME_LINE_GAP = 50
 _MOST_COMBINATIONS = 1500
 _TOO_UNLIKELY = 1e-3
 _MENTIONS = 4
@@ -86,23 +96,36 @@ def is_telling(rule: Check, values: dict[str, Any]) -> bool:
     return "==" in rule.text and all(len(value) > 1 if isinstance(value, list) else value != 0 for value in operands)
 
 
-def blocks(questions: Sequence[Question], captions: Captions, document: Document) -> Iterator[Factor]:
-    """A party's address follows its name."""
-    for one, other in product(
-        [
-            at
-            for at, question in enumerate(questions)
-            if question.field.kind == "name" and question.field in captions.kin
-        ],
-        [at for at, question in enumerate(questions) if question.field.kind == "address"],
-    ):
-        if questions[other].field in captions.kin[questions[one].field]:
-            table = _neutral(questions, (one, other))
-            for (i, name), (j, address) in product(
-                enumerate(questions[one].options), enumerate(questions[other].options)
-            ):
-                table[i, j] = 1.0 if _follows(name, address, document) else 1 / _NEIGHBOURS
-            yield Factor((one, other), table)
+def parties(questions: Sequence[Question], captions: Captions, document: Document) -> Iterator[Factor]:
+    """Two parties have different names, and a party's address and tax id follow its own name."""
+    of_kind: dict[str, list[int]] = defaultdict(list)
+    for variable, question in enumerate(questions):
+        if question.field in captions.kin and question.options:
+            of_kind[question.field.kind].append(variable)
+    names = of_kind["name"][:_MOST_PARTIES]
+    for one, other in combinations(names, 2):
+        yield _pairwise(questions, one, other, lambda mine, theirs: _SAME_PARTY if _alike(mine, theirs) else 1.0)
+    for detail in of_kind["address"] + of_kind["tax_id"]:
+        owners = [name for name in names if questions[name].field in captions.kin[questions[detail].field]]
+        for name in names if owners else ():
+            weights = _NEARNESS[questions[detail].field.kind, name in owners]
+            yield _pairwise(questions, name, detail, partial(_by_nearness, document, *weights))
+
+
+def _pairwise(questions: Sequence[Question], one: int, other: int, weigh: Callable[[Option, Option], float]) -> Factor:
+    table = _neutral(questions, (one, other))
+    for (i, mine), (j, theirs) in product(enumerate(questions[one].options), enumerate(questions[other].options)):
+        table[i, j] = weigh(mine, theirs)
+    return Factor((one, other), table)
+
+
+def _by_nearness(document: Document, near: float, apart: float, name: Option, detail: Option) -> float:
+    return near if _follows(name, detail, document) else apart
+
+
+def _alike(one: Option, other: Option) -> bool:
+    shorter, longer = sorted((str(value_key(option.candidates[0])) for option in (one, other)), key=len)
+    return longer.startswith(shorter) and 2 * len(shorter) > len(longer)
 
 
 def overlap(one: Candidate, other: Candidate) -> bool:
@@ -113,7 +136,8 @@ def _follows(name: Option, address: Option, document: Document) -> bool:
     for first, second in product(name.candidates[:_MENTIONS], address.candidates[:_MENTIONS]):
         above, below = document.words(first.spans[-1]), document.words(second.spans[0])
         lines = document.line_at(below[0].start) - document.line_at(above[0].start)
-        if lines == 0 or (0 < lines <= 6 and below[0].left < above[-1].right and above[0].left < below[-1].right):
+        on_its_line = lines == 0 and 0 < below[0].left - above[-1].right < _SAME_LINE_GAP
+        if on_its_line or (0 < lines <= 6 and below[0].left < above[-1].right and above[0].left < below[-1].right):
             return True
     return False
 

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Mapping
-
 from fieldwright.documents import Document
-from fieldwright.engines.candidate import Candidate, Keys, path_of
+from fieldwright.engines.candidate import Keys, path_of
 from fieldwright.engines.tables import unbalanced
 from fieldwright.errors import Problem
-from fieldwright.extraction.assemble import assemble
+from fieldwright.extraction.assemble import assemble, renumbered
 from fieldwright.extraction.confidence import record_confidence
 from fieldwright.extraction.draft import Draft
 from fieldwright.extraction.result import FieldResult, Result
@@ -66,19 +63,5 @@ def _withhold_invalid(draft: Draft, schema: Schema) -> list[Problem]:
         if chosen := draft.values.pop(keys, None):
             draft.missed[keys] = chosen.probability
     if problems:
-        draft.values = _renumbered(draft.values)
+        draft.values = renumbered(draft.values)
     return [Problem(problem.path, problem.code, f"{problem.message} It was left out.") for problem in problems]
-
-
-def _renumbered(values: Mapping[Keys, Candidate]) -> dict[Keys, Candidate]:
-    """The values with no gaps left in any list."""
-    indices: dict[Keys, set[int]] = defaultdict(set)
-    for keys in values:
-        for depth, key in enumerate(keys):
-            if isinstance(key, int):
-                indices[keys[:depth]].add(key)
-    new = {(*parent, old): at for parent, olds in indices.items() for at, old in enumerate(sorted(olds))}
-    return {
-        tuple(new.get(keys[: depth + 1], key) for depth, key in enumerate(keys)): chosen
-        for keys, chosen in values.items()
-    }

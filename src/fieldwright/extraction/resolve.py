@@ -43,7 +43,7 @@ def resolve(
     ties = [
         *factors.shared_spans(questions, document),
         *factors.checks(questions, schema.checks),
-        *factors.blocks(questions, captions, document),
+        *factors.parties(questions, captions, document),
     ]
     priors = [question.prior for question in questions]
     outcomes = settle_jointly(priors, ties, _pick)

@@ -44,13 +44,13 @@ class Trial(NamedTuple):
     def verdicts(self) -> list[Verdict]:
         return judge(self.lesson.case.expected, assemble(self.lesson.offline.schema, self.draft.values))
 
-    def value_outcomes(self, engine: str | None = None) -> Iterator[Outcome]:
-        """Whether each labelled value was right; with `engine`, only the values that it gave."""
+    def value_outcomes(self, signal: str | None = None) -> Iterator[Outcome]:
+        """Whether each labelled value was right; with `signal`, only the values that carry it."""
         schema = self.lesson.offline.schema
         verdicts = {verdict.path: verdict for verdict in self.verdicts}
         cells = sum(verdict.in_table for verdict in verdicts.values())
         for keys, chosen in self.draft.values.items():
-            if (verdict := verdicts.get(path_of(keys))) and engine in (None, chosen.engine):
+            if (verdict := verdicts.get(path_of(keys))) and signal in (None, *chosen.signals):
                 # The cells of a table stand or fall together, so a long one must not count as many outcomes.
                 weight = self.lesson.weight * (min(1.0, _CELLS_PER_TABLE / cells) if verdict.in_table else 1.0)
                 yield Outcome(value_features(keys, schema.field_at(keys), chosen), verdict.right, weight)

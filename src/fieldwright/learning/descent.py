@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,25 +14,10 @@ from fieldwright.learning.exercises import Exercise, Vocabulary
 from fieldwright.learning.rounds import Batch, Rounds, spread
 
 _WIDTH = 64
-_WORD_PREFIXES = (
-    "left=",
-    "far=",
-    "above=",
-    "column=",
-    "heading=",
-    "below=",
-    "before=",
-    "after=",
-    "own=",
-    "left:phrase=",
-    "left:last=",
-    "left:first=",
-    "previous=",
-    "next=",
-    "first=",
-    "last=",
-    "name=",
+_WORD = re.compile(
+    r"(left|far|above|over|column|heading|below|before|after|own|previous|next|first|last|name|left:\w{4,6})=[^\d]"
 )
+"""Features that name a word. They are dropped more often, so that the others learn to do without them."""
 _NEGLIGIBLE = 0.01
 
 
@@ -69,7 +55,7 @@ def fit_ranker(exercises: Sequence[Exercise], vocabulary: Vocabulary, base: Rank
     pulls = [pull / rounds.weight for pull in (plan.hidden_pull,) * 3 + (plan.direct_pull,)]
     rates = [plan.rate * (0.2 if base else 0.5)] * 3 + [plan.rate * 2]
     means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
-    is_word = np.array([name.startswith(_WORD_PREFIXES) for name in ranker.features])
+    is_word = np.array([bool(_WORD.match(name)) for name in ranker.features])
     is_fixed = np.array(
         [name == "null" or name.startswith(("field=", "kind=", "pool=", "list")) for name in ranker.features]
     )

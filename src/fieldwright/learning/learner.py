@@ -11,7 +11,7 @@ from fieldwright.engines.candidate import path_of
 from fieldwright.errors import FieldwrightError, ModelError, UsageError
 from fieldwright.evaluation.cases import Case, read_cases
 from fieldwright.evaluation.matching import f1
-from fieldwright.extraction.confidence import Calibration, calibrate, calibrate_value
+from fieldwright.extraction.confidence import CONSULTED, Calibration, calibrate, calibrate_consulted
 from fieldwright.extraction.offline import Offline
 from fieldwright.extraction.profile import GENERAL, Profile, default_profile, shipped_profile
 from fieldwright.extraction.sources import open_source
@@ -137,11 +137,9 @@ def _with_model(trials: list[Trial], calibration: Calibration, model: str | LLM)
         asked.append(
             Trial(lesson, consult(draft, survey.contests, survey.document, schema, survey.conventions, llm, None))
         )
-    fit = fit_logistic([outcome for trial in asked for outcome in trial.value_outcomes(engine="llm")], {})
+    fit = fit_logistic([outcome for trial in asked for outcome in trial.value_outcomes(signal=CONSULTED)], {})
     for lesson, draft in asked:
-        for keys, chosen in draft.values.items():
-            if chosen.engine == "llm":
-                calibrate_value(fit, keys, lesson.offline.schema.field_at(keys), chosen)
+        calibrate_consulted(fit, draft, lesson.offline.schema)
     return asked, replace(calibration, fits={**calibration.fits, llm.name: fit})
 
 

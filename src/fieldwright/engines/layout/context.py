@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
 from fieldwright.documents import Document, Span
 from fieldwright.engines.layout.captions import Captions
@@ -14,7 +15,7 @@ from fieldwright.schemas import Field
 
 _CAPTION_TERMS = 6
 _WINDOW_TERMS = 10
-_HEADING_REACH = 7
+_HEADING_REACH = 9
 _STOP = re.compile(r"[a-z\d)]{2}[.!?;]\s+(?=[A-Z][a-z ])|\n\s*\n")
 _CURRENCY_TERMS = frozenset({"$", "€", "£", "¥", "rm", "eur", "usd", "gbp", "chf", "pln", "zl", "rs"})
 _GOOD_CAPTION = 0.4
@@ -34,6 +35,13 @@ class Context:
             self.by_field[claimant] = known | signals if known else signals
 
 
+class _Heading(NamedTuple):
+    steps: int
+    passed: int
+    """How many cells that could be a name lie between the heading and the value."""
+    text: Terms
+
+
 class Contexts:
     """Reads captions for one schema in one document. Each relation to the value has its own features."""
 
@@ -42,6 +50,7 @@ class Contexts:
         self.index = TermIndex(document.text)
         self._relation = partial(_relate, captions)
         self._around_cell = cache(self._read_neighbours)
+        self._party_caption = cache(self._read_party_caption)
         self._before = cache(self._read_before)
         self._after = cache(self._read_after)
 
@@ -62,45 +71,48 @@ class Contexts:
     def _read_neighbours(self, node: Node) -> Context:
         context = Context()
         if node.up:
-            context.add(self._relation("above", self._terms(node.up)[-_WINDOW_TERMS:]))
+            # A caption that has its value beside it says little about the cell below.
+            relation = "over" if self._is_answered(node.up) else "above"
+            context.add(self._relation(relation, self._terms(node.up)[-_WINDOW_TERMS:]))
             context.shared["above:colon" if node.up.text.endswith(":") else "above:plain"] = 1.0
             context.shared["above:figure" if node.up.is_figure else "above:words"] = 1.0
-            if self._has_value_beside(node.up):
-                context.shared["above:answered"] = 1.0
         if node.header and node.header is not node.up:
             context.add(self._relation("column", self._terms(node.header)[-_CAPTION_TERMS:]))
         if node.down and len(node.down.cell.words) <= _CAPTION_TERMS:
             context.add(self._relation("below", self._terms(node.down)[:4]))
-        if heading := self._heading(node):
-            steps, text = heading
-            context.add(self._relation("heading", text))
-            context.shared[f"heading:steps={steps}"] = 1.0
+        headings = [self._heading(node), node.left and node.left.text.endswith(":") and self._heading(node.left)]
+        if heading := min(filter(None, headings), key=lambda heading: heading.steps, default=None):
+            context.add(self._relation("heading", heading.text))
+            context.shared[f"heading:steps={heading.steps}"] = context.shared[f"heading:passed={heading.passed}"] = 1.0
         return context
 
-    def _has_value_beside(self, node: Node) -> bool:
+    def _is_answered(self, node: Node) -> bool:
         row = self._grid.rows[node.line]
-        return node.column + 1 < len(row) and row[node.column + 1].is_figure
+        beside = row[node.column + 1] if node.column + 1 < len(row) else None
+        return ": " in node.text or bool(
+            beside and node.text.endswith(":") and not beside.text.endswith(":") and beside.is_figure
+        )
 
-    def _heading(self, node: Node) -> tuple[int, Terms] | None:
-        """The nearest caption over the cell's block, or to the left of one of the cells above."""
-        breaks = 0
+    def _heading(self, node: Node) -> _Heading | None:
+        """The nearest caption of a party over the cell's block, or to the left of one of the cells above."""
+        breaks = passed = 0
         for steps in range(1, _HEADING_REACH + 1):
             breaks += not node.joined
-            if node.up is None or breaks > 1:
+            if node.up is None or breaks > 2:
                 break
             node = node.up
-            beside = node.left if node.left and not (node.left.down and node.left.down.line == node.line + 1) else None
-            for caption in filter(None, (node, beside)):
-                colon = caption.text.find(":")
-                text = self.index.between(
-                    caption.cell.start, caption.cell.start + colon if colon > 0 else caption.cell.end
-                )
-                if len(text) <= 4 and any(
-                    match.score > 0.55 and claimant.kind in ("name", "address", "text")
-                    for claimant, match in self._captions.match(text).items()
-                ):
-                    return steps, text
+            for caption in filter(None, (node, node.left if node.left and node.left.column == 0 else None)):
+                if (text := self._party_caption(caption)) and (caption is node or _introduces(caption, node)):
+                    return _Heading(steps, min(passed + (caption is not node or ": " in caption.text), 3), text)
+            passed += not node.is_figure and ":" not in node.text
         return None
+
+    def _read_party_caption(self, node: Node) -> Terms:
+        colon = node.text.find(":")
+        text = self.index.between(node.cell.start, node.cell.start + colon if colon > 0 else node.cell.end)
+        matches = self._captions.match(text).items() if len(text) <= 4 else ()
+        named = any(match.score > 0.6 and claimant.kind in ("name", "text") for claimant, match in matches)
+        return text if named else ()
 
     def _read_before(self, offset: int) -> Context:
         node, index = self._grid.at(offset), self.index
@@ -200,6 +212,11 @@ def _relate(captions: Captions, relation: str, text: Terms) -> Context:
         for relative in captions.kin[claimant] if match.score >= max(top, _GOOD_CAPTION) else ():
             context.by_field.setdefault(relative, {})[f"{relation}:kin"] = match.score
     return context
+
+
+def _introduces(caption: Node, node: Node) -> bool:
+    """Whether a caption to the left leads into this cell, and does not head a block of its own."""
+    return caption.next_in_block is None or (caption.text.endswith(":") and node.cell.left - caption.cell.right < 90)
 
 
 def _mark(character: str) -> str:
