@@ -26,6 +26,7 @@ _FOLLOWING: dict[Holds, dict[Sort, float]] = {
 _SPLIT_CELL = 0.7
 _JOIN_CELLS = 1.2
 _FARTHEST = 1.8
+_CENTRED_HEADING = 0.9
 _POINTS_PER_COST = 18.0
 
 
@@ -48,6 +49,13 @@ def align(tokens: Sequence[Token], header: Header) -> list[list[Token]]:
         for index, heading in enumerate(headings):
             start = opened + split + _opening(token, heading)
             distance = _distance(token, heading, cell_ends[token.cell]) if is_placed else 0.0
+            # Text is set from the left of its column, however far off a centred heading is.
+            if (
+                heading.holds == "text"
+                and token.left < heading.left
+                and (not index or headings[index - 1].left + headings[index - 1].right < 2 * token.left)
+            ):
+                distance = min(distance, _CENTRED_HEADING)
             stay = costs[index] + _staying(token, heading, same_cell, distance) if at else 1e9
             if same_cell and is_placed and index + 1 < len(headings) and token.left >= headings[index + 1].left - 1:
                 stay += 0.5

@@ -9,7 +9,7 @@ from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import Entry, Row, number_entry, text_entry
 from fieldwright.engines.tables.shapes import is_rate, summarises, take_typed
 from fieldwright.engines.tables.tokens import Sheet, Token, span_of
-from fieldwright.engines.tables.vocabulary import LINKING_VERBS, PRONOUNS, RATES, is_unit
+from fieldwright.engines.tables.vocabulary import LINKING_VERBS, PARTITIVES, PRONOUNS, RATES, is_unit
 from fieldwright.values import find, parse
 
 _MOST_TOKENS = 60
@@ -110,16 +110,23 @@ def _take_counted(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token])
         return None
     for at, token in enumerate(tokens[:-1]):
         count = _as_number(sheet, token)
-        if count is None or count.money or count.sort != "number":
+        is_reference = at > 0 and "number" in terms(tokens[at - 1].text)
+        if count is None or count.money or count.sort != "number" or is_reference or _is_long_number(count):
             continue
         rest = tokens[at + 1 :]
-        if len(rest) > 1 and (is_unit(rest[0].text) or rest[0].text == "×") and not rest[1].money:
-            rest = rest[1:]
-        thing = _content(rest[1:] if rest[0].text in ("of", "de", "di") else rest)
-        if thing and not is_unit(thing[0].text) and (entry := number_entry(columns.count, count)):
+        if len(rest) > 1 and (is_unit(rest[0].text) or rest[0].text == "×"):
+            rest = rest[1 + (rest[1].text in PARTITIVES) :]
+        thing = _content(rest)
+        is_thing = bool(thing) and thing[0].sort == "word" and not (is_unit(thing[0].text) or summarises(thing))
+        if is_thing and (entry := number_entry(columns.count, count)):
             row.entries[columns.count] = entry
             return _put(sheet, row, texts[0], thing)
     return None
+
+
+def _is_long_number(token: Token) -> bool:
+    """Counts in the thousands are round or grouped. Other long numbers are references and years."""
+    return token.text.isdigit() and token.value > 999 and token.value % 50 != 0
 
 
 def _as_number(sheet: Sheet, token: Token) -> Token | None:

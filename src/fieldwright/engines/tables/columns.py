@@ -85,7 +85,7 @@ def _column(leaf: Field, holder: Field) -> Column:
     name = name_terms(leaf.name)
     captions = frozenset({name, *map(terms, leaf.labels)})
     holds = _holds(leaf)
-    fitting = [each for each in concepts() if (each.holds == "number") == (holds == "number") or each.holds == "any"]
+    fitting = [each for each in concepts() if (each.holds == "number") == (holds == "number") or each.name == "tax"]
     words = [term for term in name if term not in FUNCTION_TERMS]
     # The whole name says most. Failing that: "tax" in `line_tax_amount`, "hours" in `hours_worked`.
     wordings = [{name}, *({(word,)} for word in words), captions, {terms(leaf.description)}]

@@ -108,6 +108,13 @@ def _match(sheet: Sheet, columns: Columns, header: Header, sample: list[Shares])
     for (column, at), score in sorted(scores.items(), key=lambda item: -item[1]):
         if score > 0.5 and column not in places and at not in places.values():
             places[column] = at
+    for column in columns.holding("text")[:1]:
+        free = [at for at in range(len(header.headings)) if at not in places.values()]
+        words = {
+            at: sum(token.sort == "word" and len(token.text) > 3 for row in sample for token in row[at]) for at in free
+        }
+        if column not in places and any(words.values()):
+            places[column] = max(words, key=words.__getitem__)
     if columns.total and columns.total not in places:
         _place_total(columns, columns.total, places, sample)
     return places

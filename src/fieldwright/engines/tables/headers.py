@@ -145,7 +145,11 @@ def _headings(tokens: Sequence[Token], glossary: Glossary) -> list[Heading]:
         owners = [token for token in cell for _ in terms(token.text)]
         words = tuple(term for token in cell for term in terms(token.text))
         found = _unqualified(words, glossary)
-        starts = {at for at, _, _ in found[1:] if owners[at] is not owners[at - 1] and owners[at].text[0] != "("}
+        starts = {
+            at
+            for (_, _, before), (at, _, meanings) in pairwise(found)
+            if owners[at] is not owners[at - 1] and owners[at].text[0] != "(" and not _are_one_caption(before, meanings)
+        }
         if len(cell) == len(tokens):
             starts |= _unknown_starts(words, owners, found)
         cuts = [0, *sorted(starts), len(words)]
@@ -157,9 +161,17 @@ def _headings(tokens: Sequence[Token], glossary: Glossary) -> list[Heading]:
     return headings
 
 
+def _are_one_caption(first: Meanings, second: Meanings) -> bool:
+    """Two words for one column, as in "Product / Service"."""
+    return any(meaning.holds == "text" for meaning in first.keys() & second.keys())
+
+
 def _unknown_starts(words: Terms, owners: list[Token], found: list[tuple[int, int, Meanings]]) -> set[int]:
     """With single spaces only, each word that is no part of a caption is taken for a heading of its own."""
     inside = {at for start, end, _ in found for at in range(start + 1, end)}
+    inside |= {
+        at for (_, end, first), (at, _, second) in pairwise(found) if end == at and _are_one_caption(first, second)
+    }
     return {
         at
         for at in range(1, len(words))

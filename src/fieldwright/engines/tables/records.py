@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from fieldwright.engines.layout.terms import FUNCTION_TERMS, terms
 from fieldwright.engines.tables.columns import Column, Columns, multiplies
@@ -16,6 +16,7 @@ from fieldwright.engines.tables.tokens import Sheet
 from fieldwright.values.mention import Scalar
 
 _CAPTIONED = re.compile(r"[^:]{1,30}:(\s|$)")
+_TIGHT_LEADING = 0.45
 _WIDEST_LEADING = 0.75
 
 
@@ -46,7 +47,10 @@ def join_lines(sheet: Sheet, columns: Columns, stretch: Stretch) -> None:
     _join_factors(columns, rows)
     texts = [column for column in columns.holding("text") if not stretch.named or column in stretch.named]
     if texts:
+        _join_staggered(sheet, columns, texts[0], rows)
         _borrow_text(texts[0], rows)
+        if stretch.named:
+            _start_centred_text(sheet, texts[0], rows)
     for column in texts:
         _join_wrapped(sheet, column, rows, is_headed=bool(stretch.named))
 
@@ -65,6 +69,40 @@ def _join_factors(columns: Columns, rows: list[Row]) -> None:
                 )
                 other.multiplies, row.anchored, row.entries = True, False, {}
                 break
+
+
+def _join_staggered(sheet: Sheet, columns: Columns, column: Column, rows: list[Row]) -> None:
+    """Join a name and a count to an amount that is set a line lower."""
+    for above, row in pairwise(rows):
+        is_opening = not above.anchored and not above.summary and {column, columns.count} <= above.entries.keys()
+        if is_opening and row.anchored and columns.count not in row.entries and sheet.gap_above(row.line) < 0.3:
+            row.entries, above.entries = row.entries | above.entries, {}
+            row.multiplies = row.has_product(columns)
+
+
+def _start_centred_text(sheet: Sheet, column: Column, rows: list[Row]) -> None:
+    """Where figures stand midway down a cell of several lines, its text starts above them."""
+    for at, row in enumerate(rows):
+        text = row.entries.get(column)
+        if not row.anchored or text is None or sheet.document.words(text.spans[0])[0].box is None:
+            continue
+        above = list(
+            takewhile(
+                lambda other: _is_more_text(sheet, other, column, other.line + 1), rows[max(at - 4, 0) : at][::-1]
+            )
+        )
+        below = list(takewhile(lambda other: _is_more_text(sheet, other, column, other.line), rows[at + 1 : at + 5]))
+        is_set_off = bool(above) and sheet.gap_above(above[-1].line) > sheet.gap_above(above[-1].line + 1) + 0.2
+        if is_set_off and len(above) == len(below) and abs(above[-1].entries[column].left - text.left) < 2:
+            # The figures move up to the cell's first line, so that the rest is joined like any wrapped text.
+            first = above[-1]
+            first.entries, row.entries = row.entries | first.entries, {column: text}
+            first.anchored, first.multiplies, first.bare, first.summary = True, row.multiplies, row.bare, row.summary
+            row.anchored = row.multiplies = False
+
+
+def _is_more_text(sheet: Sheet, row: Row, column: Column, lower_line: int) -> bool:
+    return not row.anchored and column in row.entries and sheet.gap_above(lower_line) < _TIGHT_LEADING
 
 
 def _borrow_text(column: Column, rows: list[Row]) -> None:
@@ -131,7 +169,7 @@ def _continues(sheet: Sheet, text: Entry, below: Entry, line: int, margin: tuple
     if sheet.gap_above(line) > _WIDEST_LEADING or not -0.5 * height < below.left - text.left < 2.1 * height:
         return False
     is_same_type = word.quality < 1 or abs((word.bottom - word.top) / ((above.bottom - above.top) or 1) - 1) < 0.05
-    if _CAPTIONED.match(rest) or not is_same_type:
+    if _CAPTIONED.match(rest) or sheet.tokens(line)[0].sort == "date" or not is_same_type:
         return False
     ending = terms(first)[-1:]
     if (

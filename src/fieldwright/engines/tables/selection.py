@@ -84,7 +84,7 @@ def _is_record(columns: Columns, row: Row, following: Row | None, section: Secti
     is_stray = row.bare and _figures(row) == 1 and bool(section.rows) and not section.rows[-1].bare
     if not row.anchored or is_stray or row.summary == "carried":
         return False
-    if row.summary is None or row.multiplies:
+    if row.summary is None or row.multiplies or (row.summary == "adjustment" and _figures(row) > 2):
         return True
     is_dated = any(column.holds in ("date", "code") for column in row.entries)
     is_amid_rows = following is not None and following.anchored and following.summary is None and not section.closing

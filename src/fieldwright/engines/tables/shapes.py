@@ -10,7 +10,7 @@ from fieldwright.engines.layout.terms import FUNCTION_TERMS, terms
 from fieldwright.engines.tables.columns import Column, Columns, multiplies
 from fieldwright.engines.tables.entries import Entry, Row, find_choice, find_typed, number_entry, text_entry
 from fieldwright.engines.tables.tokens import Sheet, Token, span_of
-from fieldwright.engines.tables.vocabulary import RATES, Summary, is_unit, summary_of
+from fieldwright.engines.tables.vocabulary import PARTITIVES, RATES, Summary, is_unit, summary_of
 
 _BULLET = re.compile(r"[-*•·▪◦‣●–—]|\(?\d{1,3}[.)]|\(?[a-z]\)")
 # From the surest to the least sure.
@@ -28,8 +28,9 @@ def summarises(tokens: Sequence[Token]) -> Summary | None:
     whole = summary_of(" ".join(token.text for token in words))
     if whole or words[0].cell == words[-1].cell:
         return whole
-    nearest = summary_of(" ".join(token.text for token in words if token.cell == words[-1].cell))
-    return nearest if nearest == "total" else None
+    caption = [token for token in words if token.cell == words[-1].cell]
+    nearest = summary_of(" ".join(token.text for token in caption))
+    return nearest if nearest != "adjustment" or any(token.sort == "percent" for token in caption) else None
 
 
 def read_shape(sheet: Sheet, columns: Columns, index: int) -> Row:
@@ -199,7 +200,7 @@ def _spend_unit(columns: Columns, row: Row, tokens: list[Token], at: int, spent:
     has_more = any(token.sort == "word" for token in tokens[:at] + tokens[at + 2 :])
     if after and (after.text == "×" or (is_unit(after.text) and has_more and not after.text.istitle())):
         spent.add(at + 1)
-        if at + 2 < len(tokens) and tokens[at + 2].text in ("of", "de", "di"):
+        if at + 2 < len(tokens) and tokens[at + 2].text in PARTITIVES:
             spent.add(at + 2)
     for column in columns.holding("unit")[:1]:
         number = tokens[at]

@@ -12,13 +12,14 @@ from typing import Literal, NamedTuple
 from fieldwright.documents.document import Document, Line, Span, Word
 from fieldwright.engines.tables.columns import multiplies
 from fieldwright.engines.tables.vocabulary import is_unit
-from fieldwright.values import Conventions, parse
+from fieldwright.values import Conventions, find, parse
 
 Sort = Literal["word", "number", "percent", "date", "code", "mark", "currency"]
 
 _NUMBER = re.compile(r"(\D{0,6}?)(\d(?:[\d.,'’]{0,24}\d)?|(?<![\w.])\.\d\d)(\D{0,12})")
 _DATE = re.compile(r"\d{1,4}([./-])\w{1,3}\1\d{2,4}\W?|\d\d?/\d\d\W?|\d\d?:\d\d(:\d\d)?\W?")
 _FRACTION = re.compile(r"([1-7])[/⁄]([2348])")
+_YEAR = re.compile(r"(19|20)\d\d\W?")
 _CENTS = re.compile(r"[.,]\d\d$")
 _THOUSANDS_HEAD = re.compile(r"\D{0,2}\d{1,3}( \d{3})*")
 _THOUSANDS_TAIL = re.compile(r"\d{3}([.,]\d{1,4})?\D{0,3}")
@@ -81,7 +82,21 @@ class Sheet:
     def _read_line(self, line: Line) -> list[Token]:
         tokens = [token for at, cell in enumerate(line.cells) for word in cell.words for token in self._split(word, at)]
         if any(token.sort == "number" for token in tokens):
-            tokens = _attach_signs(self._join_thousands(tokens))
+            tokens = _attach_signs(self._join_thousands(self._join_dates(line, tokens)))
+        return tokens
+
+    def _join_dates(self, line: Line, tokens: list[Token]) -> list[Token]:
+        """Make one token of "3 March 2025"."""
+        if not any(_YEAR.fullmatch(token.text) for token in tokens):
+            return tokens
+        for date in find("date", self.text(line), self.conventions):
+            inside = [t for t in tokens if t.start < line.start + date.end and line.start + date.start < t.end]
+            if len(inside) > 2 and inside[0].cell == inside[-1].cell and _YEAR.fullmatch(inside[-1].text):
+                first, last, at = inside[0], inside[-1], tokens.index(inside[0])
+                text = self.text(span_of(inside))
+                tokens[at : at + len(inside)] = [
+                    Token(first.start, last.end, first.left, last.right, first.cell, text, "date")
+                ]
         return tokens
 
     def _split(self, word: Word, cell: int) -> Iterator[Token]:
@@ -108,7 +123,7 @@ class Sheet:
                 and head.cell == token.cell
                 and _THOUSANDS_HEAD.fullmatch(head.text)
                 and _THOUSANDS_TAIL.fullmatch(token.text)
-                and not self._is_count_and_price(head, token, tokens[at + 1 : at + 6])
+                and (_fills_cell(tokens, at) or not self._is_count_and_price(head, token, tokens[at + 1 : at + 6]))
             ):
                 reading = _read(head.text.replace(" ", "") + token.text, self.conventions)
                 text = f"{head.text} {token.text}"
@@ -128,9 +143,15 @@ class Sheet:
         if price.text[0] == "0":
             return False
         totals = [token.value for token in following if token.sort == "number"]
-        totals += [high * 1000 + low for high, low in pairwise(totals)]
+        totals = [high * 1000 + low for high, low in pairwise(totals)] + (totals[:1] if count.value == 1 else totals)
         is_english = self.conventions.decimal == "." and any(token.cell == price.cell for token in following)
         return is_english or any(multiplies(count.value, price.value, total) for total in totals)
+
+
+def _fills_cell(tokens: Sequence[Token], at: int) -> bool:
+    """Whether the number that ends here has a cell to itself."""
+    near = [token for token in tokens[max(at - 3, 0) : at + 3] if token.cell == tokens[at].cell]
+    return sum(token.sort != "currency" for token in near) == 2 and tokens[-1].cell > 1
 
 
 def span_of(tokens: Sequence[Token]) -> Span:
@@ -140,7 +161,7 @@ def span_of(tokens: Sequence[Token]) -> Span:
 @lru_cache(maxsize=16_384)
 def _read(text: str, conventions: Conventions) -> _Reading:
     if not any(character.isdigit() for character in text):
-        if _is_currency(text.partition("/")[0].strip("().,:")):
+        if _is_currency(text.partition("/")[0].strip("().,:-−")):
             return _Reading("currency")
         return _Reading("word" if any(character.isalpha() for character in text) else "mark")
     if fraction := _FRACTION.fullmatch(text):
@@ -198,6 +219,7 @@ def _attach_signs(tokens: list[Token]) -> list[Token]:
             before.money, before.right, before.unit = True, token.right, "@" if "/" in token.text else before.unit
         elif after and (leads or after.money):
             after.money, after.left = True, token.left if leads else after.left
+            after.value = -abs(after.value) if token.text[0] in "-−" else after.value
         elif not (before and before.money):
             token.sort = "word"
             kept.append(token)

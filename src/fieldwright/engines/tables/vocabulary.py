@@ -19,6 +19,7 @@ QUALIFIERS, _TOTALS, _ADJUSTMENTS, _FILLERS = (
 _UNITS, RATES, PRONOUNS, CONJUNCTIONS, LINKING_VERBS = (
     frozenset(_SOURCE["words"][name].split()) for name in ("units", "rates", "pronouns", "conjunctions", "linking")
 )
+PARTITIVES = ("of", "de", "di")
 _CARRIED = tuple(" ".join(terms(phrase)) for phrase in _SOURCE["phrases"]["carried"].split(","))
 
 
