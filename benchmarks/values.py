@@ -13,7 +13,7 @@ from fieldwright.schemas import Field, load_schema
 from fieldwright.values import Kind, find, settle
 
 SETS = ("invoices", "receipts-sroie", "ad-orders", "contracts-nda", "zero-shot-bfcl", "zero-shot-redocred", "jobs")
-# Written over several lines or cells, these are the layout engine's to assemble: they count only when found on one line.
+# The layout engine assembles these when they run over several lines, so they count only when written on one.
 STACKED = ("name", "address")
 
 
@@ -76,9 +76,8 @@ def report_speed(folder: Path) -> None:
     print(f"\nAll kinds, median invoice: {timings[len(timings) // 2] * 1000:.1f} ms")
     joined = "\n".join(texts)
     for size in (100_000, 1_000_000):
-        print(
-            f"All kinds, {size:,} characters: {seconds_for_all_kinds((joined * (size // len(joined) + 1))[:size]):.2f} s"
-        )
+        text = (joined * (size // len(joined) + 1))[:size]
+        print(f"All kinds, {size:,} characters: {seconds_for_all_kinds(text):.2f} s")
 
 
 def main() -> None:

@@ -25,6 +25,8 @@ PROSE = "This agreement is made on the date written below between "
         ("Mara Lund's order", {"Mara Lund"}),
         ("Ana Ruiz, Mara Lund and Tom Okoye", {"Ana Ruiz", "Mara Lund", "Tom Okoye"}),
         ("24 Hour Plumbing", {"24 Hour Plumbing"}),
+        ("Page 1\n24 Hour Plumbing", {"24 Hour Plumbing"}),
+        ("Ana Ruiz & Tom Okoye", {"Ana Ruiz", "Tom Okoye"}),
         ("Bei Anna GmbH", {"Bei Anna GmbH"}),
         ("North/South Freight", {"North/South Freight"}),
         (PROSE + "Harbor\nTools Ltd and us", {"Harbor Tools Ltd"}),

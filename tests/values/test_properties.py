@@ -13,7 +13,8 @@ from fieldwright.values import Kind, address_traits, find, join_address, name_tr
 from tests.values.reading import parsed, values
 
 LOCALES = ["en_US", "en_GB", "en_IN", "de_DE", "de_CH", "fr_FR", "es_ES", "it_IT", "nl_NL", "pt_BR", "pt_PT", "pl_PL"]
-PIECES = ["0", "1", "7", "12", "31", "000", "2024", "1,5", "12.50", ".", ",", "-", "/", ":", "(", ")", "'", '"', "%", "$", "€", "+", "&", "#", "@", "k", "e9", "CR", "RM", "DE", "DE89", "O", "l", "İ", "ß", "²", "٣", "½", "年", "March", "May", "of", "two", "hundred", "and", "years", "pm", "Ltd", "Mr.", "Street", "rue", "Ana", "www.", "a.com", "https://", " ", " ", " ", " ", "  ", "\n", "\t"]
+WORDS = "0 1 7 12 31 000 2024 1,5 12.50 e9 CR RM DE DE89 March May of two hundred and years pm Ltd Mr. Street rue Ana"
+PIECES = [*WORDS.split(), *".,-/:()'\"%$€+&#@kOlİß²٣½年\n\t     ", "  ", "www.", "a.com", "https://"]
 
 
 def normalised(text):

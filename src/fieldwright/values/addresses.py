@@ -46,6 +46,7 @@ _LOWER_CASE_STREET = re.compile(
     r"(?<!\S)\d{1,5} (?:[a-z]+ ){1,2}(?:street|st|road|rd|avenue|ave|boulevard|blvd|lane)\b"
 )
 _MOST_TOKENS = 24
+_MOST_PARTS = 6
 _LONGEST_STREET = 5
 
 
@@ -169,9 +170,11 @@ def _street_starts(run: Sequence[_Token], street: int, part: int) -> list[int]:
 
 def _addresses_from(scan: Scan, run: Sequence[_Token], first: int) -> Iterator[Mention]:
     has_street = has_postcode = has_number = False
+    commas = 0
     for last in range(first, min(len(run), first + _MOST_TOKENS)):
         token, following = run[last], run[last + 1] if last + 1 < len(run) else None
-        if token.opens_part and has_postcode and is_country(scan.text[token.start : _part_end(run, last)]):
+        commas += token.opens_part and last > first
+        if commas == _MOST_PARTS or (has_postcode and token.opens_part and _opens_country(scan, run, last)):
             return
         has_street = has_street or token.word.is_street
         has_postcode = has_postcode or (token.is_postcode and has_number)
@@ -180,25 +183,23 @@ def _addresses_from(scan: Scan, run: Sequence[_Token], first: int) -> Iterator[M
         if is_complete and _may_close(token, following):
             start = run[first].start
             value = join_address(_BULLET.split(scan.text[start : token.end]))
-            is_cut = following is not None and not is_country(scan.text[following.start : _part_end(run, last + 1)])
+            is_cut = following is not None and not _opens_country(scan, run, last + 1)
             yield Mention(start, token.end, value, address_traits(value) + traits(cut_before=first, cut_after=is_cut))
 
 
-def _part_end(run: Sequence[_Token], index: int) -> int:
+def _opens_country(scan: Scan, run: Sequence[_Token], index: int) -> bool:
     rest = range(index + 1, min(len(run), index + _LONGEST_STREET))
-    return run[next((later for later in rest if run[later].opens_part), rest.stop) - 1].end
+    next_part = next((later for later in rest if run[later].opens_part), rest.stop)
+    return is_country(scan.text[run[index].start : run[next_part - 1].end])
 
 
 def _may_close(token: _Token, following: _Token | None) -> bool:
     if token.word.key in _SMALL_WORDS and len(token.word.key) > 2:
         return False
-    if (
-        following is None
-        or following.opens_part
-        or (token.word.key in _CLOSING_STREET_WORDS
-        and not following.word.is_number)
-    ):
+    if following is None or following.opens_part:
         return True
-    # A postcode follows its town in some countries, and upper-case prose runs on without a comma.
-    is_last_word = following.word.key in _SMALL_WORDS or name_word(following.word.key).is_function_word
-    return is_last_word or (token.is_postcode and not token.opens_part)
+    # A sentence in capitals runs on with no comma after a street, or after a postcode that follows its town.
+    closes_street = token.word.key in _CLOSING_STREET_WORDS and not following.word.is_number
+    closes_town = token.is_postcode and not token.opens_part
+    next_word = following.word.key
+    return closes_street or closes_town or next_word in _SMALL_WORDS or name_word(next_word).is_function_word

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from fieldwright.values.lexicon import lexicon, vocabulary
 from fieldwright.values.postcodes import NATIONAL_POSTCODES
@@ -11,21 +12,22 @@ from fieldwright.values.scan import WORD
 
 _SAMPLE = 20_000
 _COMMON_WORDS = {
-    "en": "the and of to for with from is are you your this that by on at be will please thank my we it amount invoice "
-    "due tax price quantity qty number payment receipt cash change bill",
-    "de": "der die das und für von mit ist sie wir ihre den dem zu bis vom im auf nicht bitte ich rechnung betrag datum "
-    "menge gesamt summe mwst ust preis rechnungsnummer rechnungsdatum gesamtbetrag",
-    "fr": "le la les de des du et pour est vous nous votre au une sur par avec dans je facture montant tva ttc ht prix "
-    "quantité échéance merci",
-    "es": "el la los las de del y para por con es su una que al en factura fecha importe cantidad precio iva pago gracias",
-    "it": "il la di del della per con che una al gli le dei sono è fattura importo quantità prezzo iva totale scadenza "
-    "imponibile grazie",
+    "en": "the and of to for with from is are you your this that by on at be will please thank my we it amount "
+    "invoice due tax price quantity qty number payment receipt cash change bill per year month",
+    "de": "der die das und für von mit ist sie wir ihre den dem zu bis vom im auf nicht bitte ich rechnung betrag "
+    "datum menge gesamt summe mwst ust preis rechnungsnummer rechnungsdatum gesamtbetrag",
+    "fr": "le la les de des du et pour est vous nous votre au une sur par avec dans je facture montant tva ttc ht "
+    "prix quantité échéance merci",
+    "es": "el la los las de del y para por con es su una que al en factura fecha importe cantidad precio iva pago "
+    "gracias",
+    "it": "il la di del della per con che una al gli le dei sono è fattura importo quantità prezzo iva totale "
+    "scadenza imponibile grazie",
     "nl": "de het een van en voor met op te uw wij zijn niet ik factuur bedrag datum aantal btw totaal prijs "
     "factuurnummer factuurdatum",
-    "pt": "de do da dos das para por com em não uma que os ao é fatura valor quantidade preço iva vencimento pagamento "
-    "obrigado",
-    "pl": "w z na do się nie jest dla od oraz przez faktura kwota ilość cena razem sprzedawca nabywca zapłaty płatności "
-    "wartość wystawienia nip",
+    "pt": "de do da dos das para por com em não uma que os ao é fatura valor quantidade preço iva vencimento "
+    "pagamento obrigado",
+    "pl": "w z na do się nie jest dla od oraz przez faktura kwota ilość cena razem sprzedawca nabywca zapłaty "
+    "płatności wartość wystawienia nip",
 }
 _NATIONAL_WORDS = {
     "US": "usa",
@@ -47,6 +49,8 @@ _NATIONAL_WORDS = {
 }
 # Also a US state, a first name or an everyday word.
 _NOT_ONLY_COUNTRIES = vocabulary("georgia jersey jordan chad turkey china island reunion mali malta grenade")
+# The dollar and the euro are used too widely to name a country.
+_NATIONAL_CURRENCIES = vocabulary("gbp chf pln inr aud cad nzd sgd myr brl mxn sek nok dkk zar hkd")
 _DOMAIN = re.compile(r"(?:@|www\.)[a-z0-9.-]{1,60}\.([a-z]{2})\b(?!\.?[a-z])")
 _VANITY_DOMAINS = vocabulary("io co ai me tv ly cc fm to so sh gg")
 _CALLING_CODE = re.compile(r"\+(?<![\w+]\+)(\d{1,3})[ (.-][\d ().-]{7}")
@@ -75,7 +79,7 @@ def _winner(votes: Counter[str]) -> str | None:
 def _region_cues(text: str) -> Iterator[str]:
     lower = text.lower()
     words = WORD.findall(lower)
-    terms = {*words, *map(" ".join, zip(words, words[1:], strict=False))}
+    terms = {*words, *map(" ".join, pairwise(words))}
     national = _national_terms()
     yield from (national[term] for term in terms & national.keys())
     yield from {
@@ -93,23 +97,4 @@ def _region_cues(text: str) -> Iterator[str]:
 def _national_terms() -> dict[str, str]:
     terms = {name: region for name, region in lexicon().countries.items() if name not in _NOT_ONLY_COUNTRIES}
     terms |= {word: region for region, words in _NATIONAL_WORDS.items() for word in words.split()}
-    # The dollar and the euro are used too widely to name a country.
-    codes = (
-        "gbp",
-        "chf",
-        "pln",
-        "inr",
-        "aud",
-        "cad",
-        "nzd",
-        "sgd",
-        "myr",
-        "brl",
-        "mxn",
-        "sek",
-        "nok",
-        "dkk",
-        "zar",
-        "hkd",
-    )
-    return terms | {code: code[:2].upper() for code in codes}
+    return terms | {code: code[:2].upper() for code in _NATIONAL_CURRENCIES}

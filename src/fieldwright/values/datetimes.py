@@ -8,9 +8,8 @@ from fieldwright.values.mention import Mention
 from fieldwright.values.scan import WRAP, Scan, traits
 from fieldwright.values.times import find_times
 
-_LINK = re.compile(
-    rf"t(?=\d)|(?: ?r\.)?,?(?:{WRAP}(?:at|from|on|um|am|à|a las|alle ore|alle|ore|om|às|o godz\.|godz\.|o|[-–@]))?(?:{WRAP}| )? ?"
-)
+_AT = r"(?:at|from|on|um|am|à|a las|alle ore|alle|ore|om|às|o godz\.|godz\.|o|[-–@])"
+_LINK = re.compile(rf"t(?=\d)|(?: ?r\.)?,?(?:{WRAP}{_AT})?{WRAP}? ?")
 _SECONDS = re.compile(r"\d\d?:\d\d:(\d\d)")
 _ZONE = re.compile(r" ?(?:utc|gmt)?([+-](?:0\d|1[0-4])):?(00|30|45)(?![\d:])|(?:z| ?utc| ?gmt)\b")
 

@@ -12,8 +12,8 @@ from fieldwright.values.scan import WRAP, Scan, traits
 # Cases and abbreviations that CLDR's unit names leave out.
 _MORE_UNITS = vocabulary(
     "yr yrs mo mos wk wks hr hrs h min mins sec secs night nights fortnight decade decades tagen tages monaten monats "
-    "jahren jahres werktage werktagen arbeitstage arbeitstagen kalendertage kalendertagen std année années annee annees "
-    "jaren uren werkdagen kalenderdagen miesiącach latach"
+    "jahren jahres werktage werktagen arbeitstage arbeitstagen kalendertage kalendertagen std année années annee "
+    "annees jaren uren werkdagen kalenderdagen miesiącach latach"
 )
 _QUALIFIER = r"(?:business|working|calendar|consecutive|full|whole|additional|successive|more|further)"
 _LINK = re.compile(rf"(?:-|{WRAP})?(?:\(\d{{1,4}}\)(?:-|{WRAP})?)?(?:(?:and a half|{_QUALIFIER}){WRAP})?\Z")

@@ -80,13 +80,13 @@ def name_word(token: str) -> NameWord:
     bare = token.replace(".", "").replace(" ", "")
     key = bare.lower()
     digits = sum(map(str.isdigit, key))
-    is_code = digits > 3 or 2 * digits > len(key) + 1 or (digits > 1 and bare.isupper())
+    is_code = digits > 3 or 2 * digits > len(key) + 1 or (digits > 1 and bare.isupper() and len(key) - digits < 4)
     capitalised = (bare != key or ".com" in token) and not is_code
     is_number = key.isdigit() and digits <= 4
     is_form = _is_legal_form(token, bare)
     is_function_word = key in _FUNCTION_WORDS and not (is_form or (len(key) == 1 and token.endswith(".")))
     is_small = is_function_word or key in CAPTION_WORDS or key in TITLES or key[0] in '("'
-    is_link = key in _CONNECTORS and key != "&" and not (key in _PARTICLES and capitalised)
+    is_link = key in _CONNECTORS and not (key in _PARTICLES and capitalised)
     return NameWord(
         key=key,
         capitalised=capitalised,

@@ -24,6 +24,7 @@ _REGISTRATION = re.compile(r" ?\([a-z. ]{0,14}:? ?\d[\d -]{3,14}[a-z]?\)")
 _LINE_BREAK = re.compile(r",? ?\n")
 _SENTENCE_AFTER = re.compile(r",? [a-zà-ž]|[.?!](?:\s|\Z)")
 _SENTENCE_BEFORE = re.compile(r"[a-zà-ž],? \Z")
+_FREE_NUMBER = re.compile(r"(?<!\S)\d++(?![^\n]\d)")
 _COMMAS = (", ", ",", " , ")
 _LOOSE_GAPS = ("/", " / ", "/ ", " - ", " – ", " . ")
 _NOUNS = ("company", "corporation", "limited", "co")
@@ -116,8 +117,8 @@ def _runs(scan: Scan) -> Iterator[list[_Token]]:
 
 def _is_free_number(scan: Scan, number: re.Match[str], run: Sequence[_Token]) -> bool:
     """Whether a number could belong to a name, as in "Studio 54": no amount, and not the second in a row."""
-    alone = scan.char(number.start() - 1).isspace() and not scan.char(number.end() + 1).isdigit()
-    return alone and not scan.char(number.end()).isdigit() and not (run and run[-1].word.is_number)
+    follows_number = bool(run) and run[-1].word.is_number and scan.text[run[-1].end : number.start()] == " "
+    return not follows_number and _FREE_NUMBER.match(scan.text, number.start()) is not None
 
 
 def _brand_in_lower_case(previous: re.Match[str], form: NameWord) -> list[_Token]:

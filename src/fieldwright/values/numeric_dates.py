@@ -10,7 +10,8 @@ from fieldwright.values.scan import Scan, traits
 
 _SEPARATED = re.compile(
     r"(?<!\d)(?<!\d[./])(\d{4}|\d\d?) ?([./-]) ?(\d\d?) ?\2 ?"
-    rf"((?:1[89]|2[01])\d\d{YEAR_END}|\d\d?(?![\d%]|[:,]\d\d\b))(?!\2\d{{1,3}}(?![\d./:]))"
+    rf"((?:1[89]|2[01])\d\d(?!:\d\d){YEAR_END}|\d\d(?=\d\d:\d\d)|\d\d?(?![\d%]|:\d\d|,\d\d(?![\d.])))"
+    r"(?!\2\d{1,3}(?![\d./:]))"
 )
 _LOOSE = re.compile(r"(?<![\w.,/-])(\d\d?)[ ./,-](\d\d?)[ ./,-]((?:19|20)\d\d)(?!\d|[.,]\d)")
 _COMPACT = re.compile(r"(?<![\w.,/-])(\d{8})(?:[T/]?\d{4}(?:\d\d)?Z?)?(?![\w/-]|[.,]\d)")

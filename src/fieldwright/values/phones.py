@@ -8,12 +8,15 @@ from fieldwright.values.mention import Mention
 from fieldwright.values.scan import Scan, traits
 
 _PHONE = re.compile(
-    r"(?<![\d+/-])(?<!\d[.,])(?:\(?\+ ?)?\(?\d{1,15}+\)?(?:(?: ?[/-] ?|[ .]| ?\(|(?<=\)))\d{1,10}+\)?){0,7}(?!\d|[,:]\d)"
+    r"(?<![\d+/-])(?<!\d[.,])(?:\(?\+ ?)?\(?\d{1,15}+\)?"
+    r"(?:(?: ?[/-] ?|[ .]| ?\(|(?<=\)))\d{1,10}+\)?){0,7}(?!\d|[,:]\d)"
 )
 _EXTENSION = re.compile(r",? ?(?:x|ext\.?) ?\d{1,5}\b")
+_GAP = re.compile(r"(?<=\d) ")
 _AMOUNT = re.compile(r"[\d ]+\.\d\d|\d{1,3}(?:\.\d{3})+")
 _CAPTION = re.compile(r"\b(?:tel|phone|fax|mob|cell|call|tél|fon|ph\b|hp\b|whatsapp)[^\d\n]*\Z")
 _DIGITS = range(7, 16)
+_WITH_AREA_CODE = range(9, 16)
 
 
 def find_phones(scan: Scan) -> Iterator[Mention]:
@@ -25,36 +28,28 @@ def find_phones(scan: Scan) -> Iterator[Mention]:
         caption = scan.before(_CAPTION, start)
         if scan.char(start - 1).isalpha() and not caption:
             continue
-        for written in _readings(match[0]):
-            stop = start + len(written)
+        # A bracket that does not close within the number is the sentence's.
+        start += match[0].count("(") > match[0].count(")") and match[0].startswith("(")
+        for written in _readings(scan.text[start:end].removesuffix(")")):
+            end = start + len(written)
             noticed = traits(
                 international="+" in written,
                 captioned=caption,
                 unbroken=written.isdigit(),
                 valid=_is_valid(written, scan.conventions.region),
             )
-            yield Mention(start + _is_wrapped(written), stop, written[_is_wrapped(written) :], noticed)
-            if extension := scan.after(_EXTENSION, stop):
+            yield Mention(start, end, written, noticed)
+            if extension := scan.after(_EXTENSION, end):
                 yield Mention(start, extension.end(), scan.text[start : extension.end()], (*noticed, "extension"))
-
-
-def _is_wrapped(written: str) -> bool:
-    return written.count("(") > written.count(")")
 
 
 def _readings(written: str) -> Iterator[str]:
     """The digits as one number or, when they are too many, the numbers that they may open with."""
-    if written.endswith(")"):
-        written = written[:-1]
     if sum(map(str.isdigit, written)) in _DIGITS:
         yield written
     elif written.startswith(("+", "(", "0")):
-        heads = (
-            written[:position]
-            for position, char in enumerate(written)
-            if char == " " and written[position - 1].isdigit()
-        )
-        yield from (head for head in heads if sum(map(str.isdigit, head)) in _DIGITS[2:])
+        heads = (written[: gap.start()] for gap in _GAP.finditer(written))
+        yield from (head for head in heads if sum(map(str.isdigit, head)) in _WITH_AREA_CODE)
 
 
 def _is_valid(written: str, region: str | None) -> bool:

@@ -2,10 +2,13 @@
 
 import re
 
-_US_STATES = "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|P[AR]|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]"
+_US_STATES = (
+    "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|P[AR]|RI|S[CD]|T[NX]|UT|V[AT]|"
+    "W[AIVY]"
+)
 
 NATIONAL_POSTCODES = {
-    "US": re.compile(rf"(?<=[A-Za-z,] )(?:{_US_STATES}),? \d{{5}}(?:-\d{{4}})?(?![\w-]| [A-Z][a-z]+ ?\d)"),
+    "US": re.compile(rf"(?<=[A-Za-z,] )(?:{_US_STATES}),? \d{{5}}(?:-\d{{4}})?(?![\w-])"),
     "GB": re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}\b"),
     "CA": re.compile(r"\b[A-CEGHJ-NPR-TVXY]\d[A-Z] ?\d[A-Z]\d\b"),
     "AU": re.compile(r"\b(?:NSW|VIC|QLD|TAS|ACT|WA|SA|NT),? \d{4}(?![\w.,-]\d|\w)"),

@@ -58,8 +58,13 @@ class Surroundings:
         currencies = scan.mentions(find_currencies)
         self._currency_ending = {currency.end: currency for currency in currencies}
         self._currency_starting = {currency.start: currency for currency in currencies}
+        self._near_currency = {
+            position for start, end, *_ in currencies for position in (start - 1, start, end, end + 1, end + 2)
+        }
 
     def extent(self, start: int, end: int) -> Extent:
+        if start not in self._near_currency and end not in self._near_currency:
+            return Extent(start, end, start, end, None)
         char = self._scan.char
         left = start - (char(start - 1) in "-−–(")
         before = self._currency_ending.get(left - (char(left - 1) == " "))
@@ -90,6 +95,8 @@ class Surroundings:
 
     def readings(self, extent: Extent, figure: Figure) -> list[Reading]:
         scan, end, value = self._scan, extent.end, figure.value
+        if scan.text.startswith(("\n", "  "), end):
+            return [Reading(end, value)]
         if exponent := scan.after(_EXPONENT, end):
             return [Reading(exponent.end(), float(f"{value:f}{exponent[0]}"), ("scaled",))]
         if no_cents := scan.after(NO_CENTS, end):
@@ -98,10 +105,12 @@ class Surroundings:
             return readings
         upper = scan.after(_RANGE_END, end)
         # In "60-80k" both ends are thousands.
-        if upper and value < 1000 and (suffix := scan.after(_SUFFIX, upper.end())):
-            if scale := self._scale(extent, suffix):
-                scaled = Reading(end, round(value * scale, 6), ("scaled", "range_start"))
-                return [scaled, Reading(end, value, ("unscaled",))]
+        suffix = scan.after(_SUFFIX, upper.end()) if upper and value < 1000 else None
+        if suffix and (scale := self._scale(extent, suffix)):
+            return [
+                Reading(end, round(value * scale, 6), ("scaled", "range_start")),
+                Reading(end, value, ("unscaled",)),
+            ]
         return [Reading(end, value, traits(at_least=scan.char(end) == "+", range_start=upper))]
 
     def _suffixed(self, extent: Extent, figure: Figure, suffix: re.Match[str]) -> list[Reading]:

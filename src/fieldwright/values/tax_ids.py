@@ -18,7 +18,8 @@ _VAT_COUNTRIES = vocabulary(
 _NUMBER = re.compile(
     r"(?:(?<![A-Za-z\d])(?!VAT|NIP|TVA|IVA|BTW|ABN)|(?<=VAT|NIP|TVA|IVA|BTW|ABN|Nr.|No.))(?<!\d[.,/-])(?=[A-Z\d])"
     r"(?:(?P<prefix>[A-Z]{2}[EU]?)[ -]?)?"
-    r"(?P<body>(?:[A-Z]{1,4}+-?)?\d[\dA-Zol]{0,19}+(?:[ ./-](?:\d[\dA-Zol]{0,11}+|B ?\d\d|RT ?\d{4}|[A-Z](?![\w.]))){0,6})(?![a-z])"
+    r"(?P<body>(?:[A-Z]{1,4}+-?)?\d[\dA-Zol]{0,19}+"
+    r"(?:[ ./-](?:\d[\dA-Zol]{0,11}+|B ?\d\d|RT ?\d{4}|[A-Z](?![\w.]))){0,6})(?![a-z])"
 )
 _ALSO_WORDS = vocabulary("NO AT BE IT DE ES EL SE SI")
 _LENGTHS = range(7, 17)

@@ -12,8 +12,9 @@ _HALF_DAY = r"[ap]\.m\b\.?|[ap]m\b|in the (?:morning|afternoon|evening)|at night
 _CLOCK = r"o['’\"]? ?clock|uhr\b|uur\b|heures?\b|horas?\b|hrs?\b|h\b"
 _MARK = rf"(?: ?(?P<clock>{_CLOCK}))?(?: ?(?P<half>{_HALF_DAY}))?"
 _TIME = re.compile(
-    r"(?:(?<![\d:.,])|(?<=[./-]20\d\d)|(?<=[^\d][:.,]))(?P<hour>\d\d?)"
-    rf"(?:(?P<separator>: ?|[.hu])(?P<minute>[0-5]\d)(?:[:.](?P<second>[0-5]\d)(?:\.\d{{1,9}})?)?)?(?![\d%]|[:.,]\d){_MARK}"
+    r"(?:(?<![\d:.,])|(?<=[./-]20\d\d)|(?<=\d[./-]\d\d[./-]\d\d)(?=\d\d:)|(?<=[^\d][:.,]))(?P<hour>\d\d?)"
+    rf"(?:(?P<separator>: ?|[.hu])(?P<minute>[0-5]\d)(?:[:.](?P<second>[0-5]\d)(?:\.\d{{1,9}})?)?)?"
+    rf"(?![\d%]|[:.,]\d){_MARK}"
 )
 _MARK_AFTER = re.compile(_MARK)
 _LEAD = re.compile(

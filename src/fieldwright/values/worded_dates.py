@@ -70,9 +70,10 @@ def _day_then_month(scan: Scan, word: re.Match[str]) -> Iterator[DateParts]:
         yield DateParts(day.start(), end, year, month, int(day[1]))
         if (first := scan.before(_FIRST_DAY, day.start())) and int(first[1]) < int(day[1]):
             yield DateParts(*first.span(1), year, month, int(first[1]), ("range_start",))
-    elif link := scan.before(_WORDS_BEFORE, word.start()):
-        if spelled := scan.shared(_days_in_words).get(link.start()):
-            yield DateParts(spelled.start, end, year, month, int(spelled.value), ("in_words",))
+        return
+    link = scan.before(_WORDS_BEFORE, word.start())
+    if link and (spelled := scan.shared(_days_in_words).get(link.start())):
+        yield DateParts(spelled.start, end, year, month, int(spelled.value), ("in_words",))
 
 
 def _month_then_day(scan: Scan, word: re.Match[str]) -> Iterator[DateParts]:
