@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -58,19 +58,28 @@ def options_of(contest: Contest, schema: Schema, most: int | None = None) -> lis
     live = (candidate for candidate in contest.candidates if candidate.probability > _FAINTEST / 4)
     for candidate in sorted(live, key=lambda candidate: -candidate.probability):
         mentions[value_key(candidate)].append(candidate)
-    field = contest.field
     options = [
-        Option(
-            probability * (1 if _allowed(field, alike[0], schema) else _INVALID), alike, {field.path: alike[0].value}
-        )
+        Option(probability, alike, {contest.field.path: alike[0].value})
         for alike in mentions.values()
         if (probability := sum(candidate.probability for candidate in alike)) > _FAINTEST
     ]
+    if contest.field.keys[-1] is not None and not _CONSTRAINTS.isdisjoint(contest.field.json):
+        options = _favour_valid(options, contest.field, schema)
     return sorted(options, key=lambda option: -option.probability)[:most]
 
 
+def _favour_valid(options: list[Option], field: Field, schema: Schema) -> list[Option]:
+    """Forbidden values give way to allowed ones but not to null, so that one that is plainly meant gets reported."""
+    weights = [
+        option.probability * (1 if _allowed(field, option.candidates[0], schema) else _INVALID) for option in options
+    ]
+    total = sum(option.probability for option in options)
+    return [
+        replace(option, probability=total * weight / sum(weights))
+        for option, weight in zip(options, weights, strict=True)
+    ]
+
+
 def _allowed(field: Field, candidate: Candidate, schema: Schema) -> bool:
-    if _CONSTRAINTS.isdisjoint(field.json):
-        return True
-    keys = tuple(0 if key is None else key for key in field.keys)
+    keys = keys_of(field)
     return all(problem.path != path_of(keys) for problem in schema.validate(assemble(schema, {keys: candidate})))
