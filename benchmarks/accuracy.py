@@ -1,0 +1,87 @@
+"""Accuracy and confidence on the dev splits: `python -m benchmarks.accuracy ../shared [SET...] [--keep FOLDER]`."""
+
+import argparse
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from benchmarks.scoring import Record, judge, print_header, print_row, results, split, summary
+
+TARGETS = {
+    "invoices": 0.90,
+    "receipts-sroie": 0.94,
+    "everyday": 0.85,
+    "zero-shot-bfcl": 0.86,
+    "zero-shot-sgd": 0.78,
+    "zero-shot-redocred": 0.84,
+    "zero-shot-crossner": 0.55,
+    "jobs": None,
+    "tickets": None,
+    "contracts-nda": 0.65,
+    "ad-orders": 0.60,
+    "hard-cases": None,
+    "receipts-sroie-scans": 0.80,
+    "invoice-scans": 0.80,
+    "receipts-world": 0.80,
+    "e-invoices": 0.98,
+    "contracts-nda-pdf": None,
+}
+PARTS: dict[str, list[tuple[str, float, Callable[[str], bool]]]] = {
+    "jobs": [
+        ("without required_skills", 0.70, lambda field: field != "required_skills"),
+        ("required_skills", 0.35, lambda field: field == "required_skills"),
+    ],
+    "tickets": [("issue_category", 0.75, lambda field: field == "issue_category")],
+}
+POOLS = {
+    "zero-shot sets and everyday": [name for name in TARGETS if name.startswith("zero-shot") or name == "everyday"],
+    "invoices, receipts-sroie and ad-orders": ["invoices", "receipts-sroie", "ad-orders"],
+}
+COLUMNS = ("f1", "table_f1", "perfect", "null_rate", "auroc", "ece", "calibration_gap")
+
+
+def extracted(shared: Path, name: str, keep: Path | None) -> list[Record]:
+    """The set's results, from the folder `keep` if an earlier run left them there."""
+    saved = keep and keep / f"{name}.json"
+    if saved and saved.exists():
+        return list(json.loads(saved.read_text()))
+    found = results(split(shared, name))
+    if saved:
+        saved.write_text(json.dumps(found))
+    return found
+
+
+def report(shared: Path, title: str, target: float | None, judged: list[Any]) -> None:
+    scores = summary(shared, judged)
+    doubted = sum(result.get("confidence", 0) < 0.8 for result, _ in judged)
+    cases = f"{scores['cases']}" + (f" ({scores['failed']} failed)" if scores["failed"] else "")
+    figures = (None if scores[column] is None else float(scores[column]) for column in COLUMNS)
+    print_row(title, cases, target and f"{target:.2f}", *figures, doubted)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("sets", nargs="*", metavar="SET", help="all by default")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="save each set's results here, and reuse them")
+    arguments = parser.parse_args()
+    shared, judged = arguments.shared, {}
+    print_header("Set", "Cases", "F1 target", *COLUMNS, "Records below 0.8")
+    for name in arguments.sets or TARGETS:
+        cases, found = split(shared, name), extracted(shared, name, arguments.keep)
+        judged[name] = judge(shared, cases, found)
+        report(shared, name, TARGETS[name], judged[name])
+        for part, target, keep in PARTS.get(name, ()):
+            report(shared, f"{name}: {part}", target, judge(shared, cases, found, keep))
+    if {"contracts-nda", "contracts-nda-pdf"} <= judged.keys():
+        printed = [case.expected for case in split(shared, "contracts-nda-pdf")]
+        texts = zip(split(shared, "contracts-nda"), judged["contracts-nda"], strict=True)
+        report(shared, "those contracts as text", None, [each for case, each in texts if case.expected in printed])
+    for title, names in POOLS.items():
+        if judged.keys() >= set(names):
+            report(shared, title, None, [each for name in names for each in judged[name]])
+
+
+if __name__ == "__main__":
+    main()
