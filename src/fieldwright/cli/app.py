@@ -6,7 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from fieldwright.cli import batch, eval, extract, learn, schemas
+from fieldwright.cli import batch, bench, convert, download, eval, extract, generate, grade, learn, schemas
 from fieldwright.cli.terminal import tell
 from fieldwright.errors import FieldwrightError, SchemaError, UsageError
 from fieldwright.settings import load_env_file
@@ -20,7 +20,12 @@ app.command("extract")(extract.command)
 app.command("batch")(batch.command)
 app.command("eval")(eval.command)
 app.command("learn")(learn.command)
+app.command("generate")(generate.command)
+app.command("convert")(convert.command)
+app.command("grade")(grade.command)
+app.command("bench")(bench.command)
 app.command("schemas")(schemas.command)
+app.command("download")(download.command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,1 +1,6 @@
-"""A prompt or source to a valid document, and the grader."""
+"""Generate valid documents in five formats, and grade those that others wrote."""
+
+from fieldwright.generation.generating import Generated, generate
+from fieldwright.generation.grading import Grade, grade
+
+__all__ = ["Generated", "Grade", "generate", "grade"]

@@ -1,0 +1,58 @@
+"""The `bench` command."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fieldwright.cli.options import BaseUrlOption
+from fieldwright.cli.terminal import console, one_line, table, tell
+from fieldwright.errors import UsageError
+from fieldwright.settings import Settings
+
+if TYPE_CHECKING:
+    from fieldwright.evaluation.leaderboard import Standing
+    from fieldwright.models.llm import LLM
+
+
+def command(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where responses and the page go.")],
+    tasks: Annotated[
+        Path | None,
+        typer.Argument(metavar="[TASKS.jsonl]", exists=True, dir_okay=False, help="By default, 50 that ship."),
+    ] = None,
+    model: Annotated[
+        list[str] | None, typer.Option(metavar="PROVIDER:NAME[@URL]", help="A model and its address. Repeatable.")
+    ] = None,
+    base_url: BaseUrlOption = None,
+) -> None:
+    """Rank models at writing the five formats, raw and guided. Run it again to resume."""
+    from rich.progress import Progress
+
+    from fieldwright.evaluation.leaderboard import SHIPPED_TASKS, bench, read_tasks
+
+    llms = [llm for spec in model or [None] if (llm := _llm(spec, base_url))]
+    if len({llm.name for llm in llms}) < len(llms):
+        raise UsageError("Two models have the same name, so their rows could not be told apart. Rename one.")
+    todo = read_tasks(tasks or SHIPPED_TASKS)
+    with Progress(console=console(stderr=True), transient=True) as progress:
+        bar = progress.add_task("Responses", total=len(todo) * (2 * len(llms) + 1))
+        standings = bench(todo, llms, output, lambda: progress.advance(bar))
+    _show(standings)
+    tell(f"The leaderboard is {output / 'index.html'}.")
+
+
+def _llm(spec: str | None, base_url: str | None) -> LLM | None:
+    name, *address = re.split(r"@(?=https?://)", spec, maxsplit=1) if spec else [None]
+    return Settings.load(model=name, base_url=address[0] if address else base_url).llm()
+
+
+def _show(standings: list[Standing]) -> None:
+    ranking = table("Contestant", "Passed", "95% interval", "Parses", numeric=("Passed", "95% interval", "Parses"))
+    for one in standings:
+        interval = f"{one.passed.low:.2f}–{one.passed.high:.2f}"
+        ranking.add_row(one_line(one.name), f"{one.passed.share:.2f}", interval, f"{one.valid.share:.2f}")
+    console().print(ranking)

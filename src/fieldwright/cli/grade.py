@@ -1,0 +1,33 @@
+"""The `grade` command."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from fieldwright.cli.options import read_input
+from fieldwright.cli.terminal import emit
+from fieldwright.formats import Format
+from fieldwright.settings import Settings
+
+
+def command(
+    file: Annotated[Path, typer.Argument(metavar="FILE|-", help="The response; - is standard input.")],
+    format: Annotated[Format, typer.Option(case_sensitive=False, help="The format that it should be in.")],
+    require: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="A path that it must have, such as users[*].id. Repeatable."),
+    ] = None,
+    rules: Annotated[
+        Literal["strict", "structeval"], typer.Option(help="structeval has looser paths and partial credit.")
+    ] = "strict",
+) -> None:
+    """Check that a response parses and has every required path. Exits 1 if not."""
+    from fieldwright.documents import decode
+    from fieldwright.generation import grade
+
+    verdict = grade(decode(read_input(file, Settings.load().limits)), format, require or (), rules=rules)
+    emit(json.dumps(asdict(verdict), indent=2, ensure_ascii=False))
+    raise typer.Exit(0 if verdict.passed else 1)

@@ -1,0 +1,50 @@
+"""Find the code in a chatty message."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+_OPENING = re.compile(r"(?P<fence>`{3,})(?:[ \t]*(?P<label>[\w+-]+)[ \t]*(?=[\r\n{\[<]))?|<code(?: [^<>]{0,200})?>")
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A fenced or `<code>` block. `start` and `end` include its markers."""
+
+    code: str
+    label: str
+    start: int
+    end: int
+
+
+def blocks(text: str) -> Iterator[Block]:
+    """The blocks in order. One that is never closed runs to the end."""
+    position = 0
+    while opening := _OPENING.search(text, position):
+        close, position = _closing(text, opening)
+        code, label = text[opening.end() : close], (opening["label"] or "").lower()
+        if not opening["fence"] and code.lstrip().startswith("```"):
+            inner = next(blocks(code))
+            code, label = inner.code, inner.label
+        yield Block(_trimmed(code), {"yml": "yaml"}.get(label, label), opening.start(), position)
+
+
+def _closing(text: str, opening: re.Match[str]) -> tuple[int, int]:
+    """Where the closing marker starts and ends."""
+    if fence := opening["fence"]:
+        # A fence inside a string has text on both sides.
+        marker = re.compile(rf"^[ \t]*{fence}+|(?<!`){fence}+(?=[ \t]*\r?$)", re.MULTILINE)
+        found = marker.search(text, opening.end())
+        return found.span() if found else (len(text), len(text))
+    depth = 1
+    # The document may have <code> elements of its own.
+    for tag in re.compile(r"<(/?)code(?: [^<>]{0,200})?(?<!/)>").finditer(text, opening.end()):
+        depth += -1 if tag[1] else 1
+        if not depth:
+            return tag.span()
+    return len(text), len(text)
+
+
+def _trimmed(code: str) -> str:
+    return textwrap.dedent(code.replace("\r\n", "\n")).strip("\n").rstrip(" \n")

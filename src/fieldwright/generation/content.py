@@ -1,0 +1,134 @@
+"""Decide what a new document holds: its shape, then its values."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fieldwright.errors import FormatError, Problem, UsageError
+from fieldwright.formats import Format
+from fieldwright.generation.embedded import Embedded
+from fieldwright.generation.filling import Filler, Origin
+from fieldwright.generation.prompts import Outline, read_outline
+from fieldwright.generation.settling import add_required, fit_xml, with_required
+from fieldwright.generation.shape import Shape
+from fieldwright.limits import Limits
+from fieldwright.models.usage import Usage
+from fieldwright.schemas import Schema
+from fieldwright.schemas.validation import Validator
+
+if TYPE_CHECKING:
+    from fieldwright.models.llm import LLM
+
+# A prompt is mostly instructions, so a doubtful value from it is more likely a stray word than a fact.
+_PROMPT_CONFIDENCE = 0.5
+_ITEMS = "items"
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    """Everything that the caller gave, but the model."""
+
+    prompt: str
+    format: Format
+    require: list[str]
+    schema: Schema | None
+    example: Embedded | None
+    source: str | bytes | Path | None
+    reader: bool | str | Path
+    limits: Limits
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    data: Any
+    origins: dict[str, Origin]
+    warnings: list[Problem]
+    usage: Usage = Usage()
+
+
+def compose(brief: Brief, model: str | LLM | None) -> Content:
+    outline = read_outline(brief.example.instruction if brief.example else brief.prompt, brief.format)
+    if brief.schema:
+        shape = Shape.of_field(brief.schema.root)
+        add_required(shape, brief.require, brief.format)
+    else:
+        described = _example_shape(brief.example, brief.format) if brief.example else outline.shape
+        shape = with_required(described, brief.require, brief.format)
+    return _offline(brief, outline, shape) if model is None else _with_model(brief, outline, shape, model)
+
+
+def _example_shape(example: Embedded, format: Format) -> Shape:
+    shape = Shape.of_example(example.data)
+    return shape.item if format == "csv" and shape.item else shape
+
+
+def _whole(brief: Brief, shape: Shape, rows: int) -> Shape:
+    """The shape of the whole document in its format."""
+    if shape.is_leaf:
+        raise UsageError(
+            "No shape was found. Pass required paths (--require person.name) or a schema (--schema 'name, age int'), "
+            "write the paths in the prompt, as in 'person.age (integer)', or name a model that can plan one (--model).",
+            "no_shape",
+        )
+    if brief.schema:
+        return shape
+    if brief.format == "xml":
+        fit_xml(shape)
+    return Shape(item=shape, min_items=rows) if brief.format == "csv" else shape
+
+
+def _offline(brief: Brief, outline: Outline, shape: Shape) -> Content:
+    source = outline.facts if brief.source is None else brief.source
+    whole = _whole(brief, shape, outline.rows or 1)
+    if brief.source is None and not outline.facts:
+        return _filled(brief, whole, None, Filler("extracted"))
+    from fieldwright.generation.extracting import extract_values
+
+    least = _PROMPT_CONFIDENCE if brief.source is None else 0.0
+    found, warnings = extract_values(source, brief.schema or shape, least, brief.reader, brief.limits)
+    content = _filled(brief, whole, found if whole is shape else [found], Filler("extracted"))
+    return replace(content, warnings=[*warnings, *content.warnings])
+
+
+def _with_model(brief: Brief, outline: Outline, shape: Shape, model: str | LLM) -> Content:
+    from fieldwright.extraction.sources import open_source
+    from fieldwright.generation.asking import Author
+    from fieldwright.models.llm import as_llm
+
+    request = brief.prompt
+    if brief.source is not None:
+        request += f"\n\nTake the facts from this document:\n{open_source(brief.source, None, brief.limits).text}"
+    author = Author(as_llm(model), request)
+    if not (brief.schema or brief.require or brief.example or outline.is_explicit):
+        shape = author.plan(shape, brief.format)
+    whole = _whole(brief, shape, 1)
+    # A function's parameters are an object, so a list is asked for under a key.
+    asked = Shape({_ITEMS: whole}) if whole.item else whole
+    offered, problems = author.fill(brief.schema.json if brief.schema and not brief.require else asked.json_schema())
+    prefix = _ITEMS if whole.item else ""
+    rejected = frozenset(problem.path.removeprefix(prefix) for problem in problems if problem.path)
+    filler = Filler("model", sample_optional=False, rejected=rejected)
+    content = _filled(brief, whole, offered.get(_ITEMS) if whole.item else offered, filler)
+    return replace(content, usage=author.usage)
+
+
+def _filled(brief: Brief, shape: Shape, offered: Any, filler: Filler) -> Content:
+    """The filled shape. Under a schema, values that break it give way to samples, then optional samples are left out."""
+    data = filler.fill(shape, offered)
+    if brief.schema is None:
+        return Content(data, filler.origins, [])
+    validator = Validator(brief.schema.json)
+    for sample_optional in (filler.sample_optional, False):
+        if problems := validator.problems(data):
+            rejected = filler.rejected | {problem.path for problem in problems if problem.path}
+            filler = Filler(filler.origin, sample_optional=sample_optional, rejected=rejected)
+            data = filler.fill(shape, offered)
+    if problems := validator.problems(data):
+        raise FormatError(
+            f"No values were found that satisfy the schema at {problems[0].path or 'its root'}. {problems[0].message} "
+            "Give that field `examples`, or use a source or another model.",
+            "schema_mismatch",
+        )
+    return Content(data, filler.origins, brief.schema.failed_checks(data))

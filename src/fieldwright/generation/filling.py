@@ -1,0 +1,65 @@
+"""Fill a shape with the values on offer, and with samples where there are none."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from fieldwright.errors import LimitError
+from fieldwright.formats.paths import Steps, spell
+from fieldwright.generation.shape import MAX_VALUES, Shape
+
+if TYPE_CHECKING:
+    from fieldwright.generation.samples import Sampler
+
+Origin = Literal["converted", "extracted", "model", "sample"]
+
+
+@dataclass
+class Filler:
+    """One pass over a shape, which records where each value came from."""
+
+    origin: Origin
+    """Of the values on offer."""
+    list_length: int = 2
+    """Of the lists that are made up."""
+    sample_optional: bool = True
+    rejected: frozenset[str] = frozenset()
+    """The paths of offered values that are not to be used."""
+    origins: dict[str, Origin] = field(default_factory=dict)
+
+    def fill(self, shape: Shape, offered: Any, place: Steps = ()) -> Any:
+        if shape.item:
+            items = offered[: shape.rules.get("maxItems")] if isinstance(offered, list) else []
+            length = max(shape.min_items, len(items) or min(self.list_length, shape.rules.get("maxItems", MAX_VALUES)))
+            return [self.fill(shape.item, items[n] if n < len(items) else None, (*place, n)) for n in range(length)]
+        if shape.members:
+            given = offered if isinstance(offered, dict) else {}
+            return {
+                key: self.fill(member, given.get(key), (*place, key))
+                for key, member in shape.members.items()
+                if self.sample_optional or not member.optional or not _is_empty(given.get(key))
+            }
+        return self._value(shape, offered, place)
+
+    def _value(self, shape: Shape, offered: Any, place: Steps) -> Any:
+        if len(self.origins) >= MAX_VALUES:
+            raise LimitError(f"The shape has more than {MAX_VALUES:,} values. Ask for shorter lists or fewer fields.")
+        path = spell(place)
+        if not _is_empty(offered) and path not in self.rejected:
+            self.origins[path] = self.origin
+            return offered
+        if "x-given" in shape.rules:
+            self.origins[path] = "extracted"
+            return shape.rules["x-given"]
+        self.origins[path] = "sample"
+        return self._sampler.sample(place, shape.rules)
+
+    @cached_property
+    def _sampler(self) -> "Sampler":
+        from fieldwright.generation.samples import Sampler
+
+        return Sampler()
+
+
+def _is_empty(value: Any) -> bool:
+    return value in (None, "", []) or (isinstance(value, dict) and all(map(_is_empty, value.values())))

@@ -1,0 +1,81 @@
+"""Read a value's type, choices and range from the words that describe it."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+_TYPES: dict[str, dict[str, Any]] = {
+    r"date[- ]?times?|timestamps?": {"type": "string", "format": "date-time"},
+    r"dates?": {"type": "string", "format": "date"},
+    r"bool(?:ean)?s?|true(?: or |/)false": {"type": "boolean"},
+    r"integers?|ints?|whole numbers?": {"type": "integer"},
+    r"numbers?(?! of\b)|numeric|floats?|floating-point|decimals?|doubles?": {"type": "number"},
+    r"strings?|str|text": {"type": "string"},
+    r"objects?|tables?|mappings?|dict(?:ionary)?": {"type": "object"},
+    r"lists?|arrays?": {"type": "array"},
+}
+_TYPE = "|".join(f"({pattern})" for pattern in _TYPES)
+_BEFORE_TYPE = r"(?:(?:an?|optional|required|positive|short|valid|unique|\w+-\w+|ISO\S*|8601|nested) ){0,3}"
+# "As an integer" outranks a type word in passing, as in "the phone number, as a string".
+_STATED_TYPE = re.compile(rf"(?:^\W{{0,4}}|\(|\b(?:as|is|be|are|type:?) ){_BEFORE_TYPE}(?:{_TYPE})\b", re.IGNORECASE)
+_ANY_TYPE = re.compile(rf"\ban? {_BEFORE_TYPE}(?:{_TYPE})\b", re.IGNORECASE)
+_ITEM_TYPE = re.compile(rf" ?(?:of |\[|<)(?:[\w-]+ ){{0,2}}?(?:{_TYPE})\b", re.IGNORECASE)
+_ISO_DATE = re.compile(r"\bISO\b.{0,16}\bdate\b|\bdate\b.{0,60}\bISO\b|YYYY-MM-DD")
+_RANGE = re.compile(r"(?:between |from |^\W{0,4}|, )(-?\d{1,15}) ?(?:and|to|-|–) ?(-?\d{1,15})\b(?![.,-]\d)")
+_EXAMPLES = re.compile(r"(?:such as|e\.g\.,?|for example,?) ([^().;]{1,200})")
+_CHOICES = re.compile(r"(?:one of:? |either )([^().;]{1,200})|^\W{0,3}?([^().;:]{1,200}(?: or |\|)[^().;]{1,40})\)?$")
+_SEPARATOR = re.compile(r",? or |,? and |,|\|")
+_LONGEST = 600
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """What is said about a value, or about each item if it is a list."""
+
+    rules: dict[str, Any] = field(default_factory=dict)
+    is_list: bool = False
+    is_object: bool = False
+
+    @property
+    def is_typed(self) -> bool:
+        return self.is_list or self.is_object or "type" in self.rules
+
+
+def read_hint(text: str) -> Hint:
+    text = text[:_LONGEST].strip()
+    stated = _STATED_TYPE.search(text) or _ANY_TYPE.search(text)
+    rules = _rules(stated)
+    is_list = rules.get("type") == "array"
+    if stated and is_list:
+        rules = _rules(_ITEM_TYPE.match(text, stated.end()))
+    if rules.get("type") == "object":
+        return Hint(is_list=is_list, is_object=True)
+    if rules.get("type") in ("string", None):
+        rules |= _text_rules(text)
+    if rules.get("type") in ("integer", "number", None) and (span := _RANGE.search(text)):
+        low, high = sorted(map(int, span.groups()))
+        rules |= {"type": rules.get("type", "number"), "minimum": low, "maximum": high}
+    return Hint(rules, is_list)
+
+
+def _rules(match: re.Match[str] | None) -> dict[str, Any]:
+    return dict([*_TYPES.values()][match.lastindex - 1]) if match and match.lastindex else {}
+
+
+def _text_rules(text: str) -> dict[str, Any]:
+    if _ISO_DATE.search(text) and not re.search(r"\btime", text):
+        return {"type": "string", "format": "date"}
+    if examples := _EXAMPLES.search(text):
+        return {"examples": options} if (options := _options(examples[1])) else {}
+    choices = _CHOICES.search(text)
+    if choices and len(options := _options(choices[1] or choices[2])) > 1 and not re.search(rf"\b(?:{_TYPE})\b", text):
+        return {"type": "string", "enum": options}
+    return {}
+
+
+def _options(text: str) -> list[str]:
+    """The entries of a short enumeration, or none if it reads as prose."""
+    parts = [part.strip() for part in _SEPARATOR.split(text) if part.strip() not in ("", "etc")]
+    if all(part[0] in "\"'`" or " " not in part for part in parts):
+        return [option for part in parts if (option := part.strip("\"'`"))]
+    return []
