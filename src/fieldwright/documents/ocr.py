@@ -32,6 +32,8 @@ class Glyph(NamedTuple):
     score: float
     space_before: float
     """The probability that a space parts it from the one before."""
+    point_before: tuple[float, str] = (0.0, ".")
+    """The probability of a point or comma, too faint to be read, between the two, and which it would be."""
 
 
 def detect(image: Pixels) -> list[Quad]:
@@ -81,16 +83,18 @@ def _decode(frames: NDArray[np.float32], alphabet: list[str], frame_width: float
     """Greedy CTC decoding, in which the first class is the blank and the last is the space."""
     best = frames.argmax(axis=1).tolist()
     glyphs: list[Glyph] = []
-    space = 0.0
+    points = [alphabet.index("."), alphabet.index(",")]
+    space, point = 0.0, (0.0, ".")
     for index, label in enumerate(best):
         score = float(frames[index, label])
         if label in (0, len(alphabet) - 1):
             space = max(space, float(frames[index, -1]))
+            point = max(point, *((float(frames[index, mark]), alphabet[mark]) for mark in points))
         elif index and label == best[index - 1]:
             glyphs[-1] = glyphs[-1]._replace(score=max(score, glyphs[-1].score))
         else:
-            glyphs.append(Glyph(alphabet[label], min((index + 0.5) * frame_width, 1.0), score, space))
-            space = 0.0
+            glyphs.append(Glyph(alphabet[label], min((index + 0.5) * frame_width, 1.0), score, space, point))
+            space, point = 0.0, (0.0, ".")
     return glyphs
 
 

@@ -38,7 +38,7 @@ class PdfFile:
     def __init__(self, data: bytes, password: str | None, limits: Limits) -> None:
         self._password, self._limits = password, limits
         with self._pdfium():
-            self._pdf = pdfium.PdfDocument(data, password=password)
+            self._pdf = _opened(data, password)
             self._count = len(self._pdf)
             if self._pdf.get_formtype() != raw.FORMTYPE_NONE:
                 self._pdf.init_forms()
@@ -114,6 +114,16 @@ class PdfFile:
                 yield
         except (pdfium.PdfiumError, UnicodeError) as error:
             raise _explained(getattr(error, "err_code", None), self._password) from error
+
+
+def _opened(data: bytes, password: str | None) -> pdfium.PdfDocument:
+    # One password may be given for a whole batch, and would be refused by a file that is only protected from editing.
+    try:
+        return pdfium.PdfDocument(data)
+    except pdfium.PdfiumError:
+        if not password:
+            raise
+    return pdfium.PdfDocument(data, password=password)
 
 
 def _explained(code: int | None, password: str | None) -> DocumentError:

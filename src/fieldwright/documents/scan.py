@@ -1,6 +1,8 @@
 """The words of a scanned or photographed page, set upright and level."""
 
 import math
+import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import fmean, median
@@ -19,8 +21,12 @@ _TYPE_SIZE = 10.0
 _TYPE_SHARE = 0.75
 """The part of a strip's height that the type takes; the rest is margin."""
 _LOWEST_SCORE = 0.5
-_LIKELY_SPACE = 0.2
+_LIKELY_SPACE = 0.38
+_FAINT_POINT = 0.015
+_CENTS = re.compile(r"(?<=\d)\d\d(?![\d.,])")
 _SAMPLE = 10
+_LEVEL_WEIGHT = 6**2
+"""The slope of a short strip is mostly noise, so "no slope" counts as much as a strip six times as long as high."""
 
 
 def read_scan(image: Image.Image) -> Page:
@@ -65,14 +71,31 @@ def _turns_to_upright(pixels: Pixels, quads: list[Quad]) -> int:
     return turns + 2 if flipped > as_given else turns
 
 
-def _readings(pixels: Pixels, quads: list[Quad]) -> Iterator[tuple[Quad, list[Glyph]]]:
-    for quad in quads:
-        # Text in the margin runs up or down the page, and would cut through the rows beside it.
-        if _height(quad) > 3 * _length(quad):
-            continue
-        glyphs = ocr.recognise(ocr.strip_of(pixels, quad))
-        if _score(glyphs) >= _LOWEST_SCORE:
-            yield quad, glyphs
+def _readings(pixels: Pixels, quads: list[Quad]) -> list[tuple[Quad, list[Glyph]]]:
+    # Text in the margin runs up or down the page, and would cut through the rows beside it.
+    strips = [(quad, ocr.recognise(ocr.strip_of(pixels, quad))) for quad in quads if _height(quad) <= 3 * _length(quad)]
+    readings = [(quad, _with_faint_points(glyphs)) for quad, glyphs in strips if _score(glyphs) >= _LOWEST_SCORE]
+    characters = [glyph for _, glyphs in readings for glyph in glyphs]
+    if sum(map(_is_ideograph, characters)) > 0.05 * len(characters):
+        return readings
+    # On a page in another script, a lone ideograph is a speck or an ornament.
+    return [(quad, glyphs) for quad, glyphs in readings if len(glyphs) > 1 or not _is_ideograph(glyphs[0])]
+
+
+def _is_ideograph(glyph: Glyph) -> bool:
+    return unicodedata.east_asian_width(glyph.character[0]) == "W"
+
+
+def _with_faint_points(glyphs: list[Glyph]) -> list[Glyph]:
+    """Till paper fades, and the decimal point goes first. Before two last digits, a trace of one is enough."""
+    mended = list(glyphs)
+    for cents in reversed(list(_CENTS.finditer("".join(glyph.character[0] for glyph in glyphs)))):
+        index = cents.start()
+        probability, mark = glyphs[index].point_before
+        if probability >= _FAINT_POINT:
+            point = Glyph(mark, (glyphs[index - 1].middle + glyphs[index].middle) / 2, probability, 0.0)
+            mended[index : index + 1] = point, glyphs[index]._replace(space_before=0.0)
+    return mended
 
 
 class _Leveller:
@@ -83,23 +106,22 @@ class _Leveller:
 
     def __init__(self, quads: list[Quad], size: tuple[int, int]) -> None:
         corners = np.array(quads)
+        self._strip_height = median(map(_height, quads))
+        self.scale = _TYPE_SIZE / (_TYPE_SHARE * self._strip_height)
         runs = corners[:, 1] - corners[:, 0]
         angles = np.arctan2(runs[:, 1], runs[:, 0])
-        weights = np.linalg.norm(runs, axis=1) ** 2
-        order = np.argsort(angles)
-        angle = angles[order[np.searchsorted(np.cumsum(weights[order]), weights.sum() / 2)]]
+        weights = (np.linalg.norm(runs, axis=1) / self._strip_height) ** 2
+        angle = np.quantile([0, *angles], 0.5, weights=[_LEVEL_WEIGHT, *weights], method="inverted_cdf")
         self._rotation = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
         self._centre = np.array(size) / 2
         middles = (corners.mean(axis=1) - self._centre) @ self._rotation
         is_sound = np.abs(angles - angle) < math.radians(4)
         self._rows, self._slopes, self._weights = middles[is_sound, 1], (angles - angle)[is_sound], weights[is_sound]
-        self._strip_height = median(map(_height, quads))
-        self.scale = _TYPE_SIZE / (_TYPE_SHARE * self._strip_height)
 
     def __call__(self, point: NDArray[np.float32]) -> tuple[float, float]:
         x, y = (point - self._centre) @ self._rotation
         nearness = self._weights * np.exp(-(((self._rows - y) / (6 * self._strip_height)) ** 2))
-        slope = nearness @ self._slopes / (nearness.sum() + 0.1 * self._weights.max())
+        slope = nearness @ self._slopes / (nearness.sum() + 3 * _LEVEL_WEIGHT)
         return float((x + self._centre[0]) * self.scale), float((y - slope * x + self._centre[1]) * self.scale)
 
 

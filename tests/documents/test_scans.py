@@ -1,0 +1,97 @@
+import pypdfium2
+import pytest
+from PIL import Image, ImageOps
+
+from fieldwright.documents import Span, read_file
+from fieldwright.documents.ocr import Glyph
+from fieldwright.documents.scan import _with_faint_points
+from tests.documents.samples import cells_of, draw_picture, drawn, picture_of, saved, slip
+
+ROWS = [["Corner Bakery", "14/03/2025"], ["Rye bread", "4.20"], ["Butter croissant", "2.15"], ["Total", "6.35"]]
+
+
+@pytest.fixture(scope="module")
+def picture():
+    return slip(*ROWS)
+
+
+def assert_reads_and_boxes_its_ink(data):
+    document = read_file(data)
+    assert cells_of(document) == ROWS
+    assert [warning.code for warning in document.warnings] == ["ocr_used"]
+    words = document.words(Span(0, len(document.text)))
+    assert all(0.5 < word.quality < 1 for word in words)
+    ink = ImageOps.invert(picture_of(data).convert("L")).point(lambda level: 255 * (level > 100))
+    before = ink.histogram()[255]
+    for word in words:
+        ink.paste(0, [round(edge * side) for edge, side in zip(word.box, ink.size * 2, strict=True)])
+    assert ink.histogram()[255] < 0.05 * before
+    assert sum((w.box[2] - w.box[0]) * (w.box[3] - w.box[1]) for w in words) < 0.25
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270, 4])
+def test_reads_a_turned_or_skewed_scan(picture, degrees):
+    turned = picture.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+    assert_reads_and_boxes_its_ink(saved(turned.save, "PNG"))
+
+
+def test_follows_a_photo_s_exif_orientation(picture):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    data = saved(picture.rotate(90, expand=True).save, "JPEG", exif=exif, quality=90)
+    assert picture_of(data).size == picture.size
+    assert_reads_and_boxes_its_ink(data)
+
+
+def test_reads_black_type_on_a_transparent_ground(picture):
+    transparent = Image.new("RGBA", picture.size)
+    transparent.putalpha(ImageOps.invert(picture.convert("L")))
+    assert cells_of(read_file(saved(transparent.save, "WEBP", lossless=True))) == ROWS
+
+
+def test_reads_every_page_of_a_tiff():
+    first, second = slip(["Page one", "10.00"]), slip(["Page two", "20.00"])
+    document = read_file(saved(first.save, "TIFF", save_all=True, append_images=[second]))
+    assert cells_of(document) == [["Page one", "10.00"], ["Page two", "20.00"]]
+    assert [line.page for line in document.lines] == [1, 2]
+
+
+def test_reads_a_rotated_scanned_pdf(picture):
+    with pypdfium2.PdfDocument(drawn(lambda canvas: draw_picture(canvas, picture))) as pdf:
+        pdf[0].set_rotation(90)
+        assert_reads_and_boxes_its_ink(saved(pdf.save))
+
+
+def test_replaces_a_scanner_s_text_layer_and_decides_page_by_page(picture):
+    def scanned(canvas):
+        draw_picture(canvas, picture)
+        canvas.drawString(20, 25, "Tota1 G.3S", mode=3)
+
+    document = read_file(drawn(lambda canvas: canvas.drawString(50, 700, "Covering note"), scanned))
+    assert cells_of(document) == [["Covering note"], *ROWS]
+    assert document.warnings[0].message.startswith("Page 2 ")
+
+
+def test_reads_the_page_when_its_font_maps_to_nonsense():
+    mapping = "/CIDInit /ProcSet findresource begin begincmap 1 beginbfrange <41> <7A> <E041> endbfrange endcmap end"
+    content = "BT /F 10 Tf 20 25 Td (Total amount payable) Tj ET"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Count 1/Kids[3 0 R]>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 60]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>",
+        f"<</Length {len(content)}>>stream\n{content}\nendstream",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 6 0 R>>",
+        f"<</Length {len(mapping)}>>stream\n{mapping}\nendstream",
+    ]
+    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
+    document = read_file(f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>".encode())
+    assert document.text == "Total amount payable"
+    assert [warning.code for warning in document.warnings] == ["ocr_used"]
+
+
+@pytest.mark.parametrize(
+    ("digits", "trace", "expected"), [("1250", 0.1, "12.50"), ("1250", 0, "1250"), ("12500", 0.1, "12500")]
+)
+def test_restores_a_faded_decimal_point(digits, trace, expected):
+    glyphs = [Glyph(digit, index / 5, 1.0, 0.0, (trace * (index == 2), ".")) for index, digit in enumerate(digits)]
+    assert "".join(glyph.character for glyph in _with_faint_points(glyphs)) == expected
