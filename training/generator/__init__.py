@@ -6,10 +6,17 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from training.generator.invoice import invoice
+from training.generator.receipt import receipt
+from training.generator.scripted import contract, invoice_prose, job, ticket
 from training.generator.writer import Case
 
 FAMILIES: dict[str, Callable[[Random], Case]] = {
     "invoice": invoice,
+    "invoice_prose": invoice_prose,
+    "receipt": receipt,
+    "ticket": ticket,
+    "job": job,
+    "contract": contract,
 }
 
 

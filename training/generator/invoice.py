@@ -17,10 +17,14 @@ from training.generator.writer import Case, Fact, Writer
 _HEAD_FIELDS = {"invoice_number": 0.97, "invoice_date": 0.98, "due_date": 0.42, "purchase_order": 0.27}
 
 
+def write_invoice(writer: Writer, plan: str) -> str:
+    return degrade(writer, _Page(writer).compose(plan))
+
+
 def invoice(rng: Random) -> Case:
     writer = Writer(rng, "regions", "invoice/*.ini")
     plan = writer.say("plan")
-    text = degrade(writer, _Page(writer).compose(plan))
+    text = write_invoice(writer, plan)
     expected = writer.expected(writer.options("fields"))
     return {"input": text, "schema": "invoice", "expected": expected, "group": " ".join(plan.split()[:3])}
 
@@ -42,7 +46,7 @@ class _Page:
         self.details: list[str] = []
         writer.facts["vendor_name"] = writer.invent("hotel_name" if self.trade == "hotel" else "vendor")
         for name, value in (("amount_due", self.bill.gross), ("early_amount", self.bill.gross * 0.98)):
-            writer.facts[name] = Fact(writer.style.money(value), value)
+            writer.facts[name] = Fact(writer.style.money(value), value, writer.style.currency)
 
     def compose(self, plan: str) -> str:
         writer = self.writer
@@ -64,8 +68,6 @@ class _Page:
         lines += ["", *foot, "", *footer]
         if writer.chance(0.04):
             lines += ["\f", *self._paragraph("small_print"), *footer]
-        if {"amount_due", "early_amount"} & writer.labels.keys():
-            writer.labels["currency"] = writer.style.currency
         return "\n".join(lines).replace("\n\f\n", "\n\f")
 
     def _choose_details(self) -> list[str]:

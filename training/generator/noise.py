@@ -16,18 +16,9 @@ def degrade(writer: Writer, text: str, *, capitals: float = 0.04, ocr: float = 0
         text = _misread(writer, text)
     if writer.chance(capitals):
         text = "".join(char if char == "ß" else char.upper() for char in text)
-        writer.labels.update({name: _upper(value) for name, value in writer.labels.items()})
     if writer.chance(unspaced):
         text = re.sub(r" +", " ", text).replace("\n ", "\n")
     return re.sub(r"\n{4,}", "\n\n\n", text).strip("\n")
-
-
-def _upper(value: object) -> object:
-    if isinstance(value, list):
-        return [_upper(item) for item in value]
-    if isinstance(value, dict):
-        return {key: _upper(item) for key, item in value.items()}
-    return "ß".join(part.upper() for part in value.split("ß")) if isinstance(value, str) else value
 
 
 def _misread(writer: Writer, text: str) -> str:

@@ -74,7 +74,9 @@ def day(writer: Writer, low: str = "0", high: str | None = None, *pattern: str) 
     """A date so many days from the document's own."""
     when = writer.today + timedelta(days=writer.rng.randint(int(low), int(high or low)))
     writer.typed = when.isoformat()
-    return writer.style.date(when, " ".join(pattern))
+    written = " ".join(pattern) or writer.style.date_pattern
+    # Two digits would not tell the century of a birth date.
+    return writer.style.date(when, re.sub("y+", "yyyy", written) if when.year < 2005 else written)
 
 
 @verb
@@ -198,3 +200,38 @@ def set_(writer: Writer, name: str, *value: str) -> str:
 def unsure(writer: Writer, *names: str) -> str:
     writer.unsure.update(names)
     return ""
+
+
+@verb
+def once(writer: Writer, name: str, key: str) -> str:
+    """The key, unless the fact `name` has been stated."""
+    return "" if name in writer.labels else writer.say(key)
+
+
+@verb
+def by(writer: Writer, name: str, prefix: str) -> str:
+    """The key that goes with a fact: `{by urgency plea}` says `plea.high` if the urgency is high."""
+    return writer.say(f"{prefix}.{writer.fact(name).text}")
+
+
+@verb
+def imply(writer: Writer, name: str) -> str:
+    """Label a fact that the text conveys without spelling it out."""
+    writer.labels[name] = writer.fact(name).value
+    return ""
+
+
+@verb
+def include(writer: Writer, name: str, fact: str) -> str:
+    """Add a fact to the list label `name`, once."""
+    values = writer.labels.setdefault(name, [])
+    if writer.fact(fact).value not in values:
+        values.append(writer.fact(fact).value)
+    return ""
+
+
+@verb
+def next_(writer: Writer) -> str:
+    """The number of the next clause."""
+    writer.labels["clause"] = writer.labels.get("clause", 0) + 1
+    return str(writer.labels["clause"])

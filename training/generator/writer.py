@@ -22,6 +22,7 @@ _SKEW = 1.5
 class Fact:
     text: str
     value: Any
+    currency: str | None = None
 
 
 class Writer:
@@ -74,8 +75,11 @@ class Writer:
         return self.facts[name]
 
     def invent(self, key: str) -> Fact:
+        return self.invent_from(self.bank[key])
+
+    def invent_from(self, source: str) -> Fact:
         outer, self.typed = self.typed, None
-        text = self.render(self.rng.choice(alternatives(self.bank[key])))
+        text = self.fill(source)
         fact = Fact(text, text.replace(",\n", "\n").replace("\n", ", ") if self.typed is None else self.typed)
         self.typed = outer
         return fact
@@ -93,6 +97,8 @@ class Writer:
     def _state(self, name: str) -> str:
         fact = self.fact(name)
         self.labels[name] = fact.value
+        if fact.currency:
+            self.labels["currency"] = fact.currency
         self.stated.append(fact.text)
         return fact.text
 
