@@ -74,7 +74,7 @@ class Settings:
 
 def fails_every_document(error: FieldwrightError) -> bool:
     """Whether the settings are at fault, so that a run should stop instead of failing each document in turn."""
-    return error.code in {"bad_usage", "bad_key", "quota_exceeded", "unknown_model", "missing_extra"}
+    return error.code in {"bad_usage", "invalid_profile", "bad_key", "quota_exceeded", "unknown_model", "missing_extra"}
 
 
 def load_env_file() -> None:

@@ -22,7 +22,7 @@ from fieldwright.errors import FieldwrightError, UsageError
 _LINE_START = b'{"id": '
 
 
-def result_line(id: JobId, result: dict[str, Any], fingerprint: str) -> bytes:
+def result_line(id: JobId, result: dict[str, Any], fingerprint: str | None) -> bytes:
     return _line({"id": id, **result, "fingerprint": fingerprint})
 
 

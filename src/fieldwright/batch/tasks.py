@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import pickle
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib.metadata import version
@@ -38,7 +39,9 @@ class Task:
 def perform(task: Task) -> bytes:
     """Extract in a worker, and return the line of output."""
     result = cached_extractor(task.settings, task.schema).extract(task.source, password=task.settings.password)
-    return result_line(task.id, result.to_dict(), task.fingerprint)
+    # Without its reader, the extractor was not the one that the fingerprint describes.
+    degraded = any(warning.code == "reader_unavailable" for warning in result.warnings)
+    return result_line(task.id, result.to_dict(), None if degraded else task.fingerprint)
 
 
 @lru_cache(maxsize=_SCHEMAS_KEPT)
@@ -50,7 +53,8 @@ def cached_extractor(settings: Settings, schema: str | bytes) -> Extractor:
 class Planner:
     """Turns jobs into tasks, reading the profile once and each schema seldom."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, build: Callable[[Settings, Any], Extractor]) -> None:
+        self._build = build
         self._settings = _with_profile_content(settings)
         self._release = version("fieldwright")
         self._schemas: dict[str, tuple[bytes, str]] = {}
@@ -66,7 +70,7 @@ class Planner:
         if (key := repr(spec)) not in self._schemas:
             if len(self._schemas) == _SCHEMAS_KEPT:
                 self._schemas.clear()
-            extractor = self._settings.extractor(spec)
+            extractor = self._build(self._settings, spec)
             self._schemas[key] = pickle.dumps(extractor.schema), extractor.fingerprint
         return self._schemas[key]
 

@@ -19,6 +19,7 @@ from fieldwright.cli.options import (
     resolve_schema,
 )
 from fieldwright.cli.progress import progress
+from fieldwright.cli.reader import extractor_with_reader
 from fieldwright.cli.terminal import tell
 from fieldwright.errors import UsageError
 from fieldwright.settings import DEFAULT_TIME_LIMIT, Settings
@@ -61,16 +62,17 @@ def command(
         model=model, base_url=base_url, escalate_below=escalate_below, profile=profile, locale=locale, password=password
     )
     default_schema = load_schema(resolve_schema(schema), limits=settings.limits)
-    if jobs.is_dir():
-        settings.extractor(default_schema)  # Every job has this schema, so a profile for another one fails them all.
     target, lines = _destinations(output, jobs)
     ids = [str(job.id) for job in read_jobs(jobs, default_schema, ignored={target, lines})]
     if not ids:
         raise UsageError(f"There are no documents in {jobs}. Give a jobs file or a folder of documents.")
+    planner = Planner(settings, Settings.extractor if scheduler else extractor_with_reader)
     with _workers(workers, scheduler, timeout) as pool, open_output(lines) as results, progress(len(ids)) as advance:
-        batch = Batch(results, Planner(settings), pool, advance, lambda id, error: tell(f"Failed: {id}: {error}"))
-        tally = batch.run(read_jobs(jobs, default_schema, ignored={target, lines}))
-        results.tidy(ids)
+        batch = Batch(results, planner, pool, advance, lambda id, error: tell(f"Failed: {id}: {error}"))
+        try:
+            tally = batch.run(read_jobs(jobs, default_schema, ignored={target, lines}))
+        finally:
+            results.tidy(ids)
         if target != lines:
             write_csv(lines, target)
     _sum_up(tally, strangers=len(results.entries.keys() - ids), output=output)
@@ -106,5 +108,5 @@ def _sum_up(tally: Tally, strangers: int, output: Path) -> None:
         tell(f"Warning: Kept {strangers:,} earlier lines whose ids are not among these jobs.")
     counts = {"extracted": tally.extracted, "already done": tally.reused, "partial": tally.partial}
     parts = [f"{count:,} {name}" for name, count in {**counts, "failed": tally.failed}.items() if count]
-    advice = " Run it again to retry them." if tally.failed or tally.partial else ""
+    advice = " Run it again to retry what did not succeed." if tally.failed or tally.partial else ""
     tell(f"Wrote {output}: {', '.join(parts)}.{advice}")

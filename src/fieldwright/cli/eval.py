@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,6 +21,7 @@ from fieldwright.cli.options import (
     resolve_schema,
 )
 from fieldwright.cli.progress import progress
+from fieldwright.cli.reader import extractor_with_reader
 from fieldwright.cli.terminal import emit, tell
 from fieldwright.errors import FieldwrightError, UsageError
 from fieldwright.evaluation.targets import STANDARD_TARGETS, Targets
@@ -83,7 +85,7 @@ def command(
 
         outputs = requested(labelled, url, api_key)
     else:
-        outputs = extracted(labelled, settings.extractor, settings.password)
+        outputs = extracted(labelled, partial(extractor_with_reader, settings), settings.password)
     outcomes = outcomes_of(labelled, _with_progress(outputs, len(labelled)))
     summary = summarise(outcomes, Targets(min_f1, min_gap, max_null_rate))
     comparison = None if earlier is None else compare(earlier, outcomes)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -102,20 +102,33 @@ def _pairs(items: list[Any], labels: list[Any]) -> Iterator[tuple[str, Any, Any]
 
 
 def _partners(items: list[Any], labels: list[Any]) -> dict[int, int]:
-    """The label of each item that has one: the most alike pair first, and of equals the nearest in position."""
-    ranked = sorted(
-        (-likeness, abs(i - j), i, j)
-        for i, item in enumerate(items)
-        for j, label in enumerate(labels)
-        if (likeness := _likeness(item, label))
-    )
+    """The label of each item that has one: the most alike pair first, and of equals the nearest in position.
+
+    Each round pairs what it can at one likeness, from near to far, so a long table that is mostly right is done
+    without comparing every row with every other.
+    """
+    free = dict.fromkeys(range(len(items)))
+    ceilings = {at: _likeness(label, label) for at, label in enumerate(labels)}
     partner: dict[int, int] = {}
-    taken = set()
-    for *_, i, j in ranked:
-        if i not in partner and j not in taken:
-            partner[i] = j
-            taken.add(j)
+    wanted = max(ceilings.values(), default=0)
+    while wanted:
+        next_best = 0
+        for i, j in _nearest_first(free, ceilings, max(len(items), len(labels))):
+            likeness = _likeness(items[i], labels[j]) if ceilings[j] >= wanted else ceilings[j]
+            if likeness == wanted:
+                partner[i] = j
+                del free[i], ceilings[j]
+            else:
+                next_best = max(next_best, likeness)
+        wanted = next_best
     return partner
+
+
+def _nearest_first(items: Collection[int], labels: Collection[int], length: int) -> Iterator[tuple[int, int]]:
+    """The pairs of positions that are both still in their collections when their turn comes."""
+    for distance in range(length):
+        for i in list(items):
+            yield from ((i, j) for j in sorted({i - distance, i + distance}) if i in items and j in labels)
 
 
 def _likeness(predicted: Any, expected: Any) -> int:

@@ -67,7 +67,7 @@ def summarise(outcomes: Sequence[Outcome], targets: Targets = STANDARD_TARGETS) 
     """Score a run. Cells of tables count towards `table_f1` and their own fields, and nowhere else."""
     plain = outside_tables(outcomes)
     scored = scored_values(plain)
-    shares = {
+    shares: dict[str, list[Share]] = {
         **{name: [share(outcome.verdicts) for outcome in plain] for name, share in _SHARES.items()},
         "table_f1": [f1_share([cell for cell in outcome.verdicts if cell.in_table]) for outcome in outcomes],
         "classic_f1": [(outcome.classic_f1, 1) for outcome in outcomes],
