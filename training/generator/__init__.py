@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from random import Random
 
+from training.generator.form import form
 from training.generator.invoice import invoice
+from training.generator.prose import prose
 from training.generator.receipt import receipt
 from training.generator.scripted import contract, invoice_prose, job, ticket
 from training.generator.writer import Case
@@ -14,6 +16,8 @@ FAMILIES: dict[str, Callable[[Random], Case]] = {
     "invoice": invoice,
     "invoice_prose": invoice_prose,
     "receipt": receipt,
+    "form": form,
+    "prose": prose,
     "ticket": ticket,
     "job": job,
     "contract": contract,
