@@ -1,6 +1,7 @@
 """Share a line's tokens out among the headings above it, keeping their order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import inf
 
 from fieldwright.engines.tables.headers import Header, Heading
 from fieldwright.engines.tables.tokens import Sort, Token
@@ -25,6 +26,9 @@ _FOLLOWING: dict[Holds, dict[Sort, float]] = {
 }
 _SPLIT_CELL = 0.7
 _JOIN_CELLS = 1.2
+_OVERRUN = 0.5
+_STRAYING = 0.8
+_CELL_FOR_EACH_HEADING = 0.3
 _FARTHEST = 1.8
 _CENTRED_HEADING = 0.9
 _POINTS_PER_COST = 18.0
@@ -34,44 +38,54 @@ def align(tokens: Sequence[Token], header: Header) -> list[list[Token]]:
     """The tokens under each heading, by the cheapest assignment. Position counts if the table is aligned."""
     headings = header.headings
     is_placed = header.aligned or tokens[-1].cell > 0
-    skip = 0.05 if is_placed else 0.7
     # One run of words in a table of many columns is a note, whatever numbers it holds.
     is_note = header.aligned and len(headings) > 3 and tokens[-1].cell == 0 and not tokens[-1].money
-    cell_ends = {token.cell: token.right for token in tokens}
-    costs = [0.0] * len(headings)
+    split, skip = (_SPLIT_CELL * (4 if is_note else 1), 0.05) if is_placed else (0.0, 0.7)
+    costs = [inf] * len(headings)
     steps: list[list[int]] = []
-    for at, token in enumerate(tokens):
+    for at, distances in enumerate(_distances(tokens, headings) if is_placed else ([0.0] * len(costs) for _ in tokens)):
+        token = tokens[at]
         same_cell = at > 0 and tokens[at - 1].cell == token.cell
-        # Before the first token, every heading can be opened by skipping those to its left.
-        opened, origin = (1e9 if at else 0.0), 0
-        split = _SPLIT_CELL * (same_cell and is_placed) * (4 if is_note else 1)
-        step, following = [], []
-        for index, heading in enumerate(headings):
-            start = opened + split + _opening(token, heading)
-            distance = _distance(token, heading, cell_ends[token.cell]) if is_placed else 0.0
-            # Text is set from the left of its column, however far off a centred heading is.
-            if (
-                heading.holds == "text"
-                and token.left < heading.left
-                and (not index or headings[index - 1].left + headings[index - 1].right < 2 * token.left)
-            ):
-                distance = min(distance, _CENTRED_HEADING)
-            stay = costs[index] + _staying(token, heading, same_cell, distance) if at else 1e9
+        # The cheapest way to have ended the tokens before this one left of the heading in hand, and where.
+        opened, origin = (inf if at else 0.0), 0
+        steps.append([])
+        for index, (heading, distance) in enumerate(zip(headings, distances, strict=True)):
+            start = opened + split * same_cell + _opening(token, heading) + distance
+            stay = costs[index] + _staying(token, heading, same_cell, distance)
             if same_cell and is_placed and index + 1 < len(headings) and token.left >= headings[index + 1].left - 1:
-                stay += 0.5
-            step.append(index if stay <= start + distance else origin)
-            following.append(min(stay, start + distance))
-            opened += skip
-            if at and costs[index] < opened:
-                opened, origin = costs[index], index
-        costs = following
-        steps.append(step)
+                stay += _OVERRUN
+            steps[-1].append(index if stay <= start else origin)
+            opened, origin = (costs[index], index) if costs[index] < opened + skip else (opened + skip, origin)
+            costs[index] = min(stay, start)
     index = min(range(len(headings)), key=lambda last: costs[last] + skip * (len(headings) - last))
     shares: list[list[Token]] = [[] for _ in headings]
     for token, step in zip(reversed(tokens), reversed(steps), strict=True):
         shares[index].append(token)
         index = step[index]
     return [share[::-1] for share in shares]
+
+
+def _distances(tokens: Sequence[Token], headings: list[Heading]) -> Iterator[list[float]]:
+    """For each token, the cost of its distance from each heading."""
+    cell_ends = {token.cell: token.right for token in tokens}
+    for token in tokens:
+        distances = [_distance(token, heading, cell_ends[token.cell]) for heading in headings]
+        for index, heading in enumerate(headings):
+            # Text is set from the left of its column, however far off a centred heading is.
+            is_past_neighbour = index == 0 or headings[index - 1].left + headings[index - 1].right < 2 * token.left
+            if heading.holds == "text" and token.left < heading.left and is_past_neighbour:
+                distances[index] = min(distances[index], _CENTRED_HEADING)
+        if token.sort == "number" and any(_stands_under(token, heading) for heading in headings):
+            distances = [
+                far + _STRAYING * (heading.holds == "text") for far, heading in zip(distances, headings, strict=True)
+            ]
+        if len(cell_ends) == len(headings):
+            distances[token.cell] = min(distances[token.cell], _CELL_FOR_EACH_HEADING)
+        yield distances
+
+
+def _stands_under(token: Token, heading: Heading) -> bool:
+    return heading.holds == "number" and token.left < heading.right and heading.left < token.right
 
 
 def _opening(token: Token, heading: Heading) -> float:

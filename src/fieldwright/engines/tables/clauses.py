@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from fieldwright.engines.layout.terms import FUNCTION_TERMS, terms
 from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import Entry, Row, number_entry, text_entry
-from fieldwright.engines.tables.shapes import is_rate, summarises, take_typed
+from fieldwright.engines.tables.figures import is_rate
+from fieldwright.engines.tables.shapes import summarises, take_typed
 from fieldwright.engines.tables.tokens import Sheet, Token, span_of
-from fieldwright.engines.tables.vocabulary import LINKING_VERBS, PARTITIVES, PRONOUNS, RATES, is_unit
+from fieldwright.engines.tables.vocabulary import LINKING_VERBS, PARTITIVES, PRONOUNS, RATES, is_unit, summary_of
 from fieldwright.values import find, parse
 
 _MOST_TOKENS = 60
@@ -59,8 +61,8 @@ def _unused(row: Row, tokens: Sequence[Token]) -> list[Token]:
 
 def _put(sheet: Sheet, row: Row, column: Column, tokens: Sequence[Token]) -> Entry | None:
     """Fill a text column, leaving out the punctuation of the sentence."""
-    if entry := text_entry(sheet, tokens):
-        entry = row.entries[column] = entry.without(".,;:!?" if "(" in str(entry.value) else _CLOSERS)
+    if entry := text_entry(sheet, tokens, ".,!?"):
+        row.entries[column] = entry
     return entry
 
 
@@ -106,7 +108,9 @@ def _is_linking(token: Token) -> bool:
 def _take_counted(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token]) -> Entry | None:
     """A thing that follows its count: "3 oak chairs", "two hours of tuning"."""
     texts = [column for column in columns.holding("text") if column not in row.entries]
-    if not texts or columns.count is None:
+    numeric = columns.holding("number")
+    counter = columns.count or (numeric[0] if len(numeric) == 1 and not _names(sheet, tokens) else None)
+    if not texts or counter is None or (counter is not columns.count and _opens_with_pronoun(tokens)):
         return None
     for at, token in enumerate(tokens[:-1]):
         count = _as_number(sheet, token)
@@ -117,9 +121,13 @@ def _take_counted(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token])
         if len(rest) > 1 and (is_unit(rest[0].text) or rest[0].text == "×"):
             rest = rest[1 + (rest[1].text in PARTITIVES) :]
         thing = _content(rest)
-        is_thing = bool(thing) and thing[0].sort == "word" and not (is_unit(thing[0].text) or summarises(thing))
-        if is_thing and (entry := number_entry(columns.count, count)):
-            row.entries[columns.count] = entry
+        is_thing = (
+            bool(thing)
+            and thing[0].sort == "word"
+            and not (is_unit(thing[0].text) or summary_of(sheet.text(span_of(thing))))
+        )
+        if is_thing and (entry := number_entry(counter, count)):
+            row.entries[counter] = entry
             return _put(sheet, row, texts[0], thing)
     return None
 
@@ -144,7 +152,7 @@ def _take_subject(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token])
     """Whom or what the clause is about: a proper name, else the words beside its amount."""
     texts = columns.holding("text")
     column = next((column for column in texts if column.field.kind == "name"), next(iter(texts), None))
-    if column is None or column in row.entries or not tokens or tokens[0].text.lower() in PRONOUNS - {"i", "we"}:
+    if column is None or column in row.entries or not tokens or _opens_with_pronoun(tokens):
         return None
     names = _names(sheet, tokens)
     if names and (column.field.kind == "name" or not column.means("description") or not columns.money):
@@ -156,6 +164,10 @@ def _take_subject(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token])
     thing = [] if figure is None else _beside(tokens, figure)
     is_caption = columns.cues.issuperset(term for token in thing for term in terms(token.text))
     return None if is_caption else _put(sheet, row, column, thing)
+
+
+def _opens_with_pronoun(tokens: Sequence[Token]) -> bool:
+    return bool(tokens) and tokens[0].text.lower() in PRONOUNS - {"i", "we"}
 
 
 def _beside(tokens: Sequence[Token], figure: int) -> Sequence[Token]:
@@ -176,24 +188,38 @@ def _names(sheet: Sheet, tokens: Sequence[Token]) -> list[list[Token]]:
     names: list[list[Token]] = []
     for mention in find("name", sheet.text(span_of(tokens)), sheet.conventions):
         words = [token for token in tokens if token.start < start + mention.end and start + mention.start < token.end]
-        is_proper = bool(words) and all(
-            word.sort == "word" and (word.text[0].isupper() or len(word.text) < 4) for word in words
-        )
-        is_joined = any(word.text in ("for", "in", "at", "on", "to") for word in words)
+        is_repeat = bool(names) and bool(words) and words[0].start <= names[-1][-1].start
+        words = list(dropwhile(_is_linking, words))
         if (
-            is_proper
-            and not is_joined
-            and not _is_linking(words[0])
-            and not (names and words[0].start <= names[-1][-1].start)
+            words
+            and not is_repeat
+            and all(map(_is_name_word, words))
+            and not _is_ordinary_opening(sheet, tokens, words)
         ):
             names.append(words)
     return names
 
 
+def _is_name_word(token: Token) -> bool:
+    is_particle = len(token.text) < 4 and token.text not in ("for", "in", "at", "on", "to")
+    return token.sort in ("word", "mark") and (token.text[0].isupper() or is_particle)
+
+
+def _is_ordinary_opening(sheet: Sheet, tokens: Sequence[Token], name: list[Token]) -> bool:
+    """Whether a lone word owes its capital to starting a sentence: no verb follows, as in "Next week"."""
+    opens = sheet.document.text[max(name[0].start - 3, 0) : name[0].start].rstrip(" ")[-1:] in ".!?\n"
+    if len(name) > 1 or name[0] is not tokens[0] or not opens or len(tokens) < 2 or tokens[1].sort != "word":
+        return False
+    is_followed_by_number = len(tokens) > 2 and tokens[2].sort == "number"
+    is_verb = _is_linking(tokens[1]) or tokens[1].text.rstrip(".").endswith("ed") or is_followed_by_number
+    return tokens[1].text in ("are", "were") or not is_verb
+
+
 def _take_numbers(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token], filled: set[Column]) -> None:
     for at, token in enumerate(tokens):
         free = [column for column in columns.holding("number") if column not in row.entries]
-        number = _as_number(sheet, token) if free and (row.entries or filled or token.sort != "word") else None
+        may_be_spelled = bool(row.entries or filled) and not (at and tokens[at - 1].text.lower() == "the")
+        number = _as_number(sheet, token) if free and (may_be_spelled or token.sort != "word") else None
         if number is None:
             continue
         near = set(terms(" ".join([number.unit, *(each.text for each in tokens[max(at - 2, 0) : at + 2])])))

@@ -1,6 +1,7 @@
 """Read a document in each way that a list can be written, and rank the results."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from fieldwright.documents.document import Document
@@ -13,6 +14,7 @@ from fieldwright.engines.tables.records import Stretch, join_lines
 from fieldwright.engines.tables.scoring import Judge, Table, weigh
 from fieldwright.engines.tables.selection import Selection, selections
 from fieldwright.engines.tables.shapes import read_shape
+from fieldwright.engines.tables.stacked import stacked_stretches
 from fieldwright.engines.tables.tokens import Sheet
 from fieldwright.schemas import Check, Field
 from fieldwright.values import Conventions
@@ -58,7 +60,8 @@ def _shaped(sheet: Sheet, columns: Columns) -> Iterator[tuple[Stretch, Iterable[
 
 
 def _labelled(sheet: Sheet, columns: Columns) -> Iterator[tuple[Stretch, Iterable[Selection]]]:
-    return ((stretch, [(stretch.rows, True)]) for stretch in labelled_stretches(sheet, columns))
+    stretches = chain(labelled_stretches(sheet, columns), stacked_stretches(sheet, columns))
+    return ((stretch, [(stretch.rows, True)]) for stretch in stretches)
 
 
 def _prose(sheet: Sheet, columns: Columns) -> Iterator[tuple[Stretch, Iterable[Selection]]]:

@@ -32,12 +32,6 @@ class Entry:
     right: float
     doubt: str | None = None
 
-    def without(self, endings: str) -> Entry:
-        """This text less any of these characters at its end."""
-        text, (start, end) = str(self.value).rstrip(endings), self.spans[-1]
-        last = Span(start, end - len(str(self.value)) + len(text))
-        return Entry(text, (*self.spans[:-1], last), self.left, self.right) if text else self
-
     def joined(self, below: Entry) -> Entry:
         """This text, continued on the next line."""
         joint = "" if str(self.value).endswith("-") and not str(self.value).endswith(" -") else " "
@@ -60,6 +54,10 @@ class Row:
     """Whether its sentence uses the schema's words, or names someone in full."""
     summary: Summary | None = None
 
+    @property
+    def leftmost(self) -> Column:
+        return min(self.entries, key=lambda column: self.entries[column].left)
+
     def number(self, column: Column | None) -> float | None:
         entry = self.entries.get(column) if column else None
         return float(entry.value) if entry and not isinstance(entry.value, str) else None
@@ -69,7 +67,7 @@ class Row:
         return count is not None and price is not None and total is not None and multiplies(count, price, total)
 
 
-def read_entry(sheet: Sheet, column: Column, tokens: Sequence[Token]) -> Entry | None:
+def read_entry(sheet: Sheet, column: Column, tokens: Sequence[Token], endings: str = "") -> Entry | None:
     """The column's value among the tokens, which stand in its place."""
     if not tokens:
         return None
@@ -83,7 +81,7 @@ def read_entry(sheet: Sheet, column: Column, tokens: Sequence[Token]) -> Entry |
         typed = find_typed(sheet, column, tokens)
         if typed or column.field.kind_declared:
             return typed
-    return text_entry(sheet, tokens)
+    return text_entry(sheet, tokens, endings)
 
 
 def number_entry(column: Column, token: Token) -> Entry | None:
@@ -96,7 +94,7 @@ def number_entry(column: Column, token: Token) -> Entry | None:
     return Entry(value, (Span(token.start, end),), token.left, token.right)
 
 
-def text_entry(sheet: Sheet, tokens: Sequence[Token]) -> Entry | None:
+def text_entry(sheet: Sheet, tokens: Sequence[Token], endings: str = "") -> Entry | None:
     """The tokens as written, less bullets, leaders and separators at either end."""
     worded = [at for at, token in enumerate(tokens) if token.sort != "mark" or token.text in "()&+%\"'"]
     if not worded:
@@ -104,11 +102,11 @@ def text_entry(sheet: Sheet, tokens: Sequence[Token]) -> Entry | None:
     tokens = tokens[worded[0] : worded[-1] + 1]
     text = sheet.text(span_of(tokens))
     start = tokens[0].start + len(text) - len(text.lstrip(_TRIMMED))
-    text = text.lstrip(_TRIMMED).rstrip(" *:;")
+    text = text.lstrip(_TRIMMED).rstrip(" *:;" + endings)
     if text.startswith("(") and text.find(")") == len(text) - 1 and len(text) > 2:
         start, text = start + 1, text[1:-1]
     span = Span(start, start + len(text))
-    return Entry(" ".join(sheet.text(span).split()), (span,), tokens[0].left, tokens[-1].right)
+    return Entry(" ".join(text.split()), (span,), tokens[0].left, tokens[-1].right) if text else None
 
 
 def find_typed(sheet: Sheet, column: Column, tokens: Sequence[Token]) -> Entry | None:

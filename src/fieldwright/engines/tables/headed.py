@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from itertools import permutations
 from statistics import fmean
 
-from fieldwright.engines.layout.terms import Terms
 from fieldwright.engines.tables.alignment import align
 from fieldwright.engines.tables.columns import Column, Columns, multiplies
 from fieldwright.engines.tables.entries import Row, read_entry
@@ -19,6 +18,7 @@ from fieldwright.engines.tables.tokens import Sheet, Token
 Shares = list[list[Token]]
 
 _SAMPLE = 12
+_MOST_NOTE_LINES = 6
 _MOST_IDLE_LINES = 25
 
 
@@ -44,7 +44,6 @@ def headed_stretches(sheet: Sheet, columns: Columns) -> Iterator[Stretch]:
 def _bodies(sheet: Sheet, columns: Columns) -> list[_Body]:
     glossary = glossary_of(columns)
     bodies: list[_Body] = []
-    latest: dict[tuple[Terms, ...], _Body] = {}
     body: _Body | None = None
     header: Header | None = None
     index = floor = idle = 0
@@ -52,9 +51,9 @@ def _bodies(sheet: Sheet, columns: Columns) -> list[_Body]:
         found = header_at(sheet, index, glossary, floor=floor)
         if found and (header is None or _replaces(found, header, idle, sheet)):
             header, index, idle = found, found.last + 1, 0
-            body, floor = latest.get(found.wording), index
-            if body is None or not _resumes(sheet, columns, body, found):
-                body = latest[found.wording] = _Body(found)
+            body, floor = next((each for each in bodies[:-4:-1] if _resumes(sheet, columns, each, found)), None), index
+            if body is None:
+                body = _Body(found)
                 bodies.append(body)
             continue
         if body and header:
@@ -70,14 +69,16 @@ def _bodies(sheet: Sheet, columns: Columns) -> list[_Body]:
 def _resumes(sheet: Sheet, columns: Columns, body: _Body, repeat: Header) -> bool:
     """Whether a repeated header goes on with its table. On one page it starts another list, or a group of priced rows."""
     is_same_page = sheet.lines[repeat.first].page == sheet.lines[body.header.first].page
-    return not is_same_page or (columns.count is not None and columns.money is not None)
+    return repeat.repeats(body.header) and (not is_same_page or bool(columns.count and columns.money))
 
 
 def _replaces(found: Header, current: Header, idle: int, sheet: Sheet) -> bool:
     """Whether a line that could be a header is one, and not a row or a note of the table in hand."""
     known, known_before = (sum(bool(heading.meanings) for heading in each.headings) for each in (found, current))
+    if current.aligned and not found.aligned:
+        return idle > _MOST_NOTE_LINES
     is_apart = idle > 0 and sheet.gap_above(found.first) > 0.8
-    return known >= min(known_before + (known_before < 2), 3) or (is_apart and known >= 2) or idle > 6
+    return known >= min(known_before + (known_before < 2), 3) or (is_apart and known >= 2) or idle > _MOST_NOTE_LINES
 
 
 def _looks_filled(shares: Shares) -> bool:
@@ -155,7 +156,7 @@ def _fit(sheet: Sheet, column: Column, tokens: list[Token]) -> float:
 def _best_product(columns: Columns, sample: list[Shares], scores: dict[tuple[Column, int], float]) -> dict[Column, int]:
     """The three headings whose numbers multiply in most rows, if their captions allow it."""
     parts = (columns.count, columns.price, columns.total)
-    numbers = [[next((t.value for t in tokens if t.sort == "number"), None) for tokens in shares] for shares in sample]
+    numbers = [[_figure(tokens) for tokens in shares] for shares in sample]
     numeric = [at for at in range(len(sample[0])) if any(row[at] is not None for row in numbers)][-9:]
     best, places = 0.0, {}
     for trio in permutations(numeric, 3) if columns.money else ():
@@ -168,6 +169,11 @@ def _best_product(columns: Columns, sample: list[Shares], scores: dict[tuple[Col
             best, places = suitability + 3 * share, {part: at for part, at in zip(parts, trio, strict=True) if part}
     by_caption = sum(max(scores[part, at] for at in range(len(sample[0]))) for part in parts if part)
     return places if best > by_caption else {}
+
+
+def _figure(tokens: Sequence[Token]) -> float | None:
+    is_wordy = sum(token.sort == "word" for token in tokens) > 1
+    return None if is_wordy else next((token.value for token in tokens if token.sort == "number"), None)
 
 
 def _place_total(columns: Columns, total: Column, places: dict[Column, int], sample: list[Shares]) -> None:
@@ -186,7 +192,7 @@ def _read(sheet: Sheet, columns: Columns, places: dict[Column, int], index: int,
     entries = {column: entry for column, at in places.items() if (entry := read_entry(sheet, column, shares[at]))}
     row = Row(index, entries, summary=summarises(sheet.tokens(index)))
     row.multiplies = row.has_product(columns)
-    if columns.total in entries and not row.multiplies:
+    if columns.total and not row.multiplies and len(entries) > (columns.total not in entries):
         _mend_by_shape(sheet, columns, places, row)
     row.anchored = _is_anchored(columns, places, row, shares)
     money = places.get(columns.money) if columns.money else None
@@ -197,13 +203,13 @@ def _read(sheet: Sheet, columns: Columns, places: dict[Column, int], index: int,
 def _mend_by_shape(sheet: Sheet, columns: Columns, places: dict[Column, int], row: Row) -> None:
     """A count and a price may be written as "2 x 1.50" in any column."""
     shaped = read_shape(sheet, columns, row.line)
-    if not shaped.multiplies or shaped.number(columns.total) != row.number(columns.total):
+    if not shaped.multiplies or row.number(columns.total) not in (None, shaped.number(columns.total)):
         return
-    if all(part in row.entries for part in (columns.count, columns.price) if part):
+    if all(part in row.entries for part in (columns.count, columns.price, columns.total) if part):
         row.multiplies = shaped.number(columns.count) == row.number(columns.count)
         return
     row.multiplies = True
-    for column in (columns.count, columns.price, *columns.holding("text")[:1]):
+    for column in (columns.count, columns.price, columns.total, *columns.holding("text")[:1]):
         if column and column in shaped.entries and (column.holds == "number" or column in places):
             row.entries[column] = shaped.entries[column]
         elif column:

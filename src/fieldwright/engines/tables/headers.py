@@ -44,9 +44,10 @@ class Header:
     aligned: bool
     """Whether the headings stand over their columns, and do not merely name them in order."""
 
-    @property
-    def wording(self) -> tuple[Terms, ...]:
-        return tuple(heading.words for heading in self.headings)
+    def repeats(self, other: Header) -> bool:
+        """Whether the headings are the same, but for one in three that may be misread."""
+        same = sum(mine.words == theirs.words for mine, theirs in zip(self.headings, other.headings, strict=False))
+        return len(self.headings) == len(other.headings) and 3 * same >= 2 * len(self.headings)
 
 
 class Glossary:

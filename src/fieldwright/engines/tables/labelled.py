@@ -8,6 +8,7 @@ from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import Row, read_entry
 from fieldwright.engines.tables.headers import Glossary, glossary_of
 from fieldwright.engines.tables.records import Stretch
+from fieldwright.engines.tables.texts import name_on
 from fieldwright.engines.tables.tokens import Sheet, Token
 
 _MOST_CAPTION_WORDS = 4
@@ -22,15 +23,20 @@ def labelled_stretches(sheet: Sheet, columns: Columns) -> Iterator[Stretch]:
     last_line = 0
     for index in range(len(sheet.lines)):
         for column, strength, tokens in _pairs(sheet, index, glossary):
-            if entry := read_entry(sheet, column, tokens):
+            if entry := read_entry(sheet, column, tokens, ","):
                 opens = bool(rows) and column is next(iter(rows[0].entries)) and len(rows) > 1
                 if not rows or opens or column in rows[-1].entries or index > last_line + _MOST_LINES_APART:
                     rows.append(Row(index))
-                rows[-1].entries[column] = entry.without(",") if column.holds in ("text", "code") else entry
+                rows[-1].entries[column] = entry
                 named[column], last_line = max(strength, named.get(column, 0.0)), index
     needed = max(2, max((len(row.entries) for row in rows), default=0) // 2 + 1)
     records = [row for row in rows if len(row.entries) >= min(needed, 3)]
+    paired = {sheet.document.line_at(entry.spans[0].start) for row in rows for entry in row.entries.values()}
     for record in records:
+        for column in columns.holding("text")[:1]:
+            has_title = column not in record.entries and record.line > 0 and record.line - 1 not in paired
+            if has_title and len(records) > 1 and (title := name_on(sheet, record.line - 1)):
+                record.entries[column] = title
         record.multiplies = record.has_product(columns)
     if records:
         # A lone record may as well be the captions of the document itself.

@@ -33,6 +33,7 @@ def prose_stretches(sheet: Sheet, columns: Columns) -> Iterator[Stretch]:
         or len(records) == 1
         or any(_are_parallel(*records[i : i + 2]) for i in (at - 1, at) if 0 <= i < len(records) - 1)
     ]
+    kept = [row for row in kept if row.cued or not row.bare] or kept
     for row in kept:
         row.multiplies = row.has_product(columns)
     if kept:

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise, takewhile
 
-from fieldwright.engines.layout.terms import FUNCTION_TERMS, terms
 from fieldwright.engines.tables.columns import Column, Columns, multiplies
 from fieldwright.engines.tables.entries import Entry, Row
+from fieldwright.engines.tables.texts import name_on
 from fieldwright.engines.tables.tokens import Sheet
+from fieldwright.engines.tables.wrapping import join_wrapped, start_centred_text
 from fieldwright.values.mention import Scalar
 
-_CAPTIONED = re.compile(r"[^:]{1,30}:(\s|$)")
-_TIGHT_LEADING = 0.45
-_WIDEST_LEADING = 0.75
+_MOST_NAME_LINES = 4
 
 
 @dataclass
@@ -45,14 +43,14 @@ def join_lines(sheet: Sheet, columns: Columns, stretch: Stretch) -> None:
     """Complete each anchored row from the lines around it."""
     rows = stretch.rows
     _join_factors(columns, rows)
-    texts = [column for column in columns.holding("text") if not stretch.named or column in stretch.named]
-    if texts:
+    texts = columns.holding("text")
+    if texts and columns.money:
         _join_staggered(sheet, columns, texts[0], rows)
-        _borrow_text(texts[0], rows)
-        if stretch.named:
-            _start_centred_text(sheet, texts[0], rows)
-    for column in texts:
-        _join_wrapped(sheet, column, rows, is_headed=bool(stretch.named))
+        _borrow_names(sheet, texts[0], rows)
+    if texts and stretch.named:
+        start_centred_text(sheet, texts[0], rows)
+    for column in texts if stretch.named or len(texts) == 1 else ():
+        join_wrapped(sheet, column, rows, is_headed=bool(stretch.named))
 
 
 def _join_factors(columns: Columns, rows: list[Row]) -> None:
@@ -80,107 +78,45 @@ def _join_staggered(sheet: Sheet, columns: Columns, column: Column, rows: list[R
             row.multiplies = row.has_product(columns)
 
 
-def _start_centred_text(sheet: Sheet, column: Column, rows: list[Row]) -> None:
-    """Where figures stand midway down a cell of several lines, its text starts above them."""
-    for at, row in enumerate(rows):
-        text = row.entries.get(column)
-        if not row.anchored or text is None or sheet.document.words(text.spans[0])[0].box is None:
-            continue
-        above = list(
-            takewhile(
-                lambda other: _is_more_text(sheet, other, column, other.line + 1), rows[max(at - 4, 0) : at][::-1]
-            )
-        )
-        below = list(takewhile(lambda other: _is_more_text(sheet, other, column, other.line), rows[at + 1 : at + 5]))
-        is_set_off = bool(above) and sheet.gap_above(above[-1].line) > sheet.gap_above(above[-1].line + 1) + 0.2
-        if is_set_off and len(above) == len(below) and abs(above[-1].entries[column].left - text.left) < 2:
-            # The figures move up to the cell's first line, so that the rest is joined like any wrapped text.
-            first = above[-1]
-            first.entries, row.entries = row.entries | first.entries, {column: text}
-            first.anchored, first.multiplies, first.bare, first.summary = True, row.multiplies, row.bare, row.summary
-            row.anchored = row.multiplies = False
-
-
-def _is_more_text(sheet: Sheet, row: Row, column: Column, lower_line: int) -> bool:
-    return not row.anchored and column in row.entries and sheet.gap_above(lower_line) < _TIGHT_LEADING
-
-
-def _borrow_text(column: Column, rows: list[Row]) -> None:
-    """Name the rows that have only figures, all from the line above or all from the line below."""
-    nameless = [at for at, row in enumerate(rows) if row.anchored and not row.summary and not _has_name(row, column)]
-
-    def lends(at: int) -> bool:
-        return 0 <= at < len(rows) and not rows[at].anchored and not rows[at].summary and _has_name(rows[at], column)
-
-    above, below = (sum(lends(at + step) for at in nameless) for step in (-1, 1))
-    step = -1 if above >= below else 1
+def _borrow_names(sheet: Sheet, column: Column, rows: list[Row]) -> None:
+    """Name the rows that have only figures, all from the lines above or all from the lines below."""
+    nameless = [
+        at for at, row in enumerate(rows) if row.anchored and not row.summary and not _is_name(row.entries.get(column))
+    ]
     for at in nameless:
-        if lends(at + step):
-            lender = rows[at + step]
-            rows[at].entries = lender.entries | rows[at].entries | {column: lender.entries[column]}
-            lender.entries = {}
+        # A line of a name may end in a number, and so have been taken for a row.
+        for row in rows[max(at - 2, 0) : at + 2] if not rows[at].bare else ():
+            row.anchored &= not row.bare or row.multiplies
+    nameless = [at for at in nameless if rows[at].anchored]
+    above = {at: _free_lines(rows, at, -1) for at in nameless}
+    below = {at: _free_lines(rows, at, 1) for at in nameless}
+    # Lines that are shut in between a row and a total can only belong to that row.
+    shut_in = sum(
+        0 < len(lines) < 3 and any(row.summary for row in rows[lines[-1] + 1 : lines[-1] + 2])
+        for lines in below.values()
+    )
+    closer = sum(
+        sheet.gap_above(rows[at].line) > sheet.gap_above(rows[at + 1].line) + 0.4 for at in nameless if below[at]
+    )
+    is_below = sum(map(bool, below.values())) + (shut_in + closer) / 2 > sum(map(bool, above.values()))
+    depths = [len(lines) for at, lines in above.items() if lines and lines[-1] - 1 in above]
+    depth = min(depths, default=1)
+    for at in nameless:
+        lines = below[at] if is_below else above[at][:depth][::-1] + above[at][depth:]
+        lent = ((rows[line], name_on(sheet, rows[line].line)) for line in lines)
+        if found := next(((lender, name) for lender, name in lent if name and _is_name(name)), None):
+            lender, name = found
+            others = {other: entry for other, entry in lender.entries.items() if other.holds != "number"}
+            rows[at].entries, lender.entries = others | rows[at].entries | {column: name}, {}
 
 
-def _has_name(row: Row, column: Column) -> bool:
-    text = str(row.entries[column].value) if column in row.entries else ""
+def _free_lines(rows: list[Row], at: int, step: int) -> list[int]:
+    """The places of the lines on one side of a row that are neither rows nor totals, nearest first."""
+    places = (at + step * distance for distance in range(1, _MOST_NAME_LINES + 1))
+    return list(takewhile(lambda i: 0 <= i < len(rows) and not rows[i].anchored and not rows[i].summary, places))
+
+
+def _is_name(entry: Entry | None) -> bool:
+    text = str(entry.value) if entry else ""
     has_word = any(len(word) > 2 and not any(map(str.isdigit, word)) for word in text.split())
     return has_word or any(unicodedata.east_asian_width(letter) == "W" for letter in text)
-
-
-def _join_wrapped(sheet: Sheet, column: Column, rows: list[Row], *, is_headed: bool) -> None:
-    margin = _margin(sheet, column, rows)
-    record: Row | None = None
-    for before, row in pairwise(rows):
-        record = before if before.anchored and not before.summary else record
-        if record is None or column not in record.entries or row.anchored:
-            record = None
-            continue
-        text, below = record.entries[column], row.entries.get(column)
-        if not row.entries and sheet.document.line_at(text.spans[-1].start) == row.line:
-            continue
-        is_sum = row.summary is not None and any(token.sort == "number" for token in sheet.tokens(row.line))
-        is_alone = is_headed or len(sheet.lines[row.line].cells) == 1
-        if below and is_alone and not (row.bulleted or is_sum) and _continues(sheet, text, below, row.line, margin):
-            record.entries[column] = text.joined(below)
-        else:
-            record = None
-
-
-def _margin(sheet: Sheet, column: Column, rows: list[Row]) -> tuple[float, float]:
-    """How far right the column's text ever reaches, and where the next column starts."""
-    records = [row for row in rows if row.anchored and not row.summary and column in row.entries]
-    beside = [
-        cell.left for row in records for cell in sheet.lines[row.line].cells if cell.left > row.entries[column].right
-    ]
-    reach = max((row.entries[column].right for row in records), default=0.0)
-    wall = min(beside, default=reach)
-    inside = [
-        row for row in rows if records and records[0].line < row.line <= records[-1].line + 2 and column in row.entries
-    ]
-    return max([reach, *(right for row in inside if (right := row.entries[column].right) < wall)]), wall
-
-
-def _continues(sheet: Sheet, text: Entry, below: Entry, line: int, margin: tuple[float, float]) -> bool:
-    """Whether the line below is the rest of the text, and not a note on it. Text wraps only when it has to."""
-    first, rest = str(text.value), str(below.value)
-    height = sheet.lines[line].bottom - sheet.lines[line].top
-    above = sheet.document.words(text.spans[-1])[-1]
-    word = sheet.document.words(below.spans[0])[0]
-    if sheet.gap_above(line) > _WIDEST_LEADING or not -0.5 * height < below.left - text.left < 2.1 * height:
-        return False
-    is_same_type = word.quality < 1 or abs((word.bottom - word.top) / ((above.bottom - above.top) or 1) - 1) < 0.05
-    if _CAPTIONED.match(rest) or sheet.tokens(line)[0].sort == "date" or not is_same_type:
-        return False
-    ending = terms(first)[-1:]
-    if (
-        first[-1] in ",-&+/"
-        or first.count("(") > first.count(")")
-        or (first[-1].islower() and FUNCTION_TERMS.issuperset(ending))
-    ):
-        return True
-    reach, wall = margin
-    needed = text.right + 0.3 * height + (word.right - word.left)
-    if needed <= reach or below.left - text.left > 0.5 * height:
-        return False
-    fullness = (needed - text.left) / max(wall - text.left, 1.0)
-    return fullness > (0.6 if rest[0].islower() else 0.75 if len(rest) < 0.7 * len(first) else 0.9)

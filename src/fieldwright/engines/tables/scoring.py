@@ -29,7 +29,7 @@ _WEIGHTS = {
     "rows": 0.7,
     "bare": -1.0,
     "cued": 1.2,
-    "omits": -4.0,
+    "omits": -5.0,
     "prose": -0.2,
     "counted": 0.8,
 }
@@ -55,6 +55,7 @@ class Judge:
         """What speaks for the rows, each from 0 to about 1."""
         columns = self._columns
         texts = columns.holding("text")
+        omitted = 1 - len(proved_rows(rows)) / len(stretch.proved) if stretch.proved else 0.0
         named = sorted(stretch.named.values(), reverse=True)[:3]
         return {
             "headed": sum(named) / min(len(columns.all), 3),
@@ -62,9 +63,9 @@ class Judge:
             "worded": fmean(not texts or any(text in row.entries for text in texts) for row in rows),
             "multiplies": fmean(row.multiplies for row in rows),
             "adds_up": self._adds_up(rows, stretch),
-            "introduced": self._introduced(stretch.start if stretch.named else rows[0].line),
+            "introduced": self._introduced(stretch.start if stretch.named else rows[0].line) / (1 + stretch.is_prose),
             "cued": fmean(row.cued for row in rows),
-            "omits": 1 - len(proved_rows(rows)) / len(stretch.proved) if stretch.proved else 0.0,
+            "omits": float(omitted > 0) if stretch.named else min(2 * omitted, 1.0),
             "prose": float(stretch.is_prose),
             "counted": fmean(
                 columns.count in row.entries and bool({columns.price, columns.total} & row.entries.keys())
@@ -72,7 +73,7 @@ class Judge:
             ),
             "bulleted": fmean(row.bulleted for row in rows),
             "rows": math.log(min(len(rows), 20)),
-            "bare": fmean(row.bare and not row.multiplies for row in rows),
+            "bare": fmean(self._bareness(row) for row in rows),
         }
 
     def table(self, rows: list[Row], stretch: Stretch, signals: dict[str, float]) -> Table:
@@ -94,6 +95,10 @@ class Judge:
                     entry.value, entry.spans, "layout", own, shared, entry.doubt, probability
                 )
         return Table(cells, score)
+
+    def _bareness(self, row: Row) -> float:
+        """Any caption may end in a bare number. Fewer lines start with one."""
+        return 0.0 if not row.bare or row.multiplies else 0.4 if row.leftmost is self._columns.money else 1.0
 
     def _reliability(self, column: Column, own: dict[str, float], signals: dict[str, float]) -> float:
         is_summed = column is self._columns.total and signals["adds_up"] > 0
@@ -119,7 +124,7 @@ class Judge:
             if stretch.is_prose
             else 0.6
             if is_captioned
-            else 0.3
+            else 0.15
         )
 
     @cached_property
@@ -133,12 +138,13 @@ class Judge:
         return stated
 
     def _introduced(self, first: int) -> float:
-        """Whether the line above names the list, or at least announces one with a colon."""
+        """Whether the line above names the list, or at least looks like its title."""
         above = self._sheet.text(self._sheet.lines[first - 1]) if first else ""
         words = terms(above)
         if len(words) <= 8 and self._columns.name.intersection(words):
             return 1.0
-        return 0.4 if above.endswith(":") else 0.0
+        is_title = first > 1 and 0 < len(words) < 4 and above.replace(" ", "").isalpha()
+        return 0.4 if above.endswith(":") else 0.25 if is_title else 0.0
 
 
 def weigh(signals: dict[str, float]) -> float:

@@ -33,15 +33,16 @@ def selections(sheet: Sheet, columns: Columns, stretch: Stretch) -> Iterator[Sel
     if not sections:
         return
     for section in sections[:1] if stretch.named else sections:
-        yield from _trimmings(columns, section)
+        yield from _trimmings(columns, section, stretch)
     if len(sections) == 1:
         return
     typical = _typical(sections[0].rows)
     if not stretch.named:
-        full = [row for section in sections for row in section.rows if row.multiplies]
+        proved = [section for section in sections if any(row.multiplies for row in section.rows)]
+        full = [row for section in proved for row in _regular(columns, section.rows, stretch)]
     else:
         later = [row for section in sections[1:] for row in section.rows if _is_like(row, typical, columns)]
-        full = _regular(columns, sections[0].rows) + later
+        full = _regular(columns, sections[0].rows, stretch) + later
     if full and not _is_copy(columns, sections[0], full):
         yield full, True
     if columns.total:
@@ -61,7 +62,9 @@ def _sections(sheet: Sheet, columns: Columns, stretch: Stretch) -> list[Section]
     idle, is_broken, is_carried = 0, False, False
     for row, following in zip_longest(stretch.rows, stretch.rows[1:]):
         section = sections[-1]
-        if _is_record(columns, row, following, section):
+        follows_amount = bool(section.rows) and not section.rows[-1].bare
+        is_stray = row.bare and _figures(row) == 1 and follows_amount and (idle > 0 or bool(stretch.named))
+        if not is_stray and _is_record(columns, row, following, section):
             is_far = idle > _MOST_NOTE_LINES * (6 if stretch.named and columns.money else 1) and not is_carried
             if section.rows and (is_broken or is_far or _changes_form(sheet, columns, stretch, section.rows[-1], row)):
                 sections.append(Section())
@@ -81,8 +84,7 @@ def _sections(sheet: Sheet, columns: Columns, stretch: Stretch) -> list[Section]
 
 def _is_record(columns: Columns, row: Row, following: Row | None, section: Section) -> bool:
     """Whether the line is a row. Its figures or its neighbours can overrule a caption that looks like a sum's."""
-    is_stray = row.bare and _figures(row) == 1 and bool(section.rows) and not section.rows[-1].bare
-    if not row.anchored or is_stray or row.summary == "carried":
+    if not row.anchored:
         return False
     if row.summary is None or row.multiplies or (row.summary == "adjustment" and _figures(row) > 2):
         return True
@@ -99,15 +101,20 @@ def _changes_form(sheet: Sheet, columns: Columns, stretch: Stretch, last: Row, r
         is_same_page = sheet.lines[row.line].page == sheet.lines[last.line].page
         return is_same_page and sheet.gap_above(row.line) > 0.9 and not last.entries.keys() <= row.entries.keys()
     is_apart = row.line > last.line + 1 or sheet.gap_above(row.line) > 0.9
-    return last.bulleted != row.bulleted or (is_apart and not row.bulleted)
+    is_reordered = len(last.entries) == len(row.entries) and last.leftmost is not row.leftmost
+    return (
+        last.bulleted != row.bulleted
+        or (is_reordered and not row.bulleted and not row.multiplies)
+        or (is_apart and not row.bulleted)
+    )
 
 
-def _trimmings(columns: Columns, section: Section) -> Iterator[Selection]:
+def _trimmings(columns: Columns, section: Section, stretch: Stretch) -> Iterator[Selection]:
     rows = section.rows
-    regular = _regular(columns, rows)
+    regular = _regular(columns, rows, stretch)
     yield regular, True
-    if columns.total is not None:
-        amount = amount_of(columns, regular)
+    amount = amount_of(columns, regular)
+    if columns.total is not None and all(abs(amount - total) > 0.006 for total in section.closing):
         yield from (
             (each, False) for each in _subsets(columns, section) if abs(amount_of(columns, each) - amount) > 0.001
         )
@@ -117,7 +124,9 @@ def _subsets(columns: Columns, section: Section) -> Iterator[list[Row]]:
     """Other choices of rows, which only a stated sum can bear out."""
     rows = section.rows
     yield rows
-    lefts = [min(entry.left for entry in row.entries.values()) for row in rows]
+    yield [row for row in rows if not row.bare]
+    yield [row for row in rows if _figures(row) > 1]
+    lefts = [row.entries[row.leftmost].left for row in rows]
     outermost = min(lefts) + 4
     yield [row for row, left in zip(rows, lefts, strict=True) if left < outermost]
     yield [row for row in rows if (row.number(columns.total) or 0) > 0]
@@ -133,15 +142,17 @@ def _subsets(columns: Columns, section: Section) -> Iterator[list[Row]]:
         yield rows[start:]
 
 
-def _regular(columns: Columns, rows: list[Row]) -> list[Row]:
-    """The rows less those that are only an amount among fuller ones, such as a modifier or a charge."""
-    typical = _typical(rows)
+def _regular(columns: Columns, rows: list[Row], stretch: Stretch) -> list[Row]:
+    """The rows less a header that was not recognised, a free extra, and a lone amount in a table of fuller rows."""
     if columns.money is None:
         is_header = not rows[0].bulleted and _figures(rows[0]) == 0 < min(map(_figures, rows[1:]), default=0)
         return rows[is_header:]
-    needed = min(_figures(typical), 2)
-    rows = [row for row in rows if _figures(row) > 1 or row.bare <= typical.bare]
-    return [row for row in rows if _figures(row) >= needed + (not _is_charged(columns, row) and needed < 2)] or rows
+    typical = _typical(rows)
+    if stretch.named and _figures(typical) > 1:
+        return [row for row in rows if _figures(row) > 1]
+    kept = [row for row in rows if _figures(row) > 1 or _is_charged(columns, row)]
+    # Bare numbers ahead of the first amount are those of a table, an order or a till.
+    return kept[next((at for at, row in enumerate(kept) if typical.bare or not row.bare), 0) :] or rows
 
 
 def _is_charged(columns: Columns, row: Row) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from fieldwright.engines.layout.terms import FUNCTION_TERMS
 from fieldwright.engines.tables.tokens import Sheet, Token
 from fieldwright.engines.tables.vocabulary import CONJUNCTIONS
 
@@ -10,7 +11,20 @@ _ABBREVIATIONS = frozenset({"mrs.", "prof.", "approx.", "incl.", "excl.", "inc."
 
 
 def sentences(sheet: Sheet) -> Iterator[list[Token]]:
-    """Sentences, joined over the ends of wrapped lines. Lines that are laid out in cells are passed over."""
+    """Sentences, joined over the ends of wrapped lines. Cells and terse lines are passed over."""
+    return filter(_is_worded, _runs(sheet))
+
+
+def _is_worded(run: list[Token]) -> bool:
+    is_list = any(token.text[-1] == "," for token in run[:-2])
+    return (
+        is_list
+        or run[-1].text[-1] in ".!?"
+        or any(len(token.text) > 1 and token.text in FUNCTION_TERMS for token in run)
+    )
+
+
+def _runs(sheet: Sheet) -> Iterator[list[Token]]:
     sentence: list[Token] = []
     for index, line in enumerate(sheet.lines):
         is_prose = all(sheet.document.text[cell.end - 1] in ".!?:,;" for cell in line.cells[:-1])

@@ -16,7 +16,7 @@ from fieldwright.values import Conventions, find, parse
 
 Sort = Literal["word", "number", "percent", "date", "code", "mark", "currency"]
 
-_NUMBER = re.compile(r"(\D{0,6}?)(\d(?:[\d.,'’]{0,24}\d)?|(?<![\w.])\.\d\d)(\D{0,12})")
+_NUMBER = re.compile(r"(\D{0,6}?)(\d(?:[\d.,'’]{0,24}\d)?|(?<!\.)\.\d\d)(\D{0,12})")
 _DATE = re.compile(r"\d{1,4}([./-])\w{1,3}\1\d{2,4}\W?|\d\d?/\d\d\W?|\d\d?:\d\d(:\d\d)?\W?")
 _FRACTION = re.compile(r"([1-7])[/⁄]([2348])")
 _YEAR = re.compile(r"(19|20)\d\d\W?")

@@ -46,6 +46,12 @@ def concepts() -> tuple[Concept, ...]:
     return tuple(found)
 
 
+def is_figure_caption(text: str) -> bool:
+    """Whether the text announces a number, as "qty" and "unit price" do."""
+    caption = terms(text)
+    return any(concept.holds == "number" and caption in concept.captions for concept in concepts())
+
+
 def is_unit(word: str) -> bool:
     """Whether the word is a unit of measure."""
     bare = word.lower().strip(".,()/")
@@ -59,9 +65,12 @@ def summary_of(label: str) -> Summary | None:
     """What a line with these words does, if it sums rows up and is not one of them."""
     every = [term for term in terms(label) if term != DIGITS and term.isalpha()]
     phrase = " ".join(every)
-    if any(phrase == carried or (" " in carried and f" {carried} " in f" {phrase} ") for carried in _CARRIED):
+    if any(
+        phrase == carried or (" " in carried and len(every) < 6 and f" {carried} " in f" {phrase} ")
+        for carried in _CARRIED
+    ):
         return "carried"
-    words = [term for term in every if term not in FUNCTION_TERMS and term not in _FILLERS]
+    words = [term for term in every if not (term in FUNCTION_TERMS or term in QUALIFIERS or term in _FILLERS)]
     totals = sum(term in _TOTALS for term in words)
     known = totals + sum(term in _ADJUSTMENTS for term in words)
     unknown = sum(len(term) > 2 and term not in _TOTALS and term not in _ADJUSTMENTS for term in words)
