@@ -49,6 +49,10 @@ def test_rows_pair_up_by_likeness():
     ]
 
 
+def test_an_empty_list_in_a_row_is_like_an_empty_string():
+    assert f1(judge({"rows": [{"tags": [], "total": 1}]}, {"rows": [{"tags": "", "total": 1}]})) == 1
+
+
 @pytest.mark.parametrize(
     ("expected", "data", "score"),
     [

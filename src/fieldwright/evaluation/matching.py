@@ -108,7 +108,7 @@ def _partners(items: list[Any], labels: list[Any]) -> dict[int, int]:
     without comparing every row with every other.
     """
     free = dict.fromkeys(range(len(items)))
-    ceilings = {at: _likeness(label, label) for at, label in enumerate(labels)}
+    ceilings = {at: _ceiling(label) for at, label in enumerate(labels)}
     partner: dict[int, int] = {}
     wanted = max(ceilings.values(), default=0)
     while wanted:
@@ -129,6 +129,13 @@ def _nearest_first(items: Collection[int], labels: Collection[int], length: int)
     for distance in range(length):
         for i in list(items):
             yield from ((i, j) for j in sorted({i - distance, i + distance}) if i in items and j in labels)
+
+
+def _ceiling(label: Any) -> int:
+    """The most that any value can be like this label."""
+    if isinstance(label, dict | list):
+        return max(sum(map(_ceiling, label.values() if isinstance(label, dict) else label)), 1)
+    return int(label is not None)
 
 
 def _likeness(predicted: Any, expected: Any) -> int:
