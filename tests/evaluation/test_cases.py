@@ -36,6 +36,7 @@ def test_paths_are_relative_to_the_file(tmp_path):
         ("[{}", "not a valid JSON array"),
         ("[3]", "Item 1 .* not a JSON object"),
         ('{"input": "a", "schema": "invoice"}', "needs `expected`"),
+        ('{"input": "a", "expected": {"total": NaN}}', "Write null"),
         ('{"input": "a", "expected": {}}', "needs a `schema`"),
         ('{"input": "a", "file": "b", "expected": {}}', "either `input`"),
         ('{"input": "a", "expected": {}, "spans": {"a": 3}}', "malformed `spans`"),

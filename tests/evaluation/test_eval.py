@@ -76,6 +76,12 @@ def test_a_value_cited_at_the_wrong_place_is_wrong(cases, results):
     assert evaluate(cases, results=results).f1 == 0.5
 
 
+def test_warns_of_labels_that_are_only_written_another_way(cases, results):
+    write_lines(cases, [{**CASES[0], "expected": {"day": "03/04/2025", "total": "1.140,00", "tax": "7"}}])
+    write_lines(results, [{"id": "a", "data": {"day": "2025-04-03", "total": 1140.0, "tax": 8}}])
+    assert "2 of the errors may only be labels in another form" in run("eval", cases, "--results", results).err
+
+
 def test_a_missing_or_malformed_result_is_a_failure(cases, results):
     write_lines(results, [RESULTS[0], {**RESULTS[1], "confidence": "high"}])
     failures = evaluate(cases, results=results).to_dict()["failures"]

@@ -22,7 +22,7 @@ from fieldwright.cli.options import (
 )
 from fieldwright.cli.progress import progress
 from fieldwright.cli.reader import extractor_with_reader
-from fieldwright.cli.terminal import emit, tell
+from fieldwright.cli.terminal import emit, tell, warn
 from fieldwright.errors import FieldwrightError, UsageError
 from fieldwright.evaluation.targets import STANDARD_TARGETS, Targets
 from fieldwright.settings import Settings
@@ -65,6 +65,7 @@ def command(
     from fieldwright.cli.scores import show_comparison, show_summary
     from fieldwright.evaluation.cases import read_cases
     from fieldwright.evaluation.comparison import compare
+    from fieldwright.evaluation.labels import miswritten_labels
     from fieldwright.evaluation.outcomes import outcomes_of
     from fieldwright.evaluation.outputs import check_source, extracted, saved
     from fieldwright.evaluation.summary import summarise
@@ -96,6 +97,8 @@ def command(
         show_summary(summary)
         if comparison:
             show_comparison(comparison)
+    if problem := miswritten_labels(outcomes):
+        warn(problem)
     if report is not None:
         from fieldwright.evaluation.report import render
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -76,6 +77,10 @@ def _case(record: Record, default_schema: Any) -> Case:
     expected, group, spans = content.get("expected"), content.get("group"), content.get("spans") or {}
     if not isinstance(expected, dict):
         raise record.error("needs `expected`: an object with the right value of each labelled field.")
+    try:
+        json.dumps(expected, allow_nan=False)
+    except ValueError:
+        raise record.error("has NaN or Infinity as a label. Write null for a value that is absent.") from None
     if not isinstance(spans, dict) or not all(map(_is_span, spans.values())):
         raise record.error('has malformed `spans`. Write them as {"total": [55, 63]}.')
     return Case(
