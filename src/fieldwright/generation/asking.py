@@ -1,5 +1,6 @@
 """Have a model plan a shape and fill it, by function calls."""
 
+import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -78,12 +79,13 @@ class Author:
         for _ in range(_ATTEMPTS):
             reply = self._call(_FILLING, prompt, asked, "write")
             problems = validator.problems(reply.data or {})
-            if reply.data and not problems and reply.stop == "done":
+            if _is_cut(reply):
+                problems.append(Problem(None, "answer_cut", "The model's answer was cut off, so lists may be short."))
+                asked = _brief(schema, _BRIEF_LIST)
+            if reply.data and not problems:
                 return reply.data, []
             if reply.data:
                 attempts.append((reply.data, problems))
-            if reply.stop == "length":
-                asked = _brief(schema, _BRIEF_LIST)
             prompt = f"{self.request}\n\n{_complaint(reply, problems)}"
         if not attempts:
             raise ModelError(
@@ -119,8 +121,18 @@ def _keys(place: Steps) -> Steps:
     return tuple(step for step in place if step is not EVERY)
 
 
+def _is_cut(reply: Reply) -> bool:
+    """Whether the token limit fell inside the content, and not in chatter after it."""
+    if reply.stop != "length":
+        return False
+    try:
+        return not json.JSONDecoder().raw_decode(reply.text, reply.text.index("{"))
+    except ValueError:
+        return True
+
+
 def _complaint(reply: Reply, problems: list[Problem]) -> str:
-    if reply.stop == "length":
+    if _is_cut(reply):
         return "Your last answer was too long. Keep every value short."
     faults = "".join(f"\n- {problem.path or 'The whole'}: {problem.message}" for problem in problems[:_PROBLEMS_SHOWN])
     return f"Your last answer was {reply.data or 'not a function call'}. Answer again, correcting this:{faults}"

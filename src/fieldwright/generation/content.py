@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -45,7 +45,7 @@ class Content:
     data: Any
     origins: dict[str, Origin]
     warnings: list[Problem]
-    usage: Usage = Usage()
+    usage: Usage = field(default_factory=Usage)
 
 
 def compose(brief: Brief, model: str | LLM | None) -> Content:
@@ -111,11 +111,12 @@ def _with_model(brief: Brief, outline: Outline, shape: Shape, model: str | LLM) 
     rejected = frozenset(problem.path.removeprefix(prefix) for problem in problems if problem.path)
     filler = Filler("model", sample_optional=False, rejected=rejected)
     content = _filled(brief, whole, offered.get(_ITEMS) if whole.item else offered, filler)
-    return replace(content, usage=author.usage)
+    cut = [problem for problem in problems if problem.code == "answer_cut"]
+    return replace(content, warnings=[*cut, *content.warnings], usage=author.usage)
 
 
 def _filled(brief: Brief, shape: Shape, offered: Any, filler: Filler) -> Content:
-    """The filled shape. Under a schema, values that break it give way to samples, then optional samples are left out."""
+    """Values that break the schema give way to samples. If that is not enough, optional samples are left out."""
     data = filler.fill(shape, offered)
     if brief.schema is None:
         return Content(data, filler.origins, [])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from fieldwright.errors import FormatError
@@ -10,6 +11,7 @@ from fieldwright.formats import FORMATS, Format, loads
 from fieldwright.formats.columns import nest
 from fieldwright.formats.losses import Losses
 from fieldwright.generation.blocks import blocks
+from fieldwright.generation.prompts import read_outline
 
 _NAME = "|".join(FORMATS)
 _CONVERTS = re.compile(
@@ -18,8 +20,10 @@ _CONVERTS = re.compile(
     re.IGNORECASE,
 )
 _SHOWS_SHAPE = re.compile(r"\b(like|example|template|shaped?|structure|layout|form)\b[^.\n]{0,30}\W*$", re.IGNORECASE)
-_UNMARKED_START = re.compile(r":[ \t]*\n|\n[ \t]*\n|: |\n|[{\[<]")
-_MOST_STARTS = 6
+_END_OF_INSTRUCTION = re.compile(r"\n(?![^\n]{0,200} [^\n]{0,200}:[ \t]*\r?\n)")
+_OPENING = re.compile(r"(?<!\S)[{\[<]")
+_CLOSING = {"{": "}", "[": "]", "<": ">"}
+_MOST_BLOCKS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,46 +36,62 @@ class Embedded:
     to_convert: bool
 
 
+@dataclass(frozen=True, slots=True)
+class _Stretch:
+    """A part of the prompt that may be a document."""
+
+    code: str
+    before: str
+    after: str = ""
+    label: str | None = None
+    """None unless the stretch is marked as code."""
+
+
 def find_embedded(prompt: str, target: Format) -> Embedded | None:
     """The document that the prompt holds, if any. A broken one that it asks to convert is an error."""
     failure = None
-    for code, label, before, after in _candidates(prompt):
-        instruction = f"{before}\n\n{after}"
-        named = [name for name in FORMATS if name == label or re.search(rf"\b{name}\b", instruction, re.IGNORECASE)]
-        sources = [name for name in named if name != target]
-        to_convert = bool(_CONVERTS.search(instruction)) and bool(sources or not _SHOWS_SHAPE.search(before[-200:]))
-        # Much prose is valid YAML or CSV by accident, so these count only where the prompt names them.
-        likely = [name for name in named if name == label] or sources
-        for source in dict.fromkeys([*likely, "json", "xml", "toml", *([] if to_convert else named)]):
+    for stretch in _stretches(prompt):
+        instruction = f"{stretch.before}\n\n{stretch.after}"
+        named = [name for name in FORMATS if name != target and re.search(rf"(?i)\b{name}\b(?!-)", instruction)]
+        is_example = bool(_SHOWS_SHAPE.search(stretch.before[-200:]))
+        to_convert = bool(_CONVERTS.search(instruction)) and (bool(named) or not is_example)
+        if not (to_convert or is_example):
+            continue
+        stated = [name for name in FORMATS if name == stretch.label] or named
+        for source in dict.fromkeys([*stated, "json", "xml", "toml", *_loose_formats(stretch, target, is_example)]):
             losses = Losses()
             try:
-                data = _structured(loads(code.strip() if source == "xml" else code, source, losses), source, target)
+                if data := _structured(loads(stretch.code.strip("\r\n"), source, losses), source, target):
+                    return Embedded(data, losses, instruction, to_convert)
             except FormatError as error:
-                failure = failure or (error if to_convert and source in likely else None)
-                continue
-            if data and (to_convert or _SHOWS_SHAPE.search(before[-200:])):
-                return Embedded(data, losses, instruction, to_convert)
+                failure = failure or (error if to_convert and source in stated else None)
     if failure:
         raise FormatError(f"The document in the prompt cannot be converted. {failure}")
     return None
 
 
-def _candidates(prompt: str) -> Iterator[tuple[str, str, str, str]]:
-    """Each stretch that may be a document, with its label and the text before and after it."""
-    marked = list(blocks(prompt))[:_MOST_STARTS]
+def _loose_formats(stretch: _Stretch, target: Format, is_example: bool) -> list[Format]:
+    """Much prose is valid YAML or CSV by accident, so these need more than that it parses."""
+    if is_example:
+        return [target] if stretch.label is not None else []
+    describes_no_shape = stretch.label is not None and read_outline(stretch.before, target).shape.is_leaf
+    return ["yaml", "csv"] if describes_no_shape else []
+
+
+def _stretches(prompt: str) -> Iterator[_Stretch]:
+    marked = list(islice(blocks(prompt), _MOST_BLOCKS))
     for block in marked:
-        yield block.code, block.label, prompt[: block.start], prompt[block.end :]
-    if not marked:
-        for start, _ in zip(_UNMARKED_START.finditer(prompt), range(_MOST_STARTS), strict=False):
-            at = start.start() if start[0] in "{[<" else start.end()
-            yield prompt[at:], "", prompt[:at], ""
-            # Starting any later would drop the head of a broken document, and convert the rest as if it were whole.
-            if "\n" in start[0] and (
-                prompt[at:].lstrip()[:1] in "{[<" or ":" in prompt[at:].lstrip().partition("\n")[0][:-1]
-            ):
-                return
-            if start[0] in "{[<":
-                return
+        yield _Stretch(block.code, prompt[: block.start], prompt[block.end :], block.label)
+    if marked:
+        return
+    # Only the earliest starts are tried, since a later one would convert the tail of a broken document as if whole.
+    opening = _OPENING.search(prompt)
+    start = _END_OF_INSTRUCTION.search(prompt)
+    if start and (not opening or start.end() <= opening.start()):
+        yield _Stretch(prompt[start.end() :], prompt[: start.start()])
+    if opening and (not start or not prompt[start.end() : opening.start()].strip()):
+        end = prompt.rfind(_CLOSING[opening[0]]) + 1 or len(prompt)
+        yield _Stretch(prompt[opening.start() : end], prompt[: opening.start()], prompt[end:])
 
 
 def _structured(data: Any, source: str, target: Format) -> Any:

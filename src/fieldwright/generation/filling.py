@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from fieldwright.errors import LimitError
 from fieldwright.formats.paths import Steps, spell
-from fieldwright.generation.shape import MAX_VALUES, Shape
+from fieldwright.generation.shape import GIVEN, MAX_VALUES, Shape
 
 if TYPE_CHECKING:
     from fieldwright.generation.samples import Sampler
@@ -45,12 +45,11 @@ class Filler:
         if len(self.origins) >= MAX_VALUES:
             raise LimitError(f"The shape has more than {MAX_VALUES:,} values. Ask for shorter lists or fewer fields.")
         path = spell(place)
+        if GIVEN in shape.rules and self.origin != "model":
+            offered = shape.rules[GIVEN]
         if not _is_empty(offered) and path not in self.rejected:
             self.origins[path] = self.origin
             return offered
-        if "x-given" in shape.rules:
-            self.origins[path] = "extracted"
-            return shape.rules["x-given"]
         self.origins[path] = "sample"
         return self._sampler.sample(place, shape.rules)
 

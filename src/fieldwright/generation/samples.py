@@ -96,7 +96,8 @@ _RANGES: dict[str, tuple[float, float]] = {
 }
 _NAMED_TYPES = {
     "boolean": r"^(is|has|can|allow|use) |\b(active|enabled|disabled|verified|required|available|visible|flag)$",
-    "integer": r"\b(age|years?|count|quantity|qty|port|seconds|minutes|hours|days|weeks|points|size)$|^(num|number of) ",
+    "integer": r"\b(age|years?|count|quantity|qty|port|seconds|minutes|hours|days|weeks|points|size)$|"
+    r"^(num|number of) ",
     "number": r"\b(price|amount|cost|total|fee|rent|salary|rate|rating|score|weight|height|width|length|"
     r"temperature|latitude|longitude|kg|km|cm|mm)$",
 }

@@ -12,6 +12,9 @@ from fieldwright.schemas import Field
 
 MAX_DEPTH = 30
 MAX_VALUES = 10_000
+_VALUE_KEYWORDS = {"type", "enum", "format", "minimum", "maximum"}
+GIVEN = "x-given"
+"""The rule that holds a value which the prompt states outright."""
 
 
 @dataclass(slots=True, eq=False)
@@ -103,6 +106,3 @@ class Shape:
             }
         stated = {key: value for key, value in self.rules.items() if key in _VALUE_KEYWORDS}
         return {"type": ["string", "number", "boolean"], **stated}
-
-
-_VALUE_KEYWORDS = {"type", "enum", "format", "minimum", "maximum"}

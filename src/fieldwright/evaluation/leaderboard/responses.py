@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -33,7 +33,8 @@ class Contestant:
 
     def key(self, task: Task) -> str:
         """Changes with anything that bears on the response, but not with the grader's paths."""
-        asked = [self.mode, self.llm and self.llm.identity, task.id, task.format, task.prompt]
+        llm = replace(self.llm, mode="auto") if self.llm and self.mode == "raw" else self.llm
+        asked = [self.mode, llm and llm.identity, task.id, task.format, task.prompt]
         return hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:16]
 
 

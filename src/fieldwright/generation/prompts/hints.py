@@ -1,8 +1,11 @@
 """Read a value's type, choices and range from the words that describe it."""
 
+import json
 import re
 from dataclasses import dataclass, field
 from typing import Any
+
+from fieldwright.generation.shape import GIVEN
 
 _TYPES: dict[str, dict[str, Any]] = {
     r"date[- ]?times?|timestamps?": {"type": "string", "format": "date-time"},
@@ -25,6 +28,8 @@ _RANGE = re.compile(r"(?:between |from |^\W{0,4}|, )(-?\d{1,15}) ?(?:and|to|-|â€
 _EXAMPLES = re.compile(r"(?:such as|e\.g\.,?|for example,?) ([^().;]{1,200})")
 _CHOICES = re.compile(r"(?:one of:? |either )([^().;]{1,200})|^\W{0,3}?([^().;:]{1,200}(?: or |\|)[^().;]{1,40})\)?$")
 _SEPARATOR = re.compile(r",? or |,? and |,|\|")
+_LITERAL = re.compile(r"""[:=] *(?:"([^"]*)"|'([^']*)'|(-?\d[\w.:-]*|true|false|\S+@\S+|[A-Z]\S*(?: [A-Z]\S*)*))""")
+_NUMBER_OR_BOOLEAN = re.compile(r"true|false|-?(0|[1-9][0-9]{0,15})(\.[0-9]{1,15})?")
 _LONGEST = 600
 
 
@@ -56,6 +61,14 @@ def read_hint(text: str) -> Hint:
         low, high = sorted(map(int, span.groups()))
         rules |= {"type": rules.get("type", "number"), "minimum": low, "maximum": high}
     return Hint(rules, is_list)
+
+
+def read_given(text: str) -> Hint | None:
+    """The value itself, as in `: 36` or `= "Ada"`."""
+    if not (literal := _LITERAL.fullmatch(text[:_LONGEST].strip())):
+        return None
+    value = literal[literal.lastindex or 0]
+    return Hint({GIVEN: json.loads(value) if literal[3] and _NUMBER_OR_BOOLEAN.fullmatch(value) else value})
 
 
 def _rules(match: re.Match[str] | None) -> dict[str, Any]:

@@ -1,12 +1,11 @@
 """Read a whole prompt: its lists line by line, and its prose sentence by sentence."""
 
-import json
 import re
 from dataclasses import dataclass
 
 from fieldwright.formats import FORMATS, Format
-from fieldwright.formats.paths import Steps, spell
-from fieldwright.generation.prompts.hints import Hint, read_hint
+from fieldwright.formats.paths import Steps
+from fieldwright.generation.prompts.hints import read_given, read_hint
 from fieldwright.generation.prompts.prose import Sentence
 from fieldwright.generation.prompts.sketch import Sketch
 from fieldwright.generation.prompts.tokens import Token, sentences, tokenize
@@ -16,8 +15,11 @@ from fieldwright.generation.shape import Shape
 _BULLET = re.compile(r"(?P<indent> *)(?P<bullet>(?:[-*+•]|\d{1,3}[.)]) +)?")
 _FORMAT_NAME = re.compile(rf"\b(?:{'|'.join(FORMATS)})\b", re.IGNORECASE)
 _FACT = re.compile(r"\d|\w@\w|[a-z,:] +[A-Z][a-z]")
-_LITERAL = re.compile(r"""[:=] *(?:"([^"]*)"|'([^']*)'|(-?\d[\w.:-]*|true|false|\S+@\S+|[A-Z]\S*(?: [A-Z]\S*)*))""")
-_NUMBER_OR_BOOLEAN = re.compile(r"true|false|-?(0|[1-9][0-9]{0,15})(\.[0-9]{1,15})?")
+_WHOLE_LIST = re.compile(
+    r"\b(?:JSON|YAML|TOML|XML) (?:array|list) of (?:[\w-]+ ){0,2}?(?P<name>[a-z]+s),? (?:each |with)"
+)
+_ENUMERATION = re.compile(r"\b((?:columns|headers|fields|keys):? )([\w ]{1,60},[\w ,]{1,400})")
+_ITEM = re.compile(r"(?:^|(?<=, )|(?<=and ))(?!and )[A-Za-z]+(?: (?!and )[A-Za-z]+){1,2}(?=,| and |$)")
 _ROW_COUNT = re.compile(
     rf"\b({'|'.join(COUNTS)}|\d{{1,3}}) (?:[\w-]+ ){{0,2}}?(?!columns|fields|headers)[a-z]+s\b|one row"
 )
@@ -51,14 +53,37 @@ def read_outline(prompt: str, format: Format) -> Outline:
     shape = reader.read(lines, marked_only=listed)
     count = _ROW_COUNT.search(" ".join(line.text for line in lines if not line.is_item).lower())
     rows = count and (COUNTS.get(count[1] or "one") or int(count[1]))
+    if (asked := _WHOLE_LIST.search(prompt[:200])) and shape.members and format != "csv":
+        shape = _as_list(shape, asked["name"], rows or 1, format)
     explicit = bool(shape.members) and not reader.sketch.guessed
     return Outline(shape, explicit, "\n".join(reader.facts), rows or None)
+
+
+def _as_list(record: Shape, name: str, length: int, format: Format) -> Shape:
+    """The shape of "a list of users with ...", unless the record already holds that list."""
+    if name in record.members or any(
+        not member.is_leaf for member in record.members.values() if len(record.members) == 1
+    ):
+        return record
+    records = Shape(item=record, min_items=length)
+    return records if format in ("json", "yaml") else Shape({name: records})
+
+
+def _quote_phrases(text: str) -> str:
+    """Mark the names of several words in "the columns first name, date of birth and email"."""
+
+    def quoted(item: re.Match[str]) -> str:
+        first, *rest = item[0].lower().split()
+        is_name = rest and not {word for word in (first, *rest) if word not in ("first", "of")} & STOP_WORDS
+        return f'"{item[0]}"' if is_name and "of" not in (first, rest[-1]) else item[0]
+
+    return _ENUMERATION.sub(lambda found: found[1] + _ITEM.sub(quoted, found[2]), text)
 
 
 def _line(text: str) -> _Line:
     start = _BULLET.match(text)
     assert start
-    body = text[start.end() :].rstrip()
+    body = _quote_phrases(text[start.end() :].rstrip())
     entry = _entry(body)
     is_entry = entry and (entry.marked or read_hint(entry.rest).is_typed or (start["indent"] and not entry.rest))
     return _Line(body, len(start["indent"]), bool(start["bullet"] or is_entry))
@@ -85,12 +110,6 @@ def _entry(text: str) -> _Entry | None:
     return None
 
 
-def _value(literal: re.Match[str]) -> object:
-    """The value of `age: 36` or `name = "Ada"`."""
-    text = literal[literal.lastindex or 0]
-    return json.loads(text) if literal[3] and _NUMBER_OR_BOOLEAN.fullmatch(text) else text
-
-
 class _Reader:
     def __init__(self, format: Format) -> None:
         self.sketch = Sketch(format)
@@ -112,12 +131,13 @@ class _Reader:
 
     def _read_entry(self, entry: _Entry, parent: Steps) -> Steps:
         sketch, steps, hint = self.sketch, entry.steps, read_hint(entry.rest)
-        if not hint.is_typed and (literal := _LITERAL.fullmatch(entry.rest)):
-            hint = Hint({"x-given": _value(literal)})
+        if not hint.is_typed:
+            hint = read_given(entry.rest) or hint
         if sketch.format == "csv":
-            return sketch.put((spell(steps) if len(steps) > 1 else steps[0],), hint)[:0]
-        if sketch.format == "xml" and re.search(r"^\W*(an )?attribute", entry.rest):
-            steps = (*steps[:-1], f"@{str(steps[-1]).removeprefix('@')}")
+            sketch.put_column(steps, hint)
+            return ()
+        if re.match(r"\W{0,4}(an )?attribute", entry.rest):
+            steps = sketch.as_attribute(steps)
         parent = parent or sketch.root
         is_whole_path = parent[:1] == steps[:1] and (len(steps) > 1 or parent == sketch.root)
         return sketch.put(steps if is_whole_path else (*parent, *steps), hint)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from fieldwright.formats.paths import EVERY, Step, Steps
 from fieldwright.generation.prompts import vocabulary as words
+from fieldwright.generation.prompts.hints import Hint, read_given, read_hint
 from fieldwright.generation.prompts.tokens import Token
 
 
@@ -36,6 +37,13 @@ class Phrase:
     @property
     def name(self) -> str:
         return next(step for step in reversed(self.steps) if isinstance(step, str))
+
+    @property
+    def picks_item(self) -> bool:
+        return self.each or self.index is not None
+
+    def hint(self) -> Hint:
+        return read_given(self.note) or read_hint(self.note)
 
     @property
     def item_step(self) -> Step:
@@ -71,7 +79,7 @@ def read_phrase(tokens: list[Token], start: int) -> Phrase | None:
     """The phrase that starts at this token, if it has a word that could be a name."""
     cursor, phrase = Cursor(tokens, start), Phrase()
     _read_determiners(cursor, phrase)
-    picks_item = phrase.each or phrase.index is not None or cursor.word() in ("item", "entry")
+    picks_item = phrase.picks_item or cursor.word() in ("item", "entry")
     if picks_item and cursor.word() in words.ITEM_NOUNS and cursor.word(1) in words.INSIDE:
         phrase.is_list = True
         cursor.at += 2
@@ -91,6 +99,9 @@ def read_phrase(tokens: list[Token], start: int) -> Phrase | None:
     if (token := cursor.token()) and token.is_note:
         phrase.note = f"{phrase.note} {token.text}".strip()
         phrase.is_root |= "root" in token.word
+        cursor.at += 1
+    if cursor.take({"="}) and (token := cursor.token()):
+        phrase.note = f"={token.text}"
         cursor.at += 1
     phrase.is_list |= phrase.noun in words.LIST_NOUNS
     phrase.end = cursor.at
@@ -153,7 +164,7 @@ def _read_trailing_noun(cursor: Cursor, phrase: Phrase) -> None:
     phrase.is_root |= bool(cursor.take({"root"}))
     if cursor.take({"child"}):
         phrase.noun = "element"
-    if phrase.each or phrase.index is not None:
+    if phrase.picks_item:
         cursor.take({"entry", "item"})
     noun = cursor.take(words.NOUNS) or cursor.take(words.PLURAL_NOUNS) or ("root" if phrase.is_root else "")
     if noun:

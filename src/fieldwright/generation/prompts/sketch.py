@@ -1,7 +1,7 @@
 """The shape so far, while a prompt is being read."""
 
 from fieldwright.formats import Format
-from fieldwright.formats.paths import EVERY, Step, Steps
+from fieldwright.formats.paths import EVERY, Step, Steps, spell
 from fieldwright.generation.prompts.hints import Hint
 from fieldwright.generation.prompts.vocabulary import is_singular, plurals
 from fieldwright.generation.shape import MAX_DEPTH, Shape
@@ -31,9 +31,7 @@ class Sketch:
     def put(self, steps: Steps, hint: Hint | None = None) -> Steps:
         """Add a path, stepping into lists where it leaves that out. Returns the path as it was added."""
         hint = hint or Hint()
-        if self.format == "csv":
-            hint = Hint({"type": "string"}) if hint.is_list else hint
-        elif hint.is_list and isinstance(steps[-1], str):
+        if hint.is_list and isinstance(steps[-1], str):
             steps = (*steps, EVERY)
         place: Steps = ()
         for step in steps[: MAX_DEPTH // 2]:
@@ -50,6 +48,15 @@ class Sketch:
                 self.places[step] = place
         self.shape.add(place, hint.rules)
         return place
+
+    def put_column(self, steps: Steps, hint: Hint) -> None:
+        """Add a CSV column, whose name is one key and whose cell is one value."""
+        name = spell(steps) if len(steps) > 1 else steps[0]
+        self.put((name,), Hint({"type": "string"}) if hint.is_list else hint)
+
+    def as_attribute(self, steps: Steps) -> Steps:
+        """The path of a key that is called an attribute, which only XML has."""
+        return (*steps[:-1], f"@{str(steps[-1]).removeprefix('@')}") if self.format == "xml" else steps
 
     def _wrapped(self, node: Shape, place: Steps, step: Step) -> str | None:
         """The `moon` of a `moons` list. XML may write the list as one element round its items."""

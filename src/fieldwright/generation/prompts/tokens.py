@@ -9,7 +9,7 @@ from fieldwright.formats.paths import EVERY, Steps, parse_path
 _TOKEN = re.compile(
     r"""
     (?P<note>\([^()]{0,400}\))
-    | (?P<other>(?:https?://|[\w.+-]{1,64}(?<![.])@)\S+ | [eE]\.g\.? | i\.e\.? | \d[\w.:/-]*(?<![.:]))
+    | (?P<other>(?:https?://|[\w.+-]{1,64}(?<![.])@)\S+ | [eE]\.g\.? | i\.e\.? | (?<!\w)-?\d[\w.:/-]*(?<![.:]))
     | `(?P<code>[^`]{1,200})`
     | (?<!\w)(?P<quote>["'“‘])(?P<quoted>[^"'“”‘’]{1,200})["'”’](?!\w)
     | <(?P<tag>[^\W\d][\w.:-]{0,80})\ ?/?>

@@ -15,10 +15,8 @@ PLURAL_NOUNS = {f"{noun}s": noun for noun in NOUNS - {"tag", "root", "list"}} | 
 ITEM_NOUNS = _words("element item entry object table member record row one elements items entries objects")
 
 ORDINALS = {word: index for index, word in enumerate(["first", "second", "third", "fourth", "fifth", "sixth"])}
-COUNTS = {
-    word: count
-    for count, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)
-}
+_NUMERALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+COUNTS = {word: count for count, word in enumerate(_NUMERALS, 1)}
 EACH = _words("each every all")
 DETERMINERS = _words("the a an its their this that these those another any") | EACH
 MODIFIERS = _words("top-level child nested optional required following single separate repeated own same main")
@@ -35,7 +33,8 @@ HOLDS = _words(
 ASKS = _words("put group add use repeat comes provide return output want expects")
 FILLERS = _words(
     "which that who is are be must should will also itself directly located found nested placed included part "
-    "present appear appears exist exists together then finally each both just only followed by go goes sits sit belongs ,"
+    "present appear appears exist exists "
+    "together then finally each both just only followed by go goes sits sit belongs ,"
 )
 """These may stand between two names without changing how they relate."""
 
