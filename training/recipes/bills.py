@@ -1,5 +1,6 @@
 """Invoices and receipts: many generated documents first, then the few real ones among fresh generated ones."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,7 @@ from training.recipes.steps import generated, prepare, report
 
 _FRESH_SHARE = 0.08
 _FRESH_WEIGHT = 0.3
+_MOST_OF_A_LAYOUT = 5
 
 
 def invoice(shared: Path, seed: int) -> Profile:
@@ -23,7 +25,7 @@ def invoice(shared: Path, seed: int) -> Profile:
 
 
 def receipt(shared: Path, seed: int) -> Profile:
-    return _fit("receipt", {"receipt": 1500}, {"receipts-sroie": 0.6, "receipts-world": 2}, shared, seed)
+    return _fit("receipt", {"receipt": 1500}, {"receipts-sroie": 1, "receipts-world": 2}, shared, seed)
 
 
 def _fit(name: str, families: Mapping[str, int], sets: Mapping[str, float], shared: Path, seed: int) -> Profile:
@@ -33,10 +35,10 @@ def _fit(name: str, families: Mapping[str, int], sets: Mapping[str, float], shar
     exercises = [
         lesson.exercise
         for family, count in families.items()
-        for lesson in prepare(course, generated(family, count, seed), offline)
+        for lesson in prepare(course, (replace(case, group=None) for case in generated(family, count, seed)), offline)
     ]
     course.base = course.fit(
-        exercises, Plan(hidden_features=2000, least_groups=4, hidden_pull=8, direct_pull=1.5, seed=seed)
+        exercises, Plan(hidden_features=2000, least_groups=5, hidden_pull=8, direct_pull=1.5, seed=seed)
     )
 
     real = [
@@ -58,8 +60,12 @@ def _fit(name: str, families: Mapping[str, int], sets: Mapping[str, float], shar
 
 
 def _public_cases(shared: Path, folder: str) -> Iterator[Case]:
-    """A train split, with its addresses written as ours are: without the country."""
+    """A train split with a few cases of each layout, and its addresses written as ours are: without the country."""
+    taken: Counter[str | None] = Counter()
     for case in read_cases(shared / "data" / folder / "train.jsonl"):
+        taken[case.group] += 1
+        if taken[case.group] > _MOST_OF_A_LAYOUT:
+            continue
         addresses = {
             name: join_address([label]) for name, label in case.expected.items() if label and "address" in name
         }

@@ -74,12 +74,10 @@ class Contexts:
             # A caption that has its value beside it says little about the cell below.
             relation = "over" if self._is_answered(node.up) else "above"
             context.add(self._relation(relation, self._terms(node.up)[-_WINDOW_TERMS:]))
-            context.shared["above:colon" if node.up.text.endswith(":") else "above:plain"] = 1.0
+            context.shared[f"above:ends={_mark(node.up.text[-1])}"] = 1.0
             context.shared["above:figure" if node.up.is_figure else "above:words"] = 1.0
         if node.header and node.header is not node.up:
             context.add(self._relation("column", self._terms(node.header)[-_CAPTION_TERMS:]))
-        if node.down and len(node.down.cell.words) <= _CAPTION_TERMS:
-            context.add(self._relation("below", self._terms(node.down)[:4]))
         headings = [self._heading(node), node.left and node.left.text.endswith(":") and self._heading(node.left)]
         if heading := min(filter(None, headings), key=lambda heading: heading.steps, default=None):
             context.add(self._relation("heading", heading.text))
@@ -178,6 +176,9 @@ class Contexts:
         context = Context(
             {f"next={' '.join(following[:1])}": 1.0, f"trail={_mark(text[offset:end].lstrip()[:1])}": 1.0}
         )
+        if node.down and len(node.down.cell.words) <= _WINDOW_TERMS:
+            context.add(self._relation("below", self._terms(node.down)[:4]))
+            context.shared[f"below:starts={_mark(node.down.text[0])}"] = 1.0
         if following:
             context.add(self._relation("after", following))
         if text[offset:end][:1].strip():

@@ -60,7 +60,7 @@ class Grid:
             ]
             for column, cell in enumerate(line.cells):
                 node = Node(cell, document.text[cell.start : cell.end], index, column, row[-1] if row else None)
-                _link(node, earlier)
+                _link(node, earlier, alone=len(line.cells) == 1)
                 row.append(node)
             self.rows.append(row)
         self.nodes = [node for row in self.rows for node in row]
@@ -80,7 +80,7 @@ class Grid:
         return Span(node.cell.start, last.end)
 
 
-def _link(node: Node, earlier: list[list[Node]]) -> None:
+def _link(node: Node, earlier: list[list[Node]], *, alone: bool) -> None:
     cell = node.cell
     height = max(cell.bottom - cell.top, 1.0)
     for row in earlier:
@@ -95,7 +95,9 @@ def _link(node: Node, earlier: list[list[Node]]) -> None:
         node.up, node.header = up, up.header if up.is_figure else up
         if up.down is None or (up.down.line == node.line and not up.down.joined):
             up.down = node
-            node.joined = gap < _BLOCK_REACH and _misalignment(up.cell, cell) < 2 * height
+            # Lines that stand alone need no common edge: tills and scanners centre them roughly.
+            aligned = _misalignment(up.cell, cell) < (4 if alone and len(row) == 1 else 2) * height
+            node.joined = gap < _BLOCK_REACH and aligned
             node.depth = up.depth + 1 if node.joined else 0
         return
 

@@ -141,7 +141,9 @@ class Pools:
                 continue
             if (wide := self._grid.with_neighbours(node)).end > node.cell.end:
                 yield self._plain(wide, "widened")
-            for run in pieces.stacks(node, 3 if len(node.text) < 25 else 2, lambda upper: upper.next_in_block):
+            for run in pieces.stacks(
+                node, 4 if len(node.text) < 10 else 3 if len(node.text) < 25 else 2, lambda upper: upper.next_in_block
+            ):
                 if run[-1].is_figure or ":" in run[-1].text:
                     break
                 spans = tuple(part.span for part in run)
@@ -152,7 +154,8 @@ class Pools:
             if _is_price(node) or len(node.text) > 160:
                 continue
             hinted = self._hints_address(node)
-            for start, end in [node.span, *pieces.segment_runs(node)] if hinted else ():
+            wide = self._grid.with_neighbours(node)
+            for start, end in [*dict.fromkeys([node.span, wide]), *pieces.segment_runs(node)] if hinted else ():
                 if (span := pieces.trimmed(self._text, start, end)) and " " in self._text[span.start : span.end]:
                     yield from self._address([span], [node])
             if hinted or (node.down and self._hints_address(node.down)):
