@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from training.generator.verbs import spread
@@ -20,6 +21,9 @@ class Line:
     @property
     def total(self) -> float:
         return round(self.quantity * self.unit_price * (1 - self.discount / 100), 2)
+
+    def labels(self, shown: Container[str]) -> dict[str, str | float]:
+        return {key: getattr(self, key) for key in ("description", "quantity", "unit_price", "total") if key in shown}
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,7 +38,8 @@ def arrange(writer: Writer, pairs: Sequence[Pair], manner: str, width: int = 0) 
             joiner = writer.rng.choice(["    ", "        ", " | ", "  ·  ", ", ", " / "])
             return [joiner.join(inline[start : start + 3]) for start in range(0, len(inline), 3)]
         case "colons":
-            return grid.table([(caption, f": {value}") for caption, value in pairs], "<<", gap=writer.rng.randint(1, 4))
+            rows = [(caption, ": " + value.replace("\n", "\n  ")) for caption, value in pairs]
+            return grid.table(rows, "<<", gap=writer.rng.randint(1, 4))
         case "dotted":
             size = max(len(caption) for caption, _ in pairs) + 4
             return grid.table([(caption.ljust(size, ".") + colon, value) for caption, value in pairs], "<<", gap=1)

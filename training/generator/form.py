@@ -37,8 +37,8 @@ def _invoice_asked_anew(rng: Random) -> Case:
     (topic,) = load_topics("invoice_fields.ini")
     writer = Writer(rng, "regions", "invoice/*.ini")
     text = write_invoice(writer, writer.say("plan"))
-    settled = set(writer.options("fields")) - writer.unsure
-    fields = [field for field in topic.fields if field.key in writer.labels or field.key in settled]
+    tracked = {*writer.labels, *writer.options("fields")}
+    fields = [field for field in topic.fields if field.key in tracked]
     return inline_case(writer, topic, text, rng.sample(fields, min(len(fields), 9)))
 
 
@@ -51,14 +51,14 @@ def _pairs(writer: Writer, topic: Topic, dense: bool) -> list[Pair]:
             pairs.append((caption, writer.say(f"${field.key}")))
         elif writer.chance(0.35) and field.type not in ("boolean", "enum"):
             pairs.append((caption, writer.say("blank")))
-        if dense and field.type in _NEAR_MISS_TYPES and writer.chance(0.3):
+        if dense and field.type in _NEAR_MISS_TYPES and len(caption) > 5 and writer.chance(0.3):
             pairs.insert(len(pairs) - writer.rng.randint(0, 1), _near_miss(writer, field, caption))
     if writer.chance(0.5):
         writer.rng.shuffle(pairs)
     if writer.language == "en":
-        for _ in range(writer.rng.randint(3, 10) if dense else writer.rng.choice([0, 0, 1, 2])):
-            caption, _, value = writer.say("office_use").partition(": ")
-            pairs.insert(writer.rng.randint(0, len(pairs)), (caption, value))
+        count = writer.rng.randint(3, 12) if dense else writer.rng.choice([0, 0, 1, 2])
+        for pair in dict(writer.fill(writer.bank["office_use"]).split(": ") for _ in range(count)).items():
+            pairs.insert(writer.rng.randint(0, len(pairs)), pair)
     return pairs
 
 
@@ -67,7 +67,7 @@ def _caption(writer: Writer, field: TopicField) -> str:
         return writer.fill(field.captions)
     caption = writer.fill(field.captions)
     if writer.chance(0.3):
-        caption = writer.rng.choice(field.names).removeprefix("is_").replace("_", " ").capitalize()
+        caption = field.name(writer).removeprefix("is_").replace("_", " ").capitalize()
     if writer.chance(0.2):
         for word, short in (entry.split(":") for entry in writer.options("abbreviations")):
             caption = re.sub(rf"\b{word}\b", short, caption, flags=re.IGNORECASE)
@@ -87,7 +87,7 @@ def _entry(writer: Writer, field: TopicField) -> Fact:
     if field.type == "list":
         joiner = writer.rng.choice([", ", ", ", "; ", "\n", "\n- "])
         return Fact("- " * (joiner == "\n- ") + joiner.join(fact.value), fact.value)
-    return fact
+    return Fact(fact.value, fact.value) if field.type == "string" else fact
 
 
 def _near_miss(writer: Writer, field: TopicField, caption: str) -> Pair:

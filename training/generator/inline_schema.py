@@ -16,6 +16,7 @@ _JSON_TYPES: dict[str, dict[str, Any]] = {
     "boolean": {"type": "boolean"},
     "list": {"type": "array", "items": {"type": "string"}},
     "date": {"type": "string", "format": "date"},
+    "time": {"type": "string", "x-kind": "time"},
 }
 _NAME_PARTS = [("first_name", "last_name"), ("first_name", "last_name"), ("given_name", "surname")]
 
@@ -29,15 +30,16 @@ class _Property:
 
 def inline_case(writer: Writer, topic: Topic, text: str, fields: Sequence[TopicField]) -> Case:
     """A case that asks for some of these fields, mostly ones that the text states."""
-    fields = [field for field in fields if field.key in writer.labels or field.key not in writer.unsure]
+    fields = [field for field in fields if writer.settled(field.key)]
     share = writer.rng.choice([0.4, 0.7, 0.9, 1])
     asked = [field for field in fields if writer.chance(share if field.key in writer.labels else share * 0.6)]
     asked = asked or [writer.rng.choice(fields)]
     if writer.chance(0.5):
         writer.rng.shuffle(asked)
     described = writer.chance(0.5)
-    only_person = sum(field.type == "person" for field in topic.fields) == 1
-    properties = [part for field in asked for part in _properties(writer, field, described, split=only_person)]
+    people = [field for field in topic.fields if field.type == "person"]
+    subject = people[0] if people == [topic.fields[0]] else None
+    properties = [part for field in asked for part in _properties(writer, field, described, split=field is subject)]
     if "rows" in writer.labels and writer.chance(0.85):
         properties.append(_rows(writer, topic, described))
     if writer.chance(0.3):
@@ -48,30 +50,32 @@ def inline_case(writer: Writer, topic: Topic, text: str, fields: Sequence[TopicF
 
 def _schema(writer: Writer, field: TopicField, described: bool) -> dict[str, Any]:
     schema = dict(_JSON_TYPES.get(field.type, {"type": "string"}))
-    description = field.description
     if field.type == "enum":
         schema["enum"] = list(field.choices)
-    elif field.type == "time":
-        schema["x-kind"] = "time"
     elif field.type == "email" and writer.chance(0.3):
         schema["format"] = "email"
     if described:
-        schema["description"] = writer.rng.choice([description, f"The {description[0].lower()}{description[1:]}."])
-        if field.type == "boolean":
-            schema["description"] = description
+        text = field.description
+        as_sentence = field.type != "boolean" and writer.chance(0.5)
+        schema["description"] = f"The {text[0].lower()}{text[1:]}." if as_sentence else text
     return schema
 
 
 def _properties(writer: Writer, field: TopicField, described: bool, *, split: bool) -> list[_Property]:
     value = writer.labels.get(field.key)
-    if split and field.type == "person" and value and value.count(" ") == 1 and writer.chance(0.3):
+    if split and value and value.count(" ") == 1 and writer.chance(0.3):
         names = writer.rng.choice(_NAME_PARTS)
         return [_Property(name, {"type": "string"}, part) for name, part in zip(names, value.split(), strict=True)]
-    return [_Property(writer.rng.choice(field.names), _schema(writer, field, described), value)]
+    schema = _schema(writer, field, described)
+    if field.type in ("date", "time") and field.key in writer.facts and writer.chance(0.25):
+        # Asked for as a plain string, it stays as written.
+        schema = {key: schema[key] for key in ("type", "description") if key in schema}
+        value = value and writer.facts[field.key].text
+    return [_Property(field.name(writer), schema, value)]
 
 
 def _rows(writer: Writer, topic: Topic, described: bool) -> _Property:
-    names = {column.key: writer.rng.choice(column.names) for column in topic.columns}
+    names = {column.key: column.name(writer) for column in topic.columns}
     item = {names[column.key]: _schema(writer, column, described) for column in topic.columns}
     rows = [{names[key]: value for key, value in row.items()} for row in writer.labels["rows"]]
     schema = {"type": "array", "items": {"type": "object", "properties": item}}

@@ -6,12 +6,12 @@ import textwrap
 from random import Random
 
 from training.generator import grid
-from training.generator.bill import amount, make_bill
+from training.generator.bill import Line, amount, make_bill
 from training.generator.captions import arrange, pairs_for
 from training.generator.grid import Block
 from training.generator.line_table import line_table
 from training.generator.noise import degrade
-from training.generator.totals import Totals, tax_summary
+from training.generator.totals import Totals, folio_balance, tax_summary
 from training.generator.writer import Case, Fact, Writer
 
 _HEAD_FIELDS = {"invoice_number": 0.97, "invoice_date": 0.98, "due_date": 0.42, "purchase_order": 0.27}
@@ -43,6 +43,7 @@ class _Page:
             sign=-1 if self.credit and writer.chance(0.5) else 1,
         )
         self.manner = writer.say("caption_manner")
+        self.sheet_manner = writer.rng.choice(["<<", "<<", "colons", "inline"])
         self.details: list[str] = []
         writer.facts["vendor_name"] = writer.invent("hotel_name" if self.trade == "hotel" else "vendor")
         for name, value in (("amount_due", self.bill.gross), ("early_amount", self.bill.gross * 0.98)):
@@ -56,10 +57,14 @@ class _Page:
         if writer.chance(0.3):
             head += self._paragraph("introduction")
         heading, rows = line_table(writer, self.bill, self.trade, self.width)
-        foot = self._rows(writer.say("foot_plan"), {})
+        folio = self.trade == "hotel" and self.bill.inclusive and writer.chance(0.6)
+        foot = self._rows(writer.say("folio_plan" if folio else "foot_plan"), {})
         footer = self._footer()
         spacer = [""] * writer.rng.choice([0, 0, 1])
         body = [row + spacer for row in rows]
+        if len(body) > 3 and writer.chance(0.2):
+            body[1] += self._running_sum("@line_sum", self.bill.lines[:2])
+            body[-1] += self._running_sum("@line_sum", self.bill.lines[2:])
         split = writer.rng.randint(2, len(body)) if len(body) > 3 and writer.chance(0.4) else len(body) + 1
         lines = [*head, *heading, *spacer, *(line for row in body[:split] for line in row)]
         if split <= len(body):
@@ -79,7 +84,9 @@ class _Page:
         ]
         if writer.chance(0.25):
             writer.rng.shuffle(names)
-        extras = writer.some(f"details.{self.trade}", 0, 3) + writer.some("details", 0, writer.rng.choice([1, 2, 5]))
+        extras = writer.some(f"details.{self.trade}", *((3, 6) if self.trade == "hotel" else (0, 3))) + writer.some(
+            "details", 0, writer.rng.choice([1, 2, 5])
+        )
         for name in dict.fromkeys(extras):
             names.insert(writer.rng.randint(0 if writer.chance(0.5) else min(2, len(names)), len(names)), name)
         return names
@@ -116,13 +123,15 @@ class _Page:
                 return Totals(writer, self.bill).block(self.width)
             case "narrow_totals":
                 return Totals(writer, self.bill).block(44)
+            case "folio":
+                return folio_balance(writer, self.bill)
             case "summary":
                 return tax_summary(writer, self.bill) if self.bill.tax else []
             case "terms":
                 return self._paragraph("terms") + (self._paragraph("exemption") if not self.bill.tax else [])
-            case "bank" | "stub":
+            case "bank" | "stub" | "seller_sheet" | "buyer_sheet" | "ship_to_sheet":
                 pairs = pairs_for(writer, writer.say(f"{name}_details").split())
-                manner = writer.say("caption_manner")
+                manner = self.sheet_manner if name.endswith("sheet") else writer.say("caption_manner")
                 return writer.say(f"{name}_heading").splitlines() + arrange(writer, pairs, manner)
             case _:
                 return [line for line in writer.say(f"block.{name}").split("\n") if line]
@@ -132,14 +141,16 @@ class _Page:
         return [*(part for line in lines for part in textwrap.wrap(line, self.width, break_on_hyphens=False)), ""]
 
     def _footer(self) -> Block:
-        named = "vendor_name" in self.writer.labels
-        complete = named and ("vendor_address" in self.writer.labels or self.writer.chance(0.3))
-        return self._rows(self.writer.say("short_footer" if complete and self.writer.chance(0.6) else "footer"), {})
+        writer = self.writer
+        if "vendor_name" not in writer.labels:
+            return self._rows(writer.say("nameless_footer" if writer.chance(0.15) else "footer"), {})
+        complete = "vendor_address" in writer.labels or writer.chance(0.3)
+        return self._rows(writer.say("short_footer" if complete and writer.chance(0.6) else "footer"), {})
+
+    def _running_sum(self, caption: str, lines: list[Line]) -> Block:
+        value = amount(self.writer, sum(line.total for line in lines), marked=False)
+        return grid.align([f"{self.writer.say(caption)}      {value}"], ">", self.width)
 
     def _page_break(self, split: int, footer: Block, heading: Block) -> Block:
-        writer = self.writer
-        carried: Block = []
-        if writer.chance(0.5):
-            so_far = amount(writer, sum(line.total for line in self.bill.lines[:split]), marked=False)
-            carried = grid.align([f"{writer.say('@carried')}      {so_far}"], ">", self.width)
+        carried = self._running_sum("@carried", self.bill.lines[:split]) if self.writer.chance(0.5) else []
         return [*carried, "", *footer, "\f", *self._block("running_head"), "", *heading, *carried]

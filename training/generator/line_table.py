@@ -11,7 +11,6 @@ from training.generator.grid import Block
 from training.generator.writer import Writer
 
 _LEFT_ALIGNED = {"description", "sku", "date", "unit", "position"}
-_LABELLED = ("description", "quantity", "unit_price", "total")
 
 
 def line_table(writer: Writer, bill: Bill, trade: str, width: int) -> tuple[Block, list[Block]]:
@@ -29,9 +28,7 @@ def line_table(writer: Writer, bill: Bill, trade: str, width: int) -> tuple[Bloc
         height = 1 + max(cell.count("\n") for cell in row)
         blocks.append(text[:height])
         text = text[height:]
-    writer.labels["line_items"] = [
-        {key: getattr(line, key) for key in _LABELLED if key in columns} for line in bill.lines
-    ]
+    writer.labels["line_items"] = [line.labels(columns) for line in bill.lines]
     writer.stated += [line.description for line in bill.lines]
     rule = [writer.rng.choice("-_=") * grid.width_of(blocks[0])] if writer.chance(0.1) else []
     return blocks[0] + rule, blocks[1:]

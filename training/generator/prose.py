@@ -42,8 +42,9 @@ def _fragments(writer: Writer, topic: Topic) -> str:
     parts = []
     for field in fields:
         text = writer.say(f"${field.key}")
-        plain = field.type in ("enum", "boolean") or (types[field.type] == 1 and not text.isdigit())
-        if field is fields[0] or (plain and field.type != "list" and writer.chance(0.75)):
+        counted = field.type == "integer" and text.isalnum() and not field.key.endswith("age")
+        evident = types[field.type] == 1 and field.type != "list" and not counted
+        if field is fields[0] or field.type in ("enum", "boolean") or (evident and writer.chance(0.75)):
             parts.append(text)
         else:
             parts.append(f"{writer.fill(field.captions).lower()} {text}")

@@ -9,23 +9,31 @@ from training.generator import grid
 from training.generator.bill import Line, amount, make_bill, rate_caption
 from training.generator.grid import Block
 from training.generator.noise import degrade
-from training.generator.scripted import scripted, settle_amounts
+from training.generator.scripted import scripted
 from training.generator.totals import tax_summary
+from training.generator.typed_amounts import itemise, settle_amounts
+from training.generator.verbs import spread
 from training.generator.writer import Case, Fact, Writer
 
 _BANKS = ("invoice/*.ini", "receipt.ini")
 
 
 def receipt(rng: Random) -> Case:
-    if rng.random() < 0.15:
-        writer = Writer(rng, "english", *_BANKS, prose=True)
-        settle_amounts(writer, 3, 300)
-        return scripted(writer, "receipt")
+    if rng.random() < 0.2:
+        return _typed_receipt(Writer(rng, "english", *_BANKS, prose=True))
     writer = Writer(rng, "till_regions", *_BANKS)
     till = _Till(writer)
     text = degrade(writer, "\n".join(till.compose()), capitals=0.3, ocr=0.3, unspaced=0.08)
     expected = writer.expected(writer.options("fields"))
     return {"input": text, "schema": "receipt", "expected": expected, "group": f"{writer.region} {till.trade}"}
+
+
+def _typed_receipt(writer: Writer) -> Case:
+    if writer.chance(0.4):
+        itemise(writer, writer.say("trade"))
+        return scripted(writer, "receipt", "typed")
+    settle_amounts(writer, spread(writer, 3, 300))
+    return scripted(writer, "receipt")
 
 
 class _Till:
@@ -58,8 +66,8 @@ class _Till:
     def _text(self, key: str, side: str) -> Block:
         """Lines from the bank, in which ~ pushes the rest to the right edge."""
         lines = [line.partition("~") for line in self.writer.say(key).split("\n") if line]
-        spread = [grid.justify(left, right, self.width) if right else left for left, _, right in lines]
-        return grid.align(spread, side, self.width)
+        rows = [grid.justify(left, right, self.width) if right else left for left, _, right in lines]
+        return grid.align(rows, side, self.width)
 
     def _items(self) -> Block:
         writer = self.writer
@@ -73,8 +81,7 @@ class _Till:
             lines += self._item(used, line, flag)
             if self.trade == "restaurant" and writer.chance(0.1):
                 lines.append(f"   {writer.say('modifier')}")
-            keys = [key for key in ("description", "quantity", "unit_price", "total") if key.upper() in used]
-            items.append({key: getattr(line, key) for key in keys})
+            items.append(line.labels(used.lower()))
             writer.stated.append(line.description)
         writer.labels["line_items"] = items
         return lines

@@ -6,13 +6,17 @@ import re
 import textwrap
 from random import Random
 
+from training.generator.typed_amounts import itemise, settle_amounts
 from training.generator.verbs import spread
 from training.generator.writer import Case, Fact, Writer
 
 
 def invoice_prose(rng: Random) -> Case:
     writer = Writer(rng, "mostly_english", "invoice/*.ini", "invoice_prose.ini", prose=True)
-    settle_amounts(writer, 20, 40_000)
+    if writer.chance(0.3):
+        itemise(writer, writer.rng.choice(["goods", "services", "services", "software"]))
+        return scripted(writer, "invoice", writer.say("itemised_genre"))
+    settle_amounts(writer, spread(writer, 20, 40_000))
     return scripted(writer, "invoice")
 
 
@@ -30,8 +34,8 @@ def contract(rng: Random) -> Case:
     return scripted(Writer(rng, "english", "contract.ini", prose=True), "contract")
 
 
-def scripted(writer: Writer, schema: str) -> Case:
-    genre = writer.say("genre")
+def scripted(writer: Writer, schema: str, genre: str = "") -> Case:
+    genre = genre or writer.say("genre")
     text = tidy(writer, writer.say(f"text.{genre}"))
     return {"input": text, "schema": schema, "expected": writer.expected(writer.options("fields")), "group": genre}
 
@@ -49,24 +53,6 @@ def tidy(writer: Writer, text: str) -> str:
         lines = text.split("\n")
         return "\n".join(textwrap.fill(line, width, break_on_hyphens=False, break_long_words=False) for line in lines)
     return text
-
-
-def settle_amounts(writer: Writer, low: float, high: float) -> None:
-    """Invent a subtotal, tax and total that add up."""
-    style = writer.style
-    net = spread(writer, low, high)
-    net = round(net, writer.rng.choice([2, 0, -1 if net > 50 else 0, -2 if net > 500 else 2]))
-    rate = float(writer.say("tax_rates").split()[0])
-    if writer.chance(0.35):
-        net = round(net / (1 + rate / 100), 2)  # makes the total the round figure
-    tax = round(net * rate / 100, 2)
-    terse, marked = writer.chance(0.6), writer.chance(0.93)
-    values = {"subtotal": net, "tax_amount": tax, "total_amount": round(net + tax, 2)}
-    for name, value in values.items():
-        decimals = 0 if terse and value == int(value) else 2
-        text = style.money(value, decimals) if marked else style.number(value, decimals)
-        writer.facts[name] = Fact(text, value, style.currency if marked else None)
-    writer.facts["rate"] = Fact(f"{style.short_number(rate)}%", rate)
 
 
 def _settle_salary(writer: Writer) -> None:

@@ -54,7 +54,7 @@ class Style:
         return written.replace("^", _ORDINALS.get(day.day, "th"))
 
     def number(self, value: float, decimals: int = 2) -> str:
-        thousands, point = self.separators
+        thousands, point = self.separators[0], self.separators[1]
         whole, _, fraction = f"{value + 0:,.{decimals}f}".partition(".")
         if thousands == "L" and 100_000 <= value < 1_000_000:
             whole = f"{whole[0]},{whole[1:]}"

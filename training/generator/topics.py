@@ -18,6 +18,7 @@ from typing import Any
 from training.generator.grammar import sections
 from training.generator.writer import Fact, Writer
 
+_ARTICLE = re.compile(r"^(?:an?|the) ")
 _TYPES = {
     "day": "date",
     "clock": "time",
@@ -52,8 +53,13 @@ class TopicField:
             return Fact(writer.fill(wording), value == "true" if self.type == "boolean" else value)
         if self.type == "list":
             items = list(dict.fromkeys(writer.fill(self.source) for _ in range(writer.rng.randint(2, 5))))
-            return Fact(enumerate_text(writer, items), items)
-        return writer.invent_from(self.source)
+            return Fact(enumerate_text(writer, items), [_ARTICLE.sub("", item) for item in items])
+        fact = writer.invent_from(self.source)
+        return Fact(fact.text, _ARTICLE.sub("", fact.value)) if self.type == "string" else fact
+
+    def name(self, writer: Writer) -> str:
+        """The key is the tersest name, and the least likely one."""
+        return self.key if writer.chance(0.22) else writer.rng.choice(self.names)
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,4 +113,4 @@ def _field(key: str, line: str) -> TopicField:
         kind = "boolean" if source.startswith("true") else "enum"
     else:
         kind = next((_TYPES[word] for word in re.findall(r"\{(\w+)", source) if word in _TYPES), "string")
-    return TopicField(key[1:], kind, source, (key[1:], *names.split()), captions, description)
+    return TopicField(key[1:], kind, source, tuple(names.split()), captions, description)

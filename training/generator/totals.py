@@ -110,6 +110,18 @@ class Totals:
             self._add(writer.say("@balance"), gross)
 
 
+def folio_balance(writer: Writer, bill: Bill) -> Block:
+    """A hotel's charges set against the guest's payment."""
+    paid = amount(writer, bill.gross * writer.rng.choice([1, -1]), marked=False)
+    total = amount(writer, bill.gross, marked=False, label="total_amount")
+    rows = [
+        (f"{writer.style.date(writer.today)}  {writer.say('folio_payment')}", "", paid),
+        (writer.say("@total_amount"), total, writer.rng.choice([paid, ""])),
+        (writer.say("@balance"), amount(writer, 0, marked=writer.chance(0.6)), ""),
+    ]
+    return grid.table(rows, "<>>", gap=writer.rng.randint(4, 20))
+
+
 def tax_summary(writer: Writer, bill: Bill) -> Block:
     """A table with a row for each rate, and often their sums."""
     columns = writer.say("summary_columns").split()

@@ -146,7 +146,8 @@ def pair(writer: Writer, name: str) -> str:
 
 @verb
 def line(writer: Writer, key: str) -> str:
-    return writer.say(key).replace(",\n", "\n").replace("\n", writer.style.joiner)
+    parts = re.split(r",?\n+", writer.say(key).strip("\n"))
+    return writer.style.joiner.join(parts)
 
 
 @verb
@@ -235,3 +236,27 @@ def next_(writer: Writer) -> str:
     """The number of the next clause."""
     writer.labels["clause"] = writer.labels.get("clause", 0) + 1
     return str(writer.labels["clause"])
+
+
+@verb
+def arguable(writer: Writer, name: str) -> str:
+    """Leave a field unlabelled although it is stated, because readers would disagree."""
+    writer.arguable.add(name)
+    return ""
+
+
+@verb
+def fold(writer: Writer, key: str) -> str:
+    """A long name broken over two lines."""
+    words = writer.say(key).split()
+    middle = (len(words) + 1) // 2 if len(words) > 2 else len(words)
+    return f"{' '.join(words[:middle])}\n{' '.join(words[middle:])}"
+
+
+@verb
+def garble(writer: Writer, key: str) -> str:
+    """A number with wrong check digits, as on specimen documents."""
+    text = writer.say(key)
+    text = f"{text[:2]}{writer.rng.randint(10, 99)}{text[4:]}"
+    writer.typed = text.replace(" ", "")
+    return text

@@ -33,6 +33,8 @@ class Writer:
         self.labels: dict[str, Any] = {}
         self.unsure: set[str] = set()
         """Fields that are left unlabelled unless they are stated outright."""
+        self.arguable: set[str] = set()
+        """Fields that are left unlabelled in any case."""
         self.stated: list[str] = []
         self.typed: Any = None
         """The value behind the date, number or time written last."""
@@ -85,7 +87,11 @@ class Writer:
         return fact
 
     def expected(self, fields: Iterable[str]) -> dict[str, Any]:
-        return {name: self.labels.get(name) for name in fields if name in self.labels or name not in self.unsure}
+        return {name: self.labels.get(name) for name in fields if self.settled(name)}
+
+    def settled(self, name: str) -> bool:
+        """Whether the document leaves no doubt about a field, be it present or absent."""
+        return name not in self.arguable and (name in self.labels or name not in self.unsure)
 
     def _expand(self, part: Slot | Choice) -> str:
         if isinstance(part, Choice):
