@@ -17,6 +17,12 @@ Fit = Mapping[str, float]
 PRIOR = "prior"
 CONSULTED = "consulted"
 """The signal of values that an LLM had a say in. They have a fit of their own, under the model's name."""
+_UNFITTED = {
+    f"{role}:{signal}": weight
+    for role in ("value", "item", "cell")
+    for signal, weight in (("ocr", -0.3), ("ocr_doubt", -0.6), ("check_failed", -1.0))
+}
+"""Where every fit starts, so that these signals count even if the labelled cases never show them."""
 _SUREST = 0.999
 _DOUBT_CEILING = 0.79
 """An ambiguous date or number stays below the usual bar for passing unread."""
@@ -32,7 +38,7 @@ class Calibration:
 
     def offline(self, with_reader: bool) -> Fit:
         """The fit for the offline engines, or the nearest to it."""
-        return self.fits.get(offline_key(with_reader)) or self.fits.get(offline_key(not with_reader), {})
+        return self.fits.get(offline_key(with_reader)) or self.fits.get(offline_key(not with_reader), _UNFITTED)
 
 
 def offline_key(with_reader: bool) -> str:

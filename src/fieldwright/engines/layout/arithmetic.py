@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from fieldwright.engines.layout.grid import Grid
 from fieldwright.values import Mention
@@ -46,8 +46,7 @@ def _sums(money: list[Mention], cents: dict[Mention, int], rates: set[float]) ->
         total = small + large
         if total not in first_seen:
             continue
-        # A sum printed between its parts is a payment: the total, what was handed over, the change.
-        shape = "payment" if first_seen[large] < first_seen[total] < first_seen[small] else "sum"
+        shape = _shape(first_seen[total], first_seen[large], first_seen[small])
         names = [shape, f"top_{shape}"] if total == amounts[-1] else [shape]
         if any(abs(large * rate - small) <= 1.5 for rate in rates):
             names.append("rate")
@@ -57,12 +56,19 @@ def _sums(money: list[Mention], cents: dict[Mention, int], rates: set[float]) ->
             found[total].add(f"{name}_whole")
             found[large].add(f"{name}_base")
             found[small].add(f"{name}_part")
-    for lower, higher in zip(amounts, amounts[1:], strict=False):
+    for lower, higher in pairwise(amounts):
         for rounded, exact in ((lower, higher), (higher, lower)):
             if higher - lower <= 4 and rounded % 5 == 0 != exact % 5:
                 found[rounded].add("rounded")
                 found[exact].add("before_rounding")
     return found
+
+
+def _shape(total: int, large: int, small: int) -> str:
+    """What the order on the page says: parts and then their sum, a deduction, or a bill, the cash and the change."""
+    if total > max(large, small):
+        return "sum"
+    return "difference" if total < min(large, small) else "payment"
 
 
 def _mark_products(row: list[Mention], cents: dict[Mention, int], found: dict[Mention, list[str]]) -> None:

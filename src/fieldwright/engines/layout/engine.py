@@ -70,6 +70,7 @@ class Layout:
         else:
             candidates = [self._candidate(field, entry) for entry in self._search(field)]
             self._compare_with_examples(field, candidates)
+            _mark_turns(candidates)
         names = [
             f"kind={'enum' if field.choices else 'boolean' if field.type == 'boolean' else field.kind}",
             f"pool={_pool_kind(field)}",
@@ -172,6 +173,23 @@ def _without_echoes(entries: list[_Entry]) -> Iterable[_Entry]:
         captioned = max(shared.get(f"{relation}:claimed", 0.0) for relation in ("left", "far", "above")) > _FAINT_CLAIM
         if seen[entry.found.value] <= _MOST_REPEATS or captioned or "last_mention" in shared:
             yield entry
+
+
+def _mark_turns(candidates: list[Candidate]) -> None:
+    """Where the field's caption stands beside several values, mark the first and the last of them."""
+    captioned = [
+        candidate for candidate in candidates if "left:whole" in candidate.signals and "left:best" in candidate.signals
+    ]
+    if len({candidate.value for candidate in captioned}) > 1:
+        for candidate in captioned:
+            turn = (
+                "first"
+                if candidate.value == captioned[0].value
+                else "last"
+                if candidate.value == captioned[-1].value
+                else "middle"
+            )
+            candidate.signals[f"turn={turn}"] = 1.0
 
 
 def _best_captions(candidates: list[Candidate]) -> dict[str, float]:

@@ -22,6 +22,7 @@ _RANGE_LINK = re.compile(
 _SHAPES = str.maketrans(
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "A" * 26 + "a" * 26 + "0" * 10
 )
+_LAST_CENTURY = re.compile(r"1\d{3}-\d\d-\d\d$")
 _REPEATS = re.compile(r"(.)\1+")
 
 
@@ -48,6 +49,11 @@ class Places:
         names = (part for found in _DOMAIN.finditer(self._document.text) for part in found[1].split("."))
         return set(sorted({"".join(terms(name)) for name in names if len(name) > 3})[:50])
 
+    @cached_property
+    def _masthead(self) -> set[str]:
+        """The terms that open the first two lines, where a sender prints its name."""
+        return {found[0] for row in self._grid.rows[:2] if (found := terms(row[0].text))}
+
     def describe(self, found: Found) -> dict[str, float]:
         """The features of one value on its own."""
         first, last = self._grid.at(found.spans[0].start), self._grid.at(found.spans[-1].end - 1)
@@ -63,18 +69,22 @@ class Places:
         ]
         if found.doubt:
             names.append("doubt")
+        if isinstance(found.value, str) and _LAST_CENTURY.match(found.value):
+            names.append("last_century")
         if isinstance(found.value, str):
-            names += self._describe_text(written, last)
+            names += self._describe_text(written, first, last)
         else:
             names.append(f"size={len(str(int(abs(found.value)))) if found.value else 0}")
         return self._cell(first) | dict.fromkeys(names, 1.0)
 
-    def _describe_text(self, written: str, last: Node) -> list[str]:
+    def _describe_text(self, written: str, first: Node, last: Node) -> list[str]:
         digits = sum(map(str.isdigit, written))
         names = [f"digits={step(digits)}", f"ends={written[-1].translate(_SHAPES)}"]
         if digits * 2 >= len(written) or not (own := terms(written)):
             return names
         names += [f"first={own[0]}", f"last={own[-1]}"]
+        if first.line > 1 and own[0] in self._masthead and len(own[0]) > 2:
+            names.append("echoes_masthead")
         squeezed = "".join(own)
         if any(domain in squeezed or (len(own[0]) > 3 and domain.startswith(own[0])) for domain in self._domains):
             names.append("in_domain")
