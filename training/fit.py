@@ -5,9 +5,16 @@ import gc
 from pathlib import Path
 
 import fieldwright.extraction
-from training.recipes import bills
+from training.recipes import bills, general, prose
 
-RECIPES = {"invoice": bills.invoice, "receipt": bills.receipt}
+RECIPES = {
+    "invoice": bills.invoice,
+    "receipt": bills.receipt,
+    "general": general.general,
+    "support_ticket": prose.support_ticket,
+    "job_description": prose.job_description,
+    "contract": prose.contract,
+}
 
 
 def main() -> None:

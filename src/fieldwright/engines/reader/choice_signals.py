@@ -1,0 +1,67 @@
+"""The reader's opinion of each choice of an enum or a boolean."""
+
+import math
+from collections.abc import Sequence
+from heapq import nlargest
+
+from fieldwright.documents import Span
+from fieldwright.engines.candidate import Contest
+from fieldwright.engines.reader.answers import Answer
+from fieldwright.engines.reader.questions import judgement, menu, wording
+from fieldwright.engines.reader.span_signals import scale
+from fieldwright.models.reader import Reader
+from fieldwright.values.mention import Scalar
+
+_MOST_CHOICES = 24
+_PLAINLY_ABSENT = 0.97
+_PLAINLY_WRITTEN = 0.9
+
+
+def shortlist(contest: Contest) -> list[Scalar]:
+    """The choices to put to the reader, in the schema's order: all, or of very many the likeliest."""
+    chances: dict[Scalar, float] = {}
+    for candidate in contest.candidates:
+        chances[candidate.value] = chances.get(candidate.value, 0.0) + candidate.probability
+    likeliest = set(nlargest(_MOST_CHOICES, chances, key=chances.__getitem__))
+    return [choice for choice in chances if choice in likeliest]
+
+
+def describe(reader: Reader, text: str, contest: Contest, answers: Sequence[Answer]) -> None:
+    """Add what the span model points at and, unless that settles it, what the judge makes of the meaning."""
+    field, choices = contest.field, shortlist(contest)
+    role = "flag" if field.type == "boolean" else "choice"
+    answer = min(answers, key=lambda each: each.null)
+    pointed = _pointed(contest, choices, answer)
+    opinions = {
+        choice: {"chance": 2 * chance, "log_chance": scale(chance), "share": chance / (sum(pointed.values()) + 1e-9)}
+        for choice, chance in pointed.items()
+    }
+    overall = {"asked": 1.0, "null": answer.null, "any": scale(1 - answer.null)}
+
+    written = any(
+        candidate.spans and pointed.get(candidate.value, 0) > _PLAINLY_WRITTEN for candidate in contest.candidates
+    )
+    if field.derived or not (written or answer.null > _PLAINLY_ABSENT):
+        passage = text[answer.window.start : answer.window.end]
+        weights = reader.weigh(judgement(field, passage, choices), [wording(choice) for choice in choices]).tolist()
+        for choice, weight in zip(choices, weights, strict=True):
+            chance = math.exp(weight)
+            opinions[choice] |= {"judged": 2 * chance, "log_judged": scale(chance), "verdict": weight == max(weights)}
+        overall |= {"judge": 1.0, "judge_certainty": math.exp(max(weights))}
+
+    for candidate in contest.candidates:
+        opinion = opinions.get(candidate.value, {})
+        candidate.signals |= {f"reader:{role}:{name}": float(value) for name, value in opinion.items()}
+    contest.signals |= {f"reader:{role}:{name}": value for name, value in overall.items()}
+
+
+def _pointed(contest: Contest, choices: Sequence[Scalar], answer: Answer) -> dict[Scalar, float]:
+    """For each choice, the chance of its place in the menu and of those in the text."""
+    places = {choice: {answer.option(span)} for choice, span in zip(choices, menu(choices)[1], strict=True)}
+    for candidate in contest.candidates:
+        if candidate.spans and candidate.value in places:
+            places[candidate.value].add(answer.place(Span(*candidate.spans[0])))
+    return {
+        choice: min(sum(float(answer.cover[first : last + 1].mean()) for first, last in filter(None, found)), 1.0)
+        for choice, found in places.items()
+    }

@@ -1,0 +1,57 @@
+"""The reader with its outputs kept on disk, so that features can change without the models running again."""
+
+import pickle
+import sqlite3
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fieldwright.engines.layout import Layout
+from fieldwright.engines.reader import consult
+from fieldwright.extraction.offline import Offline, Survey
+from fieldwright.models.reader import fetch, load
+from fieldwright.models.reader.spans import Reading
+
+
+class CachedReader:
+    """Its file lies beside the built reader, and goes out of use with it."""
+
+    def __init__(self) -> None:
+        self._reader = load()
+        self._store = sqlite3.connect(fetch().with_suffix(".outputs"), isolation_level=None, timeout=60)
+        self._store.executescript(
+            "pragma journal_mode = wal; pragma synchronous = off;"
+            "create table if not exists outputs (input text primary key, output blob)"
+        )
+
+    def read(self, questions: Sequence[tuple[str, str]]) -> list[Reading]:
+        new = [each for each in dict.fromkeys(questions) if self._recall(each) is None]
+        for each, reading in zip(new, self._reader.read(new), strict=True):
+            self._keep(each, reading)
+        return [self._recall(each) for each in questions]
+
+    def weigh(self, prompt: str, answers: Sequence[str]) -> NDArray[np.float32]:
+        if self._recall((prompt, answers)) is None:
+            self._keep((prompt, answers), self._reader.weigh(prompt, answers))
+        return self._recall((prompt, answers))
+
+    def _recall(self, key: object) -> Any:
+        row = self._store.execute("select output from outputs where input = ?", [repr(key)]).fetchone()
+        return row and pickle.loads(row[0])
+
+    def _keep(self, key: object, output: object) -> None:
+        self._store.execute("replace into outputs values (?, ?)", [repr(key), pickle.dumps(output)])
+
+
+cached_reader = cache(CachedReader)
+
+
+class CachedOffline(Offline):
+    """The offline engines, reading through the cache."""
+
+    def _read(self, survey: Survey, layout: Layout) -> None:
+        consult(cached_reader(), layout, survey.contests)
+        survey.read = True

@@ -1,0 +1,97 @@
+"""The profile for any schema: many documents without the reader first, then fewer, left out of the adapter, with it."""
+
+import json
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from fieldwright.evaluation.cases import Case
+from fieldwright.extraction.confidence import Calibration
+from fieldwright.extraction.profile import GENERAL, Profile
+from fieldwright.learning.course import Course, Lesson, Trial, fit_calibration
+from fieldwright.learning.descent import Plan
+from fieldwright.learning.exercises import Exercise
+from fieldwright.schemas import load_schema
+from training.cached_reader import CachedOffline
+from training.disguise import disguised
+from training.recipes.steps import generated, prepare, report
+from training.splits import BFCL, CROSSNER, REDOCRED, SGD, WRITTEN, adapter_cases, ranker_cases
+
+_UNREAD = {SGD: (450, 0.4), BFCL: (200, 1.0), CROSSNER: (70, 0.15), REDOCRED: (90, 0.6), WRITTEN: (300, 1.5)}
+_UNREAD_FAMILIES = {
+    "form": 500,
+    "prose": 400,
+    "invoice": 220,
+    "receipt": 60,
+    "invoice_prose": 80,
+    "job": 60,
+    "contract": 60,
+}
+_READ = {SGD: (260, 0.6), BFCL: (150, 1.2), CROSSNER: (50, 0.3), REDOCRED: (40, 1.0), WRITTEN: (300, 1.5)}
+_READ_FAMILIES = {"form": 50, "prose": 30, "invoice": 30}
+"""For each set, the most cases to use and their weight; for each generated family, the number of documents."""
+_GENERATED_WEIGHT = 0.5
+FIRST_PLAN = Plan(per_field=False, hidden_features=2000, least_groups=8, hidden_pull=12, direct_pull=4, epochs=6)
+SECOND_PLAN = Plan(per_field=False, hidden_features=900, least_groups=8, hidden_pull=40, direct_pull=4)
+
+
+def general(shared: Path, seed: int) -> Profile:
+    course = Course(None)
+    unread = unread_exercises(course, shared, seed)
+    course.base = course.fit(unread, replace(FIRST_PLAN, seed=seed))
+    return finish(course, unread, held_out_lessons(course, shared, seed), replace(SECOND_PLAN, seed=seed))
+
+
+def unread_exercises(course: Course, shared: Path, seed: int) -> list[Exercise]:
+    sets = [(some(adapter_cases(shared, name), count), weight) for name, (count, weight) in _UNREAD.items()]
+    sets += [(_generated(name, count, seed + 1), _GENERATED_WEIGHT) for name, count in _UNREAD_FAMILIES.items()]
+    return [lesson.exercise for cases, weight in sets for lesson in lessons_of(course, cases, weight, read=False)]
+
+
+def held_out_lessons(course: Course, shared: Path, seed: int) -> dict[str, list[Lesson]]:
+    """Each case twice, since the same weights and a calibration must serve where there is no reader."""
+    sets = {name: (some(ranker_cases(shared, name), count), weight) for name, (count, weight) in _READ.items()}
+    sets |= {name: (_generated(name, count, seed + 2), _GENERATED_WEIGHT) for name, count in _READ_FAMILIES.items()}
+    return {
+        f"{name}{'' if read else ', no reader'}": list(
+            lessons_of(course, cases, weight / (1 if read else 3), read=read)
+        )
+        for read in (True, False)
+        for name, (cases, weight) in sets.items()
+    }
+
+
+def finish(course: Course, unread: Sequence[Exercise], sets: dict[str, list[Lesson]], plan: Plan) -> Profile:
+    lessons = [lesson for held in sets.values() for lesson in held]
+    trials = course.cross_validate(lessons, plan, folds=4)
+    report_each(GENERAL, sets, trials)
+    ranker = course.fit([lesson.exercise for lesson in lessons], plan)
+    return Profile(GENERAL, None, True, ranker, fit_calibration(trials, Calibration(), per_field=False))
+
+
+def report_each(profile: str, sets: dict[str, list[Lesson]], trials: Sequence[Trial]) -> None:
+    for name, held in sets.items():
+        members = set(map(id, held))
+        report(f"{profile}, {name}", [trial for trial in trials if id(trial.lesson) in members])
+
+
+def some(cases: Sequence[Case], count: int) -> list[Case]:
+    return random.Random(0).sample(cases, len(cases))[:count]
+
+
+def _generated(family: str, count: int, seed: int) -> list[Case]:
+    """Generated cases, those of a built-in schema under field names that a user might have chosen."""
+    return [disguised(case) if isinstance(case.schema, str) else case for case in generated(family, count, seed)]
+
+
+def lessons_of(course: Course, cases: Iterable[Case], weight: float, *, read: bool) -> Iterator[Lesson]:
+    for case in cases:
+        spec = json.dumps(case.schema) if isinstance(case.schema, dict) else case.schema
+        yield from prepare(course, [case], _offline(spec, read), weight)
+
+
+@cache
+def _offline(spec: Path | str, read: bool) -> CachedOffline:
+    return CachedOffline(load_schema(spec), None, read)

@@ -1,0 +1,66 @@
+"""Tickets, job advertisements and contracts: the general profile, taught each schema's own wording."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from fieldwright.evaluation.cases import Case
+from fieldwright.extraction.profile import GENERAL, Profile, mark, shipped_profile
+from fieldwright.learning.course import Course, fit_calibration
+from fieldwright.learning.descent import Plan
+from fieldwright.schemas import load_schema
+from training.recipes.general import lessons_of, report_each, some
+from training.recipes.steps import generated
+from training.splits import adapter_cases, ranker_cases
+from training.written import written_cases
+
+_UNVERSIONED = ("browser", "os")
+"""The public tickets leave the version out of these, and the schema keeps it."""
+
+
+class Part(NamedTuple):
+    """Cases of one source, of which the first `read` are put to the reader as well."""
+
+    title: str
+    cases: Sequence[Case]
+    read: int
+    weight: float
+
+
+def support_ticket(shared: Path, seed: int) -> Profile:
+    public = [
+        replace(case, expected={name: label for name, label in case.expected.items() if name not in _UNVERSIONED})
+        for case in some(ranker_cases(shared, "tickets"), 500)
+    ]
+    return _fit("support_ticket", "ticket", "tickets", [Part("public", public, 90, 0.8)], seed)
+
+
+def job_description(shared: Path, seed: int) -> Profile:
+    public = [*some(ranker_cases(shared, "jobs"), 500), *adapter_cases(shared, "jobs")]
+    return _fit("job_description", "job", "jobs", [Part("public", public, 70, 1.0)], seed)
+
+
+def contract(shared: Path, seed: int) -> Profile:
+    return _fit("contract", "contract", "contracts", [], seed)
+
+
+def _fit(name: str, family: str, written: str, public: list[Part], seed: int) -> Profile:
+    general = shipped_profile(GENERAL)
+    course, own = Course(general.ranker), written_cases(written)
+    made = [replace(case, group=case.id) for case in generated(family, 300, seed + 1)]
+    parts = [*public, Part("written", own, len(own), 2.0), Part("generated", made, 60, 0.3)]
+    sets = {}
+    for title, cases, read, weight in parts:
+        sets[title] = list(lessons_of(course, cases[:read], weight, read=True))
+        sets[f"{title}, no reader"] = list(lessons_of(course, cases, weight / 2, read=False))
+    lessons = [lesson for held in sets.values() for lesson in held]
+
+    plan = Plan(least_groups=2, epochs=6, seed=seed)
+    trials = course.cross_validate(lessons, plan, folds=3)
+    report_each(name, sets, trials)
+    seen = frozenset(mark(lesson.survey.document) for lesson in sets.get("public, no reader", ()))
+    ranker = course.fit([lesson.exercise for lesson in lessons], plan)
+    return Profile(
+        name, load_schema(name).fingerprint, True, ranker, fit_calibration(trials, general.calibration), seen
+    )

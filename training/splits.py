@@ -1,0 +1,45 @@
+"""The labelled cases, divided between the reader's adapter and the rankers.
+
+A ranker must see the reader as users will, on schemas and texts that the adapter never met.
+"""
+
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+from fieldwright.evaluation.cases import Case, read_cases
+from training.written import written_cases
+
+SGD, BFCL, CROSSNER, REDOCRED = (f"zero-shot-{name}" for name in ("sgd", "bfcl", "crossner", "redocred"))
+WRITTEN = "written"
+
+_WRITTEN_FILES = ("messages", "records", "articles", "entities", "notes")
+_RANKER_SERVICES = ("Buses", "Movies", "Travel")
+_RANKER_SHARES = {BFCL: 0.45, REDOCRED: 0.3, WRITTEN: 0.33, "jobs": 0.5, "tickets": 1.0}
+
+
+def adapter_cases(shared: Path, name: str) -> list[Case]:
+    return [case for case in _cases(shared, name) if not _is_for_ranker(name, case)]
+
+
+def ranker_cases(shared: Path, name: str) -> list[Case]:
+    return [case for case in _cases(shared, name) if _is_for_ranker(name, case)]
+
+
+def _cases(shared: Path, name: str) -> list[Case]:
+    if name == WRITTEN:
+        return written_cases(*_WRITTEN_FILES)
+    return [replace(case, group=_group(name, case)) for case in read_cases(shared / "data" / name / "train.jsonl")]
+
+
+def _group(name: str, case: Case) -> str:
+    """The schema, in sets that have many, so that cross-validation leaves whole schemas out."""
+    return case.schema.name if name == SGD else case.schema["title"] if name == BFCL else case.id
+
+
+def _is_for_ranker(name: str, case: Case) -> bool:
+    if name == SGD:
+        return case.group.startswith(_RANKER_SERVICES)
+    if name == CROSSNER:
+        return case.schema.name.startswith("politics")
+    return zlib.crc32(case.group.encode()) % 100 < 100 * _RANKER_SHARES[name]
