@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import textwrap
 from random import Random
 
 from training.generator import grid
@@ -50,7 +51,7 @@ class _Till:
     def compose(self) -> Block:
         writer = self.writer
         side = writer.rng.choice("^^^<")
-        lines = [*self._text("head", side), self.rule, *self._text("details", "<"), self.rule]
+        lines = [*self._head(side), self.rule, *self._text("details", "<"), self.rule]
         lines += [*self._items(), self.rule]
         sums, paid = self._sums()
         writer.facts["charged"] = Fact(writer.style.number(paid), paid)
@@ -68,6 +69,20 @@ class _Till:
         lines = [line.partition("~") for line in self.writer.say(key).split("\n") if line]
         rows = [grid.justify(left, right, self.width) if right else left for left, _, right in lines]
         return grid.align(rows, side, self.width)
+
+    def _head(self, side: str) -> Block:
+        """The top of the receipt, where a name set in large type may take several lines."""
+        lines, name = self._text("head", side), self.writer.labels.get("merchant_name")
+        width = self.writer.rng.randint(14, 60)
+        return [
+            part
+            for line in lines
+            for part in (
+                grid.align(textwrap.wrap(name, width, break_long_words=False), side, self.width)
+                if line.strip() == name
+                else [line]
+            )
+        ]
 
     def _items(self) -> Block:
         writer = self.writer
@@ -136,8 +151,10 @@ class _Till:
         return lines, total
 
     def _extra(self) -> tuple[str, float] | None:
-        """A tip or a rounding of the total."""
+        """A voucher, a tip or a rounding of the total."""
         writer, gross = self.writer, self.bill.gross
+        if writer.chance(0.08):
+            return writer.say("@discount"), -round(gross * writer.rng.uniform(0.05, 0.4), writer.rng.choice([0, 2]))
         if self.trade == "restaurant" and writer.chance(0.3):
             return writer.say("@tip"), round(gross * writer.rng.uniform(0.08, 0.22), writer.rng.choice([0, 2]))
         if writer.chance(0.6 if writer.region == "en_MS" else 0.05):

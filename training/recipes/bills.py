@@ -21,7 +21,7 @@ _MOST_OF_A_LAYOUT = 5
 
 
 def invoice(shared: Path, seed: int) -> Profile:
-    return _fit("invoice", {"invoice": 1500, "invoice_prose": 1200}, {"invoices": 1, "invoice-scans": 1}, shared, seed)
+    return _fit("invoice", {"invoice": 1300, "invoice_prose": 1300}, {"invoices": 1, "invoice-scans": 1}, shared, seed)
 
 
 def receipt(shared: Path, seed: int) -> Profile:
