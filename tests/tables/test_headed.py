@@ -156,6 +156,15 @@ CASES = {
         """,
         [("Amoxicillin", 500, "three times a day"), ("Ibuprofen", 200, "as needed")],
     ),
+    "a currency in a cell of its own": (
+        "fees: description, amount float",
+        """
+        Description         Amount
+        Mooring        EUR   18.00
+        Water          EUR    4.00
+        """,
+        [("Mooring", 18), ("Water", 4)],
+    ),
     "one of two lists": (
         "deductions: name, amount float",
         """

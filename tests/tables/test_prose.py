@@ -23,6 +23,22 @@ FILLER = "Members may ask for a copy of these rules at any time. Nothing here li
             "Mira is 34, Joaquim Reis is 51 and Dr. Lin is 47.",
             [("Mira", 34), ("Joaquim Reis", 51), ("Dr. Lin", 47)],
         ),
+        (
+            "ingredients: name, amount float",
+            "Fruit loaf (serves 8, bake 55 min)\nYou need 3 pears, 250 g flour and 2 eggs.",
+            [("pears", 3), ("flour", 250), ("eggs", 2)],
+        ),
+        (
+            "tasks: owner, task",
+            "Present were Ivo and Mae. Ivo will fix the gate. Mae agreed to oil the lock. Next meeting is on Friday.",
+            [("Ivo", "fix the gate"), ("Mae", "oil the lock")],
+        ),
+        (
+            "invoice",
+            "1. Consulenza\n   Quantità: 2   Prezzo: 100,00   Importo: 200,00\n"
+            "2. Bollo\n   Quantità: 1   Prezzo: 2,00   Importo: 2,00",
+            [("Consulenza", 2, 100, 200), ("Bollo", 1, 2, 2)],
+        ),
         ("people: name, age int", "We met Ines (29) and Karl (31) there.", [("Ines", 29), ("Karl", 31)]),
         (
             "players: name, goals int, assists int",

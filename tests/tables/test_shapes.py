@@ -60,7 +60,7 @@ CASES = {
     ),
     "a breakdown under each row": (
         "charges: service, amount float",
-        "Storage      3.00\n    Disks    2.00\n    Copies   1.00\nCompute      8.00\n    Hours    8.00\nTotal       11.00",
+        "Storage      3.00\n    Disks    2.00\n    Copies   1.00\nCompute      8.00\n    Hours    8.00\nTotal  11.00",
         [("Storage", 3), ("Compute", 8)],
     ),
     "bullets": (
@@ -87,6 +87,32 @@ CASES = {
         "jobs: title, employer, start_year int, end_year int",
         "Jobs\n* Analyst at Bramble Bank, 2015-2018\n* Team lead at Quarry Labs, 2018-2023",
         [("Analyst", "Bramble Bank", 2015, 2018), ("Team lead", "Quarry Labs", 2018, 2023)],
+    ),
+    "page numbers between rows": (
+        "fees: code, name, amount float",
+        "P-1 locker 1.25\nP-2 towel 1.25\nPage 1\fP-3 sauna 4.00\nPage 2 of 2\nTotal 6.50",
+        [("P-1", "locker", 1.25), ("P-2", "towel", 1.25), ("P-3", "sauna", 4)],
+    ),
+    "repeated rows and no total": ("fees: name, amount float", "Toll 4.00\nToll 4.00", [("Toll", 4), ("Toll", 4)]),
+    "captions inside the row": (
+        "invoice",
+        "1) Hook - qty 3 - unit price $4.00 - total $12.00\n2) Rail - qty 1 - unit price $9.00 - total $9.00",
+        [("Hook", 3, 4, 12), ("Rail", 1, 9, 9)],
+    ),
+    "one cell a line": (
+        "invoice",
+        "Description\nQty\nPrice\nAmount\nBlue pen\n10\n1.20\n12.00\nNotebook\n2\n4.00\n8.00\nTotal\n20.00",
+        [("Blue pen", 10, 1.2, 12), ("Notebook", 2, 4, 8)],
+    ),
+    "a name in brackets": (
+        "todo: owner, task",
+        "To do\n- Update the roadmap (Noor)\n- Book the venue (Felix Amo)",
+        [("Noor", "Update the roadmap"), ("Felix Amo", "Book the venue")],
+    ),
+    "a measure between words": (
+        "medications: name, dose, frequency",
+        "Medications:\n- Metformin 500 mg twice daily\n- Lisinopril 10mg at night",
+        [("Metformin", "500 mg", "twice daily"), ("Lisinopril", "10mg", "at night")],
     ),
     "counts alone": (
         "packing: item, count int",

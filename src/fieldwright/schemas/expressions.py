@@ -5,18 +5,23 @@ from __future__ import annotations
 import ast
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Sort = Literal["number", "text", "truth", "numbers", "list"]
 
 _HALF_CENT = 0.005
-_COMPARISONS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_LARGEST = 1e100
+_ALLOWED_ORDERS: dict[type, tuple[int, ...]] = {
+    ast.Eq: (0,),
+    ast.NotEq: (-1, 1),
+    ast.Lt: (-1,),
+    ast.LtE: (-1, 0),
+    ast.Gt: (1,),
+    ast.GtE: (0, 1),
+}
 
 
-@dataclass(frozen=True, slots=True)
-class _Rounded:
+class _Rounded(NamedTuple):
     """A number, and how far rounding may have moved it."""
 
     value: float
@@ -39,7 +44,7 @@ def sort_of(node: ast.expr, operands: Mapping[str, Sort]) -> Sort:
             return operands[name]
         case ast.Constant(str()):
             return "text"
-        case ast.Constant(int() | float()):
+        case ast.Constant(int() | float() as value) if value < _LARGEST:
             return "number"
         case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.Div(), right) if all_are("number", left, right):
             return "number"
@@ -49,7 +54,7 @@ def sort_of(node: ast.expr, operands: Mapping[str, Sort]) -> Sort:
             return "number"
         case ast.Call(ast.Name("count"), [ast.Name(name)], []) if operands.get(name) in ("numbers", "list"):
             return "number"
-        case ast.Compare(left, operators, others) if all(isinstance(each, _COMPARISONS) for each in operators):
+        case ast.Compare(left, operators, others) if all(type(each) in _ALLOWED_ORDERS for each in operators):
             if {sort_of(side, operands) for side in (left, *others)} in ({"number"}, {"text"}):
                 return "truth"
         case ast.BoolOp(_, parts) if all_are("truth", *parts):
@@ -57,58 +62,62 @@ def sort_of(node: ast.expr, operands: Mapping[str, Sort]) -> Sort:
     raise ValueError("its parts do not fit together")
 
 
-def evaluate(node: ast.expr, operands: Mapping[str, Any]) -> Any:
+def evaluate(node: Any, operands: Mapping[str, Any]) -> Any:
     """The value of an expression that `sort_of` accepts, or None if an operand is missing."""
-    match node:
-        case ast.Name(name):
-            value = operands[name]
-            return value if isinstance(value, str) else _stated(value)
-        case ast.Constant(value):
-            return _Rounded(float(value), 0.0) if isinstance(value, int | float) else value
-        case ast.BinOp(left, operator, right):
-            return _calculate(evaluate(left, operands), operator, evaluate(right, operands))
-        case ast.UnaryOp(_, inner):
-            return _calculate(_Rounded(0.0, 0.0), ast.Sub(), evaluate(inner, operands))
-        case ast.Call(ast.Name("abs"), [inner]):
-            number = evaluate(inner, operands)
-            return _Rounded(abs(number.value), number.slack) if isinstance(number, _Rounded) else None
-        case ast.Call(ast.Name("count"), [ast.Name(name)]):
-            return _Rounded(float(len(operands[name])), 0.0) if operands[name] else None
-        case ast.Call(_, [ast.Name(name)]):
-            terms = [term for term in map(_stated, operands[name] or ()) if term]
-            return _Rounded(sum(t.value for t in terms), sum(t.slack for t in terms)) if terms else None
-        case ast.Compare(left, operators, others):
-            sides = [evaluate(side, operands) for side in (left, *others)]
-            verdicts = [_compare(a, operator, b) for operator, (a, b) in zip(operators, pairwise(sides), strict=True)]
-            return None if None in verdicts else all(verdicts)
-        case ast.BoolOp(operator, parts):
-            known = [verdict for part in parts if (verdict := evaluate(part, operands)) is not None]
-            return (any if isinstance(operator, ast.Or) else all)(known) if known else None
+    # The joint choice of values calls this often, and a `match` on node classes is several times slower.
+    kind = type(node)
+    if kind is ast.Name:
+        value = operands[node.id]
+        return value if isinstance(value, str) else _stated(value)
+    if kind is ast.BinOp:
+        return _calculate(evaluate(node.left, operands), type(node.op), evaluate(node.right, operands))
+    if kind is ast.Compare:
+        sides = [evaluate(side, operands) for side in (node.left, *node.comparators)]
+        verdicts = list(map(_compare, sides, map(type, node.ops), sides[1:]))
+        return None if None in verdicts else all(verdicts)
+    if kind is ast.BoolOp:
+        known = [verdict for part in node.values if (verdict := evaluate(part, operands)) is not None]
+        return (any if isinstance(node.op, ast.Or) else all)(known) if known else None
+    if kind is ast.Call:
+        return _call(node.func.id, node.args[0], operands)
+    if kind is ast.UnaryOp:
+        return _calculate(_Rounded(0.0, 0.0), ast.Sub, evaluate(node.operand, operands))
+    return node.value if isinstance(node.value, str) else _Rounded(float(node.value), 0.0)
+
+
+def _call(function: str, argument: Any, operands: Mapping[str, Any]) -> _Rounded | None:
+    if function == "abs":
+        number = evaluate(argument, operands)
+        return _Rounded(abs(number.value), number.slack) if isinstance(number, _Rounded) else None
+    items = operands[argument.id] or ()
+    if function == "count":
+        return _Rounded(float(len(items)), 0.0) if items else None
+    terms = [item for item in items if isinstance(item, int | float) and abs(item) < _LARGEST]
+    return _Rounded(float(sum(terms)), _HALF_CENT * len(terms)) if terms else None
 
 
 def _stated(value: Any) -> _Rounded | None:
-    if not isinstance(value, int | float) or not abs(value) < 1e300:
+    if not isinstance(value, int | float) or not abs(value) < _LARGEST:
         return None
     return _Rounded(float(value), _HALF_CENT if round(value, 2) == value else _HALF_CENT / 10)
 
 
-def _calculate(a: Any, operator: ast.operator, b: Any) -> _Rounded | None:
+def _calculate(a: Any, operator: type, b: Any) -> _Rounded | None:
     if not (isinstance(a, _Rounded) and isinstance(b, _Rounded)):
         return None
-    match operator:
-        case ast.Add():
-            return _Rounded(a.value + b.value, a.slack + b.slack)
-        case ast.Sub():
-            return _Rounded(a.value - b.value, a.slack + b.slack)
-        case ast.Mult():
-            return _Rounded(a.value * b.value, abs(a.value) * b.factor_slack + abs(b.value) * a.factor_slack)
+    if operator is ast.Add:
+        return _Rounded(a.value + b.value, a.slack + b.slack)
+    if operator is ast.Sub:
+        return _Rounded(a.value - b.value, a.slack + b.slack)
+    if operator is ast.Mult:
+        return _Rounded(a.value * b.value, abs(a.value) * b.factor_slack + abs(b.value) * a.factor_slack)
     if not b.value:
         return None
     quotient = a.value / b.value
     return _Rounded(quotient, (a.slack + abs(quotient) * b.factor_slack) / abs(b.value))
 
 
-def _compare(a: Any, operator: ast.cmpop, b: Any) -> bool | None:
+def _compare(a: Any, operator: type, b: Any) -> bool | None:
     if isinstance(a, _Rounded) and isinstance(b, _Rounded):
         # Just under the slack, so that two stated amounts a cent apart differ.
         equal = math.isclose(a.value, b.value, rel_tol=1e-12, abs_tol=0.999 * (a.slack + b.slack))
@@ -117,6 +126,4 @@ def _compare(a: Any, operator: ast.cmpop, b: Any) -> bool | None:
         equal, less = a == b, a < b
     else:
         return None
-    order = 0 if equal else -1 if less else 1
-    allowed = {ast.Eq: (0,), ast.NotEq: (-1, 1), ast.Lt: (-1,), ast.LtE: (-1, 0), ast.Gt: (1,), ast.GtE: (0, 1)}
-    return order in allowed[type(operator)]
+    return (0 if equal else -1 if less else 1) in _ALLOWED_ORDERS[operator]

@@ -34,7 +34,8 @@ _NOUNS: dict[Kind, str] = {
     "duration": "duration term",
     "address": "address",
     "identifier": "id number no nr num code ref reference sku identifier serial postcode zip",
-    "name": "name company organisation organization person vendor supplier customer merchant employer author",
+    "name": "name company organisation organization person vendor supplier customer merchant employer employee "
+    "author owner assignee",
 }
 _KIND_OF_NOUN = {noun: kind for kind, nouns in _NOUNS.items() for noun in nouns.split()}
 # These tell more than the noun that follows them, as in "phone number" and "e-mail address".

@@ -77,7 +77,20 @@ class Merger:
         for keyword in ("anyOf", "oneOf"):
             if keyword in node:
                 merged.add(_unite([self.merge(part, within) for part in node[keyword]], merged.type))
+        # Conditions add no fields, but validation follows them, so they count towards the limits.
+        for part in _conditions(node):
+            self.merge(part, within)
         return merged
+
+
+def _conditions(node: dict[str, Any]) -> list[Any]:
+    dependent = [
+        node[keyword] for keyword in ("dependencies", "dependentSchemas") if isinstance(node.get(keyword), dict)
+    ]
+    direct = [
+        node[keyword] for keyword in ("not", "if", "then", "else", "contains", "propertyNames") if keyword in node
+    ]
+    return direct + [part for group in dependent for part in group.values()]
 
 
 def _own_keywords(node: dict[str, Any]) -> Merged:

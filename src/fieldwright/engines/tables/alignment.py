@@ -1,6 +1,7 @@
 """Share a line's tokens out among the headings above it, keeping their order."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import inf
 
 from fieldwright.engines.tables.headers import Header, Heading
@@ -39,8 +40,17 @@ def align(tokens: Sequence[Token], header: Header) -> list[list[Token]]:
     headings = header.headings
     is_placed = header.aligned or tokens[-1].cell > 0
     # One run of words in a table of many columns is a note, whatever numbers it holds.
-    is_note = header.aligned and len(headings) > 3 and tokens[-1].cell == 0 and not tokens[-1].money
-    split, skip = (_SPLIT_CELL * (4 if is_note else 1), 0.05) if is_placed else (0.0, 0.7)
+    is_note = (
+        header.aligned and len(headings) > 3 and tokens[-1].cell == 0 and not any(token.money for token in tokens[-2:])
+    )
+    if is_note and len(tokens) > 1:
+        whole = replace(
+            next((token for token in tokens if token.sort == "word"), tokens[0]),
+            left=tokens[0].left,
+            right=tokens[-1].right,
+        )
+        return [list(tokens) if share else [] for share in align([whole], header)]
+    split, skip = (_SPLIT_CELL, 0.05) if is_placed else (0.0, 0.7)
     costs = [inf] * len(headings)
     steps: list[list[int]] = []
     for at, distances in enumerate(_distances(tokens, headings) if is_placed else ([0.0] * len(costs) for _ in tokens)):
@@ -68,6 +78,7 @@ def align(tokens: Sequence[Token], header: Header) -> list[list[Token]]:
 def _distances(tokens: Sequence[Token], headings: list[Heading]) -> Iterator[list[float]]:
     """For each token, the cost of its distance from each heading."""
     cell_ends = {token.cell: token.right for token in tokens}
+    places = {cell: at for at, cell in enumerate(cell_ends)}
     for token in tokens:
         distances = [_distance(token, heading, cell_ends[token.cell]) for heading in headings]
         for index, heading in enumerate(headings):
@@ -80,7 +91,7 @@ def _distances(tokens: Sequence[Token], headings: list[Heading]) -> Iterator[lis
                 far + _STRAYING * (heading.holds == "text") for far, heading in zip(distances, headings, strict=True)
             ]
         if len(cell_ends) == len(headings):
-            distances[token.cell] = min(distances[token.cell], _CELL_FOR_EACH_HEADING)
+            distances[places[token.cell]] = min(distances[places[token.cell]], _CELL_FOR_EACH_HEADING)
         yield distances
 
 

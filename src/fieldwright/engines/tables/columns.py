@@ -16,7 +16,7 @@ _WORDY_KINDS = ("text", "name", "address", "duration")
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """One single value of each row."""
+    """One value of each row, or one list of strings."""
 
     field: Field
     keys: tuple[str, ...]
@@ -77,8 +77,10 @@ def _leaves(record: Field | None) -> Iterator[Field]:
     for child in record.children if record else ():
         if child.type == "object":
             yield from _leaves(child)
-        elif child.type != "array":
+        elif child.item is None:
             yield child
+        elif child.item.type == "string" and not child.item.choices:
+            yield child.item
 
 
 def _column(leaf: Field, holder: Field) -> Column:
@@ -92,11 +94,13 @@ def _column(leaf: Field, holder: Field) -> Column:
     meant = next((found for each in wordings if (found := [c for c in fitting if c.captions & each])), [])
     if holds == "text" and [each.holds for each in meant] in (["unit"], ["code"]):
         holds = meant[0].holds
-    keys = tuple(str(key) for key in leaf.keys[len(holder.keys) + 1 :])
+    keys = tuple(key for key in leaf.keys[len(holder.keys) :] if key is not None)
     return Column(leaf, keys, holds, captions, name, tuple(meant))
 
 
 def _holds(leaf: Field) -> Holds:
+    if leaf.keys[-1] is None:
+        return "text"
     if leaf.choices or leaf.type == "boolean":
         return "any"
     if leaf.type != "string":

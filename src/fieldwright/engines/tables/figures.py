@@ -70,7 +70,7 @@ def _priced(tokens: Sequence[Token], tail: int) -> dict[str, int]:
     if not ending:
         return {}
     amounts = [at for at in ending if tokens[at].money]
-    for total in reversed([at for at in amounts or ending if tokens[at].value]):
+    for total in sorted((at for at in ending if tokens[at].value), key=lambda at: (not tokens[at].money, -at)):
         pairs = [
             (count, price)
             for count, price in permutations([at for at in numbers if at < total], 2)

@@ -17,7 +17,7 @@ from fieldwright.engines.tables.tokens import Sheet, Token
 
 Shares = list[list[Token]]
 
-_SAMPLE = 12
+_SAMPLE = 8
 _MOST_NOTE_LINES = 6
 _MOST_IDLE_LINES = 25
 
@@ -57,8 +57,10 @@ def _bodies(sheet: Sheet, columns: Columns) -> list[_Body]:
                 bodies.append(body)
             continue
         if body and header:
-            shares = body.lines[index] = align(sheet.tokens(index), header)
-            idle = 0 if _looks_filled(shares) and not summarises(sheet.tokens(index)) else idle + 1
+            tokens = sheet.tokens(index)
+            is_past = columns.money is not None and idle > 3 and not any(token.sort == "number" for token in tokens)
+            shares = body.lines[index] = [[] for _ in header.headings] if is_past else align(tokens, header)
+            idle = 0 if _looks_filled(shares) and not summarises(tokens) else idle + 1
             floor = floor if idle else index + 1
             if idle > _MOST_IDLE_LINES:
                 body = header = None
@@ -67,7 +69,7 @@ def _bodies(sheet: Sheet, columns: Columns) -> list[_Body]:
 
 
 def _resumes(sheet: Sheet, columns: Columns, body: _Body, repeat: Header) -> bool:
-    """Whether a repeated header goes on with its table. On one page it starts another list, or a group of priced rows."""
+    """Whether a repeated header goes on with its table. On the same page, only priced rows are taken to."""
     is_same_page = sheet.lines[repeat.first].page == sheet.lines[body.header.first].page
     return repeat.repeats(body.header) and (not is_same_page or bool(columns.count and columns.money))
 

@@ -6,10 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby, pairwise
-
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
+from itertools import chain, groupby, pairwise
 
 from fieldwright.engines.layout.terms import DIGITS, FUNCTION_TERMS, Terms, terms
 from fieldwright.engines.tables.columns import Column, Columns
@@ -19,6 +16,7 @@ from fieldwright.engines.tables.vocabulary import QUALIFIERS, Concept, Holds, co
 Meanings = dict[Column | Concept, float]
 
 _LONGEST_CAPTION = 5
+_LONGEST_WORD = 40
 _MOST_WORDS = 40
 _MOST_LINES_EACH_SIDE = 3
 
@@ -70,7 +68,9 @@ class Glossary:
                     self._add(caption, column, 0.8)
             for caption in column.captions:
                 self._add(caption, column, 1.0)
-        self._words = sorted({caption[0] for caption in self._captions if len(caption) == 1 and len(caption[0]) > 3})
+        words = sorted(caption[0] for caption in self._captions if len(caption) == 1)
+        self._shortened = {word[:size]: word for word in reversed(words) for size in range(4, len(word))}
+        self._misread = {variant: word for word in words if len(word) > 4 for variant in _less_one_letter(word)}
         self._run_together = {"".join(caption): caption for caption in self._captions if len(caption) > 1}
         self._lookalike = lru_cache(maxsize=8192)(self._find_lookalike)
 
@@ -93,17 +93,17 @@ class Glossary:
         """The meanings of a word that shortens a caption, is a compound ending in one, or is one misread."""
         if word in self._run_together:
             return self._captions[self._run_together[word]]
-        if len(word) < 4:
-            return {}
-        like = next((known for known in self._words if known.startswith(word)), None)
-        if like is None and len(word) > 5:
-            close = process.extractOne(word, self._words, scorer=Levenshtein.distance, score_cutoff=len(word) // 5)
-            like = (
-                close[0]
-                if close
-                else next((word[at:] for at in range(3, len(word) - 3) if (word[at:],) in self._captions), None)
-            )
+        like = self._shortened.get(word)
+        if like is None and 5 < len(word) < _LONGEST_WORD:
+            misread = (self._misread[variant] for variant in _less_one_letter(word) if variant in self._misread)
+            endings = (word[at:] for at in range(3, len(word) - 3) if (word[at:],) in self._captions)
+            like = next(chain(misread, endings), None)
         return {meaning: 0.8 * strength for meaning, strength in self._captions[like,].items()} if like else {}
+
+
+def _less_one_letter(word: str) -> list[str]:
+    """Two words share one of these if they differ by a letter."""
+    return [word[:at] + word[at + 1 :] for at in range(len(word), -1, -1)]
 
 
 glossary_of = lru_cache(maxsize=256)(Glossary)

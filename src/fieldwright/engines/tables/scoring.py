@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import math
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
+from fieldwright.documents import Span
 from fieldwright.engines.candidate import Candidate, Keys
 from fieldwright.engines.layout.terms import terms
 from fieldwright.engines.tables.columns import Column, Columns
-from fieldwright.engines.tables.entries import Row
+from fieldwright.engines.tables.entries import Entry, Row
 from fieldwright.engines.tables.records import Stretch, proved_rows
 from fieldwright.engines.tables.selection import amount_of
 from fieldwright.engines.tables.shapes import summarises
 from fieldwright.engines.tables.tokens import Sheet
+from fieldwright.values.mention import Scalar
 
+_ITEM = re.compile(r"[^\s,;]+(?: [^\s,;]+)*")
 _MOST_STATEMENTS = 8
+# Log odds, set by judgement. The pipeline's confidence model is fitted on the same signals.
 _BIAS = -4.0
 _WEIGHTS = {
     "headed": 3.0,
@@ -91,10 +97,18 @@ class Judge:
                     "cell_wrapped": float(len(entry.spans) > 1),
                 }
                 probability = score * self._reliability(column, own, signals)
-                cells[*place, number, *column.keys] = Candidate(
-                    entry.value, entry.spans, "layout", own, shared, entry.doubt, probability
-                )
+                for index, value, spans in self._values(column, entry):
+                    candidate = Candidate(value, spans, "layout", own, shared, entry.doubt, probability)
+                    cells[*place, number, *column.keys, *index] = candidate
         return Table(cells, score)
+
+    def _values(self, column: Column, entry: Entry) -> Iterator[tuple[Keys, Scalar, tuple[Span, ...]]]:
+        """The cell's value, or the numbered items of the list that it holds."""
+        if column.field.keys[-1] is not None:
+            yield (), entry.value, entry.spans
+            return
+        items = (item for span in entry.spans for item in _ITEM.finditer(self._sheet.document.text, *span))
+        yield from (((index,), item[0], (Span(*item.span()),)) for index, item in enumerate(items))
 
     def _bareness(self, row: Row) -> float:
         """Any caption may end in a bare number. Fewer lines start with one."""

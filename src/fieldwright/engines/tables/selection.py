@@ -15,7 +15,9 @@ Selection = tuple[list[Row], bool]
 """Some rows, and whether they stand without a stated sum to confirm them."""
 
 _MOST_NOTE_LINES = 4
-_CLOSING_LINES = 6
+_CLOSING_LINES = 5
+_MOST_CLOSING_AMOUNTS = 20
+_HALF_CENT = 0.0051
 
 
 @dataclass(slots=True)
@@ -75,7 +77,7 @@ def _sections(sheet: Sheet, columns: Columns, stretch: Stretch) -> list[Section]
         amounts = [token.value for token in sheet.tokens(row.line) if token.sort == "number"]
         is_carried |= row.summary == "carried"
         if row.summary in ("total", "adjustment") and amounts and section.rows:
-            section.closing += amounts if len(section.closing) < 3 * _CLOSING_LINES else []
+            section.closing += amounts[: _MOST_CLOSING_AMOUNTS - len(section.closing)]
             is_broken |= row.summary == "total"
         elif not stretch.named and not is_carried and sheet.gap_above(row.line) > 0.9:
             is_broken = True
@@ -114,9 +116,9 @@ def _trimmings(columns: Columns, section: Section, stretch: Stretch) -> Iterator
     regular = _regular(columns, rows, stretch)
     yield regular, True
     amount = amount_of(columns, regular)
-    if columns.total is not None and all(abs(amount - total) > 0.006 for total in section.closing):
+    if columns.total is not None and all(abs(amount - total) > _HALF_CENT for total in section.closing):
         yield from (
-            (each, False) for each in _subsets(columns, section) if abs(amount_of(columns, each) - amount) > 0.001
+            (each, False) for each in _subsets(columns, section) if abs(amount_of(columns, each) - amount) > _HALF_CENT
         )
 
 
@@ -132,11 +134,14 @@ def _subsets(columns: Columns, section: Section) -> Iterator[list[Row]]:
     yield [row for row in rows if (row.number(columns.total) or 0) > 0]
     sums = list(accumulate(row.number(columns.total) or 0.0 for row in rows))
     # A total whose caption was misread, or is unknown, is the row that equals the sum of those above it.
-    ends = (at for at in range(1, len(rows)) if not rows[at].multiplies and abs(sums[at] - 2 * sums[at - 1]) < 0.006)
-    for _, end in zip(range(2), ends, strict=False):
-        yield rows[:end]
+    fewest = max(_figures(_typical(rows)) - 1, 1)
+    for end in range(max(len(rows) - _CLOSING_LINES, 1), len(rows)):
+        if _figures(rows[end]) <= fewest and abs(sums[end] - 2 * sums[end - 1]) < _HALF_CENT:
+            yield rows[:end]
     starts = (
-        at + 1 for at, head in enumerate(sums[:-1]) if any(abs(sums[-1] - head - t) < 0.006 for t in section.closing)
+        at + 1
+        for at, head in enumerate(sums[:-1])
+        if any(abs(sums[-1] - head - t) < _HALF_CENT for t in section.closing)
     )
     if start := next(starts, None):
         yield rows[start:]

@@ -54,11 +54,13 @@ def _pieces(sheet: Sheet, tokens: Sequence[Token], wanted: int) -> list[list[Tok
             pieces[-1].append(token)
     pieces = [piece for piece in pieces if any(token.sort in ("word", "code") for token in piece)]
     for separators in _SEPARATORS:
+        if separators is _SEPARATORS[-1] and len(pieces) < wanted:
+            pieces = _around_measure(pieces)
         while len(pieces) < wanted and (cut := _first_cut(pieces, separators)):
             at, within = cut
             resumes = within + pieces[at][within].text.isalpha() * (pieces[at][within].text in separators)
             pieces[at : at + 1] = [pieces[at][:within], pieces[at][resumes:]]
-    return _around_measure(pieces) if len(pieces) < wanted else pieces
+    return pieces
 
 
 def _around_measure(pieces: list[list[Token]]) -> list[list[Token]]:

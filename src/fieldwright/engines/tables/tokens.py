@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -89,15 +90,20 @@ class Sheet:
         """Make one token of "3 March 2025"."""
         if not any(_YEAR.fullmatch(token.text) for token in tokens):
             return tokens
+        starts = [token.start - line.start for token in tokens]
+        joined: list[Token] = []
+        done = 0
         for date in find("date", self.text(line), self.conventions):
-            inside = [t for t in tokens if t.start < line.start + date.end and line.start + date.start < t.end]
-            if len(inside) > 2 and inside[0].cell == inside[-1].cell and _YEAR.fullmatch(inside[-1].text):
-                first, last, at = inside[0], inside[-1], tokens.index(inside[0])
-                text = self.text(span_of(inside))
-                tokens[at : at + len(inside)] = [
-                    Token(first.start, last.end, first.left, last.right, first.cell, text, "date")
+            at, end = bisect_right(starts, date.start) - 1, bisect_left(starts, date.end)
+            first, last = tokens[at], tokens[end - 1]
+            if at >= done and end - at > 2 and first.cell == last.cell and _YEAR.fullmatch(last.text):
+                text = self.text(Span(first.start, last.end))
+                joined += [
+                    *tokens[done:at],
+                    Token(first.start, last.end, first.left, last.right, first.cell, text, "date"),
                 ]
-        return tokens
+                done = end
+        return joined + tokens[done:]
 
     def _split(self, word: Word, cell: int) -> Iterator[Token]:
         text = self.document.text[word.start : word.end]

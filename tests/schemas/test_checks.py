@@ -1,0 +1,66 @@
+import pytest
+
+from fieldwright import SchemaError
+from fieldwright.schemas import load_schema
+
+PROPERTIES = {
+    **load_schema("a float, b float, c float, from date, to date").json["properties"],
+    "net sum": {"type": "number"},
+    "rows": {"type": "array", "items": load_schema("n float, label").json},
+}
+
+
+def check(text):
+    return load_schema({"properties": PROPERTIES, "x-checks": [text]}).checks[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "values", "verdict"),
+    [
+        ("a + b == c", {"a": 0.1, "b": 0.2, "c": 0.3}, True),
+        ("a + b == c", {"a": 10.0, "b": 1.9, "c": 11.91}, True),
+        ("a + b == c", {"a": 10.0, "b": 1.9, "c": 11.92}, False),
+        ("a + b == c", {"a": 10.0, "c": 11.9}, None),
+        ("a == b", {"a": 1.01, "b": 1.02}, False),
+        ("a * b == c", {"a": 3, "b": 3.33, "c": 10}, True),
+        ("a * b == c", {"a": 3, "b": 1000, "c": 3001}, False),
+        ("a / b == c", {"a": 1, "b": 0, "c": 1}, None),
+        ("abs(a - b) <= 0.05", {"a": 9.98, "b": 10}, True),
+        ("-a < 0 < b", {"a": 1, "b": 1}, True),
+        ("to >= from", {"from": "2025-03-04", "to": "2025-03-03"}, False),
+        ("to < '2030-01-01'", {"to": "2025-03-03"}, True),
+        ("sum(rows[].n) == a", {"rows[].n": [0.33, 0.33, None, 0.33], "a": 1}, True),
+        ("sum(rows.n) == a", {"rows[].n": [], "a": 1}, None),
+        ("count(rows) == a", {"rows[]": [{}, {}], "a": 2}, True),
+        ("a == b or a == c", {"a": 1, "c": 1}, True),
+        ("a == b or a == c", {"a": 1, "c": 2}, False),
+        ("a > 0 and `net sum` > 0", {"a": 1, "net sum": -1}, False),
+    ],
+)
+def test_holds(text, values, verdict):
+    assert check(text).holds(values) is verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("a + b", "a = b", "1 == 1", "a ** b == c", "a == from", "rows.n == a", "sum(a) == b", "a == d"),
+        *("open('f') == a", "a.real == 1", "[a for a in rows] == 1", "a < " + "9" * 350, "(" * 300, "a == b" * 99),
+    ],
+)
+def test_anything_else_is_refused(text):
+    with pytest.raises(SchemaError, match="The check"):
+        check(text)
+
+
+def test_failures_name_the_value():
+    data = {
+        "invoice_date": "2025-03-04",
+        "due_date": "2025-03-01",
+        "subtotal": 30.0,
+        "tax_amount": None,
+        "line_items": [{"quantity": 2, "unit_price": 3, "total": 6}, {"quantity": 2, "unit_price": 3, "total": 7}],
+    }
+    problems = load_schema("invoice").failed_checks(data)
+    assert [problem.path for problem in problems] == ["due_date", "line_items", "line_items[1].total"]
+    assert "adds up to 13" in problems[1].message
