@@ -30,6 +30,7 @@ _WRITTEN_KINDS: tuple[Kind, ...] = (
 )
 _TALLEST_ADDRESS = 6
 _LONGEST_NAME = 90
+_CAPTION_END = re.compile(r"\.? {0,3}:(?:\n|\Z| {2})")
 _PRICE = re.compile(r"[$€£]? ?-?\d{1,3}(?:[.,]\d{3})*[.,]\d\d ?(?:[$€£%]|[A-Z]{3})?")
 
 Passage = tuple[int, int]
@@ -129,7 +130,8 @@ class Pools:
             loose += self._phrases(passage)
         plausible = (found for found in loose if _could_name(str(found.value)))
         names = _merged([self._typed("name", passage), plausible])
-        return [name if "found" in name.traits else self._with_name_traits(name) for name in names]
+        uncaptioned = (name for name in names if not _CAPTION_END.match(self._text, name.spans[-1].end))
+        return [name if "found" in name.traits else self._with_name_traits(name) for name in uncaptioned]
 
     def _with_name_traits(self, found: Found) -> Found:
         return found._replace(traits=(*found.traits, *self.name_traits(str(found.value))))
@@ -220,14 +222,9 @@ def _merged(sources: Iterable[Iterable[Found]]) -> list[Found]:
 
 
 def _could_name(text: str) -> bool:
-    letters = sum(map(str.isalpha, text))
-    return (
-        letters >= 2
-        and letters * 2 > len(text)
-        and len(text) <= _LONGEST_NAME
-        and ": " not in text
-        and text.count(" ") < 10
-    )
+    if len(text) > _LONGEST_NAME or ": " in text or text.count(" ") > (3 if text[0].islower() else 9):
+        return False
+    return sum(map(str.isalpha, text)) > max(len(text) / 2, 1)
 
 
 def _is_no_price(found: Found) -> bool:
