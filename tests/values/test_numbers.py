@@ -121,6 +121,10 @@ def test_a_currency_belongs_to_the_number_it_touches():
     assert "has_currency" not in traits("number", "2 $9.00", 2)
 
 
+def test_a_comma_in_brackets_may_part_two_numbers():
+    assert values("integer", "from (3,4) to [10,20]") == [3, 4, 10, 20]
+
+
 def test_integers_are_whole_and_exact():
     found = values("integer", "3 crates, 2.5 kg, 4.00 each, serial 12345678901234567891")
     assert found == [3, 4, 12345678901234567891]

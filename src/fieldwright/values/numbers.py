@@ -114,10 +114,15 @@ class _Reader:
         yield from readings
         if not readings and _ONE_SEPARATOR_FOR_BOTH.fullmatch(digits):
             yield from self._read(start, end, re.sub(r"\D", "", digits[:-3]) + digits[-3:], ("repaired",))
-        elif "," in digits and (not readings or self._scan.char(start - 1) in "[{"):
+        elif "," in digits and (not readings or self._is_in_list(start, digits)):
             for item in digits.split(","):
                 yield from self._read(start, start + len(item), item, ("list_item",))
                 start += len(item) + 1
+
+    def _is_in_list(self, start: int, digits: str) -> bool:
+        """`[10,20]` and `(3,4)` hold two numbers, but `(64,15)` is a negative amount."""
+        bracket = self._scan.char(start - 1)
+        return bracket in "[{" or (bracket == "(" and len(digits.rpartition(",")[2]) == 1)
 
     def _read(self, start: int, end: int, digits: str, noticed: tuple[str, ...]) -> Iterator[Mention]:
         extent = self._around.extent(start, end)
