@@ -17,7 +17,11 @@ def slip(number):
     chance = random.Random(number)
     values = dict(zip(("Zorb", "Quill", "Plenk", "Vask"), chance.sample(range(100, 999), 4), strict=True))
     lines = [f"{caption}: {value}" for caption, value in chance.sample(sorted(values.items()), 4)]
-    return {"id": f"slip-{number}", "input": "\n".join(lines), "expected": {"lot": values["Zorb"], "yield_kg": values["Vask"]}}
+    return {
+        "id": f"slip-{number}",
+        "input": "\n".join(lines),
+        "expected": {"lot": values["Zorb"], "yield_kg": values["Vask"]},
+    }
 
 
 def cases(numbers, **changed):
@@ -72,7 +76,8 @@ def test_labels_that_are_not_in_the_document_are_reported():
 def test_noise_cannot_be_cross_validated_into_skill():
     chance = random.Random(0)
     noise = [
-        Case(case.id, case.source, SCHEMA, {"lot": int(chance.choice(case.source.split()[1::2]))}) for case in cases(range(40))
+        Case(case.id, case.source, SCHEMA, {"lot": int(chance.choice(case.source.split()[1::2]))})
+        for case in cases(range(40))
     ]
     outcome = learn(noise, reader=False, max_error=0.3)
     assert outcome.f1_after < 0.5

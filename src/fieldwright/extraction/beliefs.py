@@ -38,7 +38,7 @@ def settle_jointly(
             if number != without:
                 product = product * messages[number][axis]
                 product = product / product.sum()
-        return product / product.sum()
+        return np.asarray(product / product.sum())
 
     def send(number: int) -> None:
         variables, table = factors[number]

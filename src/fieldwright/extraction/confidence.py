@@ -34,7 +34,7 @@ _WRONG_VALUE_HIDES_ONE = 0.7
 class Calibration:
     """A fit for each way of running that labelled cases were seen for."""
 
-    fits: dict[str, Fit] = field(default_factory=dict)
+    fits: Mapping[str, Fit] = field(default_factory=dict)
 
     def offline(self, with_reader: bool) -> Fit:
         """The fit for the offline engines, or the nearest to it."""
@@ -51,7 +51,7 @@ def logit(probability: float) -> float:
 
 
 def value_features(keys: Keys, leaf: Field, chosen: Candidate) -> dict[str, float]:
-    """What confidence in a value is worked out from. Cells, list items and single values each have their own weights."""
+    """What confidence in a value is worked out from. Cells, list items and single values have separate weights."""
     role = "cell" if None in leaf.keys[:-1] else "item" if isinstance(keys[-1], int) else "value"
     prior = chosen.signals.get(PRIOR, logit(chosen.probability))
     named = {**chosen.signals, "bias": 1.0, "slope": prior / 4, f"field={leaf.path}": 1.0}

@@ -42,6 +42,25 @@ class Plan:
     seed: int = 0
 
 
+class _Adam:
+    """Updates one array of weights in place, pulling it towards an anchor."""
+
+    def __init__(self, weights: Floats, *, anchored: bool, pull: float, rate: float) -> None:
+        self._weights, self._pull, self._rate = weights, pull, rate
+        self._anchor = weights.copy() if anchored else np.zeros_like(weights)
+        self._mean, self._square = np.zeros_like(weights), np.zeros_like(weights)
+        self._steps = 0
+
+    def step(self, gradient: Floats, pace: float) -> None:
+        self._steps += 1
+        gradient += self._pull * (self._weights - self._anchor)
+        self._mean += 0.1 * (gradient - self._mean)
+        self._square += 0.01 * (gradient * gradient - self._square)
+        size = self._rate * pace * math.sqrt(1 - 0.99**self._steps) / (1 - 0.9**self._steps)
+        # The large floor keeps a rare word from taking as long a step as a common feature.
+        self._weights -= size * self._mean / (np.sqrt(self._square + 1e-12) + 1e-4)
+
+
 def fit_ranker(exercises: Sequence[Exercise], vocabulary: Vocabulary, base: Ranker | None, plan: Plan) -> Ranker:
     """The ranker under which the labels are likeliest."""
     random = np.random.default_rng(plan.seed)
@@ -50,41 +69,37 @@ def fit_ranker(exercises: Sequence[Exercise], vocabulary: Vocabulary, base: Rank
         return base
     ranker = _extended(base, exercises, vocabulary, plan, random)
     rounds = Rounds(exercises, vocabulary, ranker)
-    weights = [ranker.hidden, ranker.bias, ranker.output, ranker.direct]
-    anchors = [each.copy() if base else np.zeros_like(each) for each in weights]
-    pulls = [pull / rounds.weight for pull in (plan.hidden_pull,) * 3 + (plan.direct_pull,)]
-    rates = [plan.rate * (0.2 if base else 0.5)] * 3 + [plan.rate * 2]
-    means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
-    is_word = np.array([bool(_WORD.match(name)) for name in ranker.features])
-    is_fixed = np.array(
-        [name == "null" or name.startswith(("field=", "kind=", "pool=", "list")) for name in ranker.features]
-    )
-    dropped = np.where(is_fixed, 0, np.where(is_word, plan.word_dropout, plan.dropout))
-
-    step, size = 0, int(np.clip(rounds.weight / 8, 16, 96))
+    network = [
+        (weights, plan.hidden_pull, 0.2 if base else 0.5) for weights in (ranker.hidden, ranker.bias, ranker.output)
+    ]
+    optimisers = [
+        _Adam(weights, anchored=base is not None, pull=pull / rounds.weight, rate=plan.rate * speed)
+        for weights, pull, speed in [*network, (ranker.direct, plan.direct_pull, 2.0)]
+    ]
+    dropped = np.array([_dropout(name, plan) for name in ranker.features])
     batches: list[Batch] = []
     for epoch in range(plan.epochs):
         if epoch < 2 or epoch % 2:
-            batches = rounds.hardest(ranker, size, random)
+            batches = rounds.hardest(ranker, int(np.clip(rounds.weight / 8, 16, 96)), random)
         repeats = math.ceil(plan.least_steps / plan.epochs / len(batches))
         order = np.concatenate([random.permutation(len(batches)) for _ in range(repeats)])
-        share = len(batches) / rounds.weight
         for done, at in enumerate(order):
-            step += 1
             kept = ((random.random(len(dropped)) >= dropped) / (1 - dropped)).astype(np.float32)
-            gradients = _gradients(ranker, batches[at], kept, share)
-            pace = (1 - (epoch + done / len(order)) / plan.epochs) * math.sqrt(1 - 0.99**step) / (1 - 0.9**step)
-            for weight, gradient, anchor, pull, rate, mean, square in zip(
-                weights, gradients, anchors, pulls, rates, means, squares, strict=True
-            ):
-                gradient += pull * (weight - anchor)
-                mean += 0.1 * (gradient - mean)
-                square += 0.01 * (gradient * gradient - square)
-                weight -= rate * pace * mean / (np.sqrt(square + 1e-12) + 1e-4)
+            gradients = _gradients(ranker, batches[at], kept, len(batches) / rounds.weight)
+            for optimiser, gradient in zip(optimisers, gradients, strict=True):
+                optimiser.step(gradient, 1 - (epoch + done / len(order)) / plan.epochs)
     return _pruned(ranker)
 
 
+def _dropout(feature: str, plan: Plan) -> float:
+    """How often a feature is hidden. Those that say what is being asked never are."""
+    if feature.startswith(("null", "list", "field=", "kind=", "pool=")):
+        return 0.0
+    return plan.word_dropout if _WORD.match(feature) else plan.dropout
+
+
 def _gradients(ranker: Ranker, batch: Batch, kept: Floats, share: float) -> list[Floats]:
+    """Of the rounds' loss, for the hidden, bias, output and direct weights. `kept` scales each feature."""
     features = batch.features.copy()
     features.data *= kept[features.indices]
     count = features.shape[0]
@@ -101,7 +116,7 @@ def _gradients(ranker: Ranker, batch: Batch, kept: Floats, share: float) -> list
 
     def softmax(values: Floats) -> Floats:
         odds = np.exp(values - np.maximum.reduceat(values, batch.starts)[round_of])
-        return odds / np.add.reduceat(odds, batch.starts)[round_of]
+        return np.asarray(odds / np.add.reduceat(odds, batch.starts)[round_of])
 
     error = softmax(scores) - softmax(np.where(batch.right, scores, -np.inf))
     error = (error * batch.weights[round_of] * share).astype(np.float32)
@@ -128,9 +143,9 @@ def _extended(
     fields = tuple(dict.fromkeys([*(base.fields if base else ()), *paths]))
     direct = np.zeros((len(features), len(fields) + 1), np.float32)
     if base is None:
-        hidden, output = random.normal(0, 0.03, (len(networked), _WIDTH)), random.normal(0, 0.2, _WIDTH)
+        first, output = random.normal(0, 0.03, (len(networked), _WIDTH)), random.normal(0, 0.2, _WIDTH)
         return Ranker(
-            features, fields, hidden.astype(np.float32), np.zeros(_WIDTH, np.float32), output.astype(np.float32), direct
+            features, fields, first.astype(np.float32), np.zeros(_WIDTH, np.float32), output.astype(np.float32), direct
         )
     hidden = np.zeros((len(networked), len(base.bias)), np.float32)
     hidden[: len(base.hidden)] = base.hidden

@@ -88,7 +88,7 @@ class Rounds:
                 (
                     np.ones(3 * len(taken), np.float32),
                     self._rows[taken].ravel().astype(np.int32),
-                    np.arange(0, 3 * len(taken) + 1, 3, np.int32),
+                    np.arange(0, 3 * len(taken) + 1, 3, dtype=np.int32),
                 ),
                 shape=(len(taken), self._bags.shape[0]),
             )

@@ -46,7 +46,7 @@ def test_a_caption_counts_for_the_field_that_it_fits_best():
 
 
 def test_an_address_is_gathered_from_its_own_column():
-    text = "Fenwick Looms Ltd       Invoice 12\n8 Mill Road             Date 1 May 2025\nLeeds LS2 7HZ           Page 1\nEngland"
+    text = "Fenwick Ltd      Invoice 12\n8 Mill Road      Date 1 May 2025\nLeeds LS2 7HZ    Page 1\nEngland"
     address = with_value(candidates(text, "invoice")["vendor_address"], "8 Mill Road, Leeds LS2 7HZ")
     assert [text[start:end] for start, end in address.spans] == ["8 Mill Road", "Leeds LS2 7HZ"]
 

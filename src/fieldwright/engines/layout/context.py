@@ -78,7 +78,8 @@ class Contexts:
             context.shared["above:figure" if node.up.is_figure else "above:words"] = 1.0
         if node.header and node.header is not node.up:
             context.add(self._relation("column", self._terms(node.header)[-_CAPTION_TERMS:]))
-        headings = [self._heading(node), node.left and node.left.text.endswith(":") and self._heading(node.left)]
+        captioned = node.left if node.left and node.left.text.endswith(":") else node
+        headings = map(self._heading, dict.fromkeys([node, captioned]))
         if heading := min(filter(None, headings), key=lambda heading: heading.steps, default=None):
             context.add(self._relation("heading", heading.text))
             context.shared[f"heading:steps={heading.steps}"] = context.shared[f"heading:passed={heading.passed}"] = 1.0
@@ -146,7 +147,7 @@ class Contexts:
         return max((stop.end() for stop in _STOP.finditer(self._document.text, start, offset + 2)), default=start)
 
     def _caption(self, node: Node, at: int) -> tuple[Terms, bool, bool]:
-        """The words that lead up to a value on its line, whether figures lie between, and whether they share its cell."""
+        """The caption left of a value, whether figures lie between, and whether they share its cell."""
         found, index = self.index.terms, self.index
         skipped, holder = False, node
         for _ in range(_CAPTION_TERMS):
