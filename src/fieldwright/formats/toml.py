@@ -1,18 +1,24 @@
 """TOML 1.0."""
 
+import re
 import tomllib
 from typing import Any
 
 import tomli_w
 
-from fieldwright.formats.data import read_float
+from fieldwright.formats.data import MAX_DEPTH, TOO_DEEP, read_float
 from fieldwright.formats.losses import Losses
 from fieldwright.formats.paths import Steps
 
 _INTEGERS = range(-(2**63), 2**63)
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
+# tomllib takes quadratic time and memory in the parts of one dotted key.
+_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{{MAX_DEPTH}}}", re.MULTILINE)
 
 
 def read(text: str, losses: Losses) -> Any:
+    if _DEEP_KEY.search(text):
+        raise ValueError(TOO_DEEP)
     return tomllib.loads(text, parse_float=lambda digits: read_float(digits, losses))
 
 

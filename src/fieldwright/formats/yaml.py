@@ -14,6 +14,7 @@ from fieldwright.formats.data import TOO_DEEP
 from fieldwright.formats.losses import Losses
 
 _DATA_TAGS = {"str", "int", "float", "bool", "null", "seq", "map", "set", "omap", "pairs", "binary", "timestamp"}
+_MERGE_KEY = re.compile(r"<< ?:")
 _MAX_ALIASED_NODES = 100_000
 _MAX_ALIASED_CHARACTERS = 400_000_000
 # The parser recurses on the native stack for each block level, and overflowing that kills the process.
@@ -28,7 +29,7 @@ def read(text: str, losses: Losses) -> Any:
     data = yaml_rs.loads(text, parse_datetime=False, alias_limits=yaml_rs.AliasLimits(nodes))
     if "!" in text:
         _refuse_object_tags(text)
-    return _merged(data) if "<<" in text else data
+    return _merged(data) if _MERGE_KEY.search(text) else data
 
 
 def _refuse_object_tags(text: str) -> None:

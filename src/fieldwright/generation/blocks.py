@@ -36,7 +36,10 @@ def _closing(text: str, opening: re.Match[str]) -> tuple[int, int]:
         # A fence inside a string has text on both sides.
         marker = re.compile(rf"^[ \t]*{fence}+|(?<!`){fence}+(?=[ \t]*\r?$)", re.MULTILINE)
         found = marker.search(text, opening.end())
-        return found.span() if found else (len(text), len(text))
+        if found:
+            return found.span()
+        close = text.find(fence, opening.end())
+        return (close, close + len(fence)) if close >= 0 else (len(text), len(text))
     depth = 1
     # The document may have <code> elements of its own.
     for tag in re.compile(r"<(/?)code(?: [^<>]{0,200})?(?<!/)>").finditer(text, opening.end()):

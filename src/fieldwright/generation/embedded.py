@@ -74,7 +74,7 @@ def _loose_formats(stretch: _Stretch, target: Format, is_example: bool) -> list[
     """Much prose is valid YAML or CSV by accident, so these need more than that it parses."""
     if is_example:
         return [target] if stretch.label is not None else []
-    describes_no_shape = stretch.label is not None and read_outline(stretch.before, target).shape.is_leaf
+    describes_no_shape = stretch.label is not None and read_outline(stretch.before[-2000:], target).shape.is_leaf
     return ["yaml", "csv"] if describes_no_shape else []
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal, get_args
 
 from fieldwright.errors import FormatError, UsageError
@@ -12,7 +13,8 @@ from fieldwright.formats.paths import EVERY, Steps, parse_path
 from fieldwright.generation.blocks import blocks
 
 Rules = Literal["strict", "structeval"]
-COLUMN_PREFIX = "csv::"
+_COLUMN_PREFIX = "csv::"
+_MOST_BLOCKS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,7 @@ def grade(response: str, format: str, require: Sequence[str] = (), *, rules: Rul
     format, paths = format_named(format), [require] if isinstance(require, str) else require
     wanted = [(path, steps_of(path, format)) for path in paths]
     try:
-        data = _parse(response.removeprefix("\ufeff"), format, rules)
+        data = _parse(response, format, rules)
     except FormatError as error:
         return Grade(0.0, False, str(error), [])
     holds: Callable[[Any, Steps], bool] = _holds_in_xml if format == "xml" else _holds
@@ -54,49 +56,45 @@ def grade(response: str, format: str, require: Sequence[str] = (), *, rules: Rul
 
 def steps_of(path: str, format: Format) -> Steps:
     """The steps of a required path. A column's name is one step, whatever it holds."""
-    return (path.removeprefix(COLUMN_PREFIX),) if format == "csv" else parse_path(path)
+    return (path.removeprefix(_COLUMN_PREFIX),) if format == "csv" else parse_path(path)
 
 
 def _parse(response: str, format: Format, rules: Rules) -> Any:
     """The data of the document that the response offers; for CSV, its header as keys."""
     code = _code(response, format)
-    if not code.strip():
-        raise FormatError("The response is empty.")
     if format != "csv":
         return loads(code, format)
+    code = code.removeprefix("\ufeff")
     if rules == "structeval":
         return dict.fromkeys(first_row(code, ","))
-    loads(code, format)
-    return dict.fromkeys(name.strip() for name in read_table(code)[0])
+    rows = loads(code, format)
+    return dict.fromkeys(name.strip() for name in (rows[0] if rows else read_table(code)[0]))
 
 
 def _code(response: str, format: Format) -> str:
-    """The block labelled with the format, else the first, unless the markers are part of a document."""
-    found = list(blocks(response))
+    """The block labelled with the format, else the first of several lines, unless the whole is a document."""
+    whole = response.strip() if format == "xml" else response
+    found = list(islice(blocks(response), _MOST_BLOCKS))
     if not found:
-        return response.strip() if format == "xml" else response
-    block = next((block for block in found if block.label == format), None)
-    block = block or next((block for block in found if "\n" in block.code), found[0])
-    inside_document = response[: block.start].strip() and _is_document(response, block.code, format)
-    return response.strip() if inside_document or _is_code_element(response, format) else block.code
-
-
-def _is_document(response: str, code: str, format: Format) -> bool:
-    try:
-        data = loads(response.strip(), format)
-    except FormatError:
-        return False
-    if format not in ("yaml", "csv"):
-        return True
+        return whole
+    block = max(found, key=lambda one: (one.label == format, "\n" in response[one.start : one.end]))
+    opens_with_block = not response[: block.start].strip()
+    if opens_with_block and (format != "xml" or _parsed(block.code, format)):
+        return block.code
+    data = _parsed(whole, format)
     # Much prose is valid YAML or CSV by accident, so these need a second sign.
-    return "\n" not in code and isinstance(data, dict | list) and len(data[0] if format == "csv" and data else data) > 1
+    if format == "yaml" and data:
+        data = isinstance(data, dict | list) and (response[block.start] == "`" or len(data) > 1)
+    if format == "csv" and data:
+        data = len(data[0]) > 1
+    return whole if data else block.code
 
 
-def _is_code_element(response: str, format: Format) -> bool:
-    """Whether `<code>` is the root of an XML document rather than a wrapper round one."""
-    if format != "xml" or not response.lstrip().startswith("<code"):
-        return False
-    return _is_document(response, "", format) and not _is_document(next(blocks(response)).code, "", format)
+def _parsed(text: str, format: Format) -> Any:
+    try:
+        return loads(text, format)
+    except FormatError:
+        return None
 
 
 def _members(node: Any, key: str) -> Iterator[Any]:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-import rstr
 from faker import Faker
+from rstr.xeger import Xeger
 
 from fieldwright.formats.paths import Step, Steps, spell
 from fieldwright.schemas.kinds import guess_kind, name_words
@@ -151,7 +151,7 @@ class Sampler:
 
     def _text(self, place: Steps, rules: Mapping[str, Any]) -> str:
         if _is_small(pattern := rules.get("pattern", "")) and "format" not in rules:
-            return str(rstr.Rstr(self._fake.random).xeger(pattern))
+            return str(Xeger(self._fake.random).xeger(pattern))
         text = _maker(place, rules)(self._fake)
         return text[: rules.get("maxLength")].ljust(min(rules.get("minLength", 0), _LONGEST_TEXT), "x")
 

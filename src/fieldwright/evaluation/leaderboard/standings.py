@@ -78,6 +78,8 @@ def standing(contestant: Contestant, tasks: Sequence[Task], responses: Sequence[
 
 
 def _outcome(task: Task, response: Response) -> Outcome:
+    if not response.text.strip():  # Valid as TOML or YAML, but no answer.
+        return Outcome(task.id, False, False, "There is no response.", 0.0, response.text, response.note)
     verdict = grade(response.text, task.format, task.required)
     reason = verdict.error or (f"Missing: {', '.join(verdict.missing)}" if verdict.missing else None)
     score = grade(response.text, task.format, task.required, rules="structeval").score

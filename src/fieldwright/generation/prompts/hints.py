@@ -15,7 +15,7 @@ _TYPES: dict[str, dict[str, Any]] = {
     r"numbers?(?! of\b)|numeric|floats?|floating-point|decimals?|doubles?": {"type": "number"},
     r"strings?|str|text": {"type": "string"},
     r"objects?|tables?|mappings?|dict(?:ionary)?": {"type": "object"},
-    r"lists?|arrays?": {"type": "array"},
+    r"list|lists(?! \w)|arrays?": {"type": "array"},
 }
 _TYPE = "|".join(f"({pattern})" for pattern in _TYPES)
 _BEFORE_TYPE = r"(?:(?:an?|optional|required|positive|short|valid|unique|\w+-\w+|ISO\S*|8601|nested) ){0,3}"

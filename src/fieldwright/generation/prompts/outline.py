@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from fieldwright.errors import LimitError
 from fieldwright.formats import FORMATS, Format
 from fieldwright.formats.paths import Steps
 from fieldwright.generation.prompts.hints import read_given, read_hint
@@ -12,6 +13,7 @@ from fieldwright.generation.prompts.tokens import Token, sentences, tokenize
 from fieldwright.generation.prompts.vocabulary import COUNTS, STOP_WORDS
 from fieldwright.generation.shape import Shape
 
+_LONGEST_PROMPT = 100_000
 _BULLET = re.compile(r"(?P<indent> *)(?P<bullet>(?:[-*+•]|\d{1,3}[.)]) +)?")
 _FORMAT_NAME = re.compile(rf"\b(?:{'|'.join(FORMATS)})\b", re.IGNORECASE)
 _FACT = re.compile(r"\d|\w@\w|[a-z,:] +[A-Z][a-z]")
@@ -46,6 +48,11 @@ class _Line:
 
 
 def read_outline(prompt: str, format: Format) -> Outline:
+    if len(prompt) > _LONGEST_PROMPT:
+        raise LimitError(
+            f"The prompt has {len(prompt):,} characters, past the limit of {_LONGEST_PROMPT:,}. "
+            "Pass a document to take values from as the source."
+        )
     lines = [_line(text) for text in prompt.replace("**", "").expandtabs(4).splitlines() if text.strip()]
     # Where a list names the keys, the prose around it is about the subject, and its ordinary words are not keys.
     listed = bool(_Reader(format).read([line for line in lines if line.is_item], marked_only=False).members)

@@ -148,6 +148,8 @@ def _read_leading_noun(cursor: Cursor, phrase: Phrase) -> None:
 
 
 def _could_be_name(cursor: Cursor) -> bool:
+    if cursor.at == 0 and cursor.word() in words.COMMANDS:
+        return False
     is_plain = cursor.tokens[cursor.at].is_word and cursor.word() not in words.STOP_WORDS
     return is_plain or _is_modifier_as_name(cursor)
 

@@ -77,7 +77,8 @@ class Sentence:
         chain = read_chain(self._tokens, group[-1].end, self._sketch, after_name=True) if group else []
         if not group or not self._are_names(group, chain, at):
             # The rest of an enumeration of ordinary words is no different, and rereading it would be quadratic.
-            prose = next((index for index, phrase in enumerate(group) if index and phrase.strong), len(group))
+            hopeful = (phrase.marked or (phrase.strong and not self._marked_only) for phrase in group)
+            prose = next((index for index, is_hopeful in enumerate(hopeful) if index and is_hopeful), len(group))
             return group[prose - 1].end if prose > 2 else at + 1
         if self.first_name is None:
             self.first_name = self._tokens[at].start

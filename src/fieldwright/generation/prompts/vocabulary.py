@@ -31,6 +31,8 @@ HOLDS = _words(
 )
 """What comes next is held by what came before."""
 ASKS = _words("put group add use repeat comes provide return output want expects")
+COMMANDS = _words("write create generate produce make describe")
+"""These are names only where they do not open a sentence."""
 FILLERS = _words(
     "which that who is are be must should will also itself directly located found nested placed included part "
     "present appear appears exist exists "
@@ -54,8 +56,7 @@ STOP_WORDS = (
     | _words(
         "and or to as at on from into it them they i we you me our my your please can may not no if so such like where "
         "when whose next top valid structured corresponding relevant respective strings integers numbers true false "
-        "represents indicates specifies describes identifies denotes stores captures shows names write create "
-        "generate produce make"
+        "represents indicates specifies describes identifies denotes stores captures shows names"
     )
 )
 

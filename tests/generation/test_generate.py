@@ -1,0 +1,161 @@
+import json
+import re
+import tomllib
+
+import pytest
+
+from fieldwright import FormatError, LimitError, ModelError, UsageError, generate, grade
+from fieldwright.formats import FORMATS, loads
+from tests.cli.commands import EXAMPLES, run
+from tests.models.llm.stand_in import Answer, StandIn, in_turn
+
+PERSON = (
+    "Write TOML with person.name (string), person.age (integer), person.city, person.email and person.active (boolean)."
+)
+PATHS = ["person.name", "person.age", "person.city", "person.email", "person.active"]
+
+
+def test_writes_the_paths_and_types_of_a_prompt():
+    made = generate(PERSON, "toml")
+    person = tomllib.loads(made.text)["person"]
+    assert [type(value) for value in person.values()] == [str, int, str, str, bool]
+    assert "@example." in person["email"]
+    assert grade(made.text, "toml", PATHS).score == 1.0
+    assert grade(re.sub("city = .*\n", "", made.text), "toml", PATHS).score == 0.0
+
+
+def test_samples_repeat_and_are_declared():
+    made = generate("YAML with host.port = 5432 and host.owner", "yaml")
+    assert made == generate("YAML with host.port = 5432 and host.owner", "yaml")
+    assert made.data["host"]["port"] == 5432
+    assert made.origins == {"host.port": "extracted", "host.owner": "sample"}
+    assert [warning.message for warning in made.warnings] == ["These values are samples, not facts: host.owner."]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_required_paths_are_a_shape(format):
+    paths = ["csv::a.b", "Unit Price"] if format == "csv" else ["r.items[2].name", "r.items.*.tags[*]", "r.@id"]
+    assert grade(generate("", format, require=paths).text, format, paths).score == 1.0
+
+
+def test_required_paths_take_their_types_from_the_prompt():
+    made = generate("The `seats` are an integer and `tags` is a list.", "json", require=["bus.seats", "bus.tags"])
+    assert {key: type(value) for key, value in made.data["bus"].items()} == {"seats": int, "tags": list}
+    assert list(made.data) == ["bus"]
+
+
+def test_an_xml_list_gets_one_root():
+    text = generate("", "xml", require=["books.*.title"]).text
+    assert len(loads(text, "xml")["books"]["book"]) == 2
+
+
+def test_an_example_gives_the_shape():
+    made = generate('Make another like this: {"sku": "x", "sizes": [{"cm": 1.5}]}', "json")
+    assert made.data["sku"] != "x"
+    assert isinstance(made.data["sizes"][0]["cm"], float)
+
+
+def test_samples_obey_the_schema():
+    properties = {
+        "code": {"type": "string", "pattern": r"^[A-Z]{2}\d{3}$"},
+        "even": {"type": "integer", "exclusiveMinimum": 1000, "multipleOf": 2},
+        "debt": {"type": "number", "maximum": -5},
+        "kind": {"enum": ["x"]},
+        "days": {"type": "array", "items": {"type": "string", "format": "date"}, "minItems": 3},
+    }
+    data = generate("", "json", schema={"properties": properties, "required": list(properties)}).data
+    assert re.fullmatch(r"[A-Z]{2}\d{3}", data["code"])
+    assert (data["even"] % 2, data["even"] > 1000, data["debt"] <= -5) == (0, True, True)
+    assert (data["kind"], len(data["days"])) == ("x", 3)
+
+
+def test_takes_values_from_a_source():
+    made = generate("", "yaml", schema="invoice", source=EXAMPLES / "invoice.pdf", require=["mood"], reader=False)
+    assert (made.origins["total_amount"], made.origins["mood"]) == ("extracted", "sample")
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        'Convert this JSON to YAML.\\n\\n<code>{"a": {"b": "NO"}}',
+        'Convert {"a": {"b": "NO"}} to YAML please.',
+        'Rewrite as YAML:\n[a]\nb = "NO"',
+        "Convert the XML.\n\n<a><b>NO</b></a>",
+        "Convert this:\n```\na:\n  b: NO\n```",
+    ],
+)
+def test_converts_a_document_in_the_prompt_exactly(prompt):
+    made = generate(prompt, "yaml", require=["a.b"])
+    assert loads(made.text, "yaml") == {"a": {"b": "NO"}}
+    assert made.origins == {"a.b": "converted"}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "format", "options", "error", "message"),
+    [
+        ("Write a poem.", "json", {}, UsageError, "--require"),
+        ('Convert {"a": 1} to YAML', "yaml", {"require": ["b"]}, FormatError, "keeps its source's shape"),
+        ('Convert {"a": "x"} to YAML', "yaml", {"schema": "a int"}, FormatError, "breaks the schema"),
+        ("Convert this YAML:\na: [1\nb: 2\nc: 3", "json", {}, FormatError, "Not valid YAML"),
+        ("", "json", {"require": ["a.b", "a[0]"]}, UsageError, "Make them agree"),
+        ("", "xml", {"require": ["a.b", "c.d"]}, FormatError, "one root"),
+        ("", "json", {"require": ["a[999999999]"]}, LimitError, "10,000 values"),
+        ("", "json", {"schema": {"properties": {"a": {"not": {}}}, "required": ["a"]}}, FormatError, "satisfy"),
+    ],
+)
+def test_says_why_there_is_no_document(prompt, format, options, error, message):
+    with pytest.raises(error, match=message):
+        generate(prompt, format, **options)
+
+
+def plan(*paths):
+    return Answer({"values": [{"path": path, "type": "string"} for path in paths]})
+
+
+def test_a_model_plans_then_fills():
+    with StandIn(in_turn(plan("poem.lines[]"), Answer({"poem": {"lines": ["a", "b", "c"]}}))) as server:
+        made = generate("Write a poem.", "toml", model=server.llm(), source="It is autumn.")
+    assert tomllib.loads(made.text) == {"poem": {"lines": ["a", "b", "c"]}}
+    assert (made.usage.requests, made.warnings, set(made.origins.values())) == (2, [], {"model"})
+    assert "It is autumn." in server.requests[1].prompt
+
+
+@pytest.mark.parametrize(
+    ("planned", "keys"), [(["make", "parts[].name", "year"], ["make", "parts", "year"]), (["car"], ["make", "parts"])]
+)
+def test_a_plan_counts_only_if_it_has_the_prompts_names(planned, keys):
+    with StandIn(in_turn(plan(*planned), Answer({"make": "Kia"}))) as server:
+        assert list(generate("A car with make and parts", "json", model=server.llm()).data) == keys
+
+
+def test_a_model_is_told_what_to_repair():
+    with StandIn(in_turn(Answer({"age": "old"}), Answer({"age": 36}))) as server:
+        assert generate("Ada", "json", schema="age int", model=server.llm()).data == {"age": 36}
+    assert "age:" in server.requests[1].prompt
+
+
+def test_what_a_model_cannot_repair_becomes_a_declared_sample():
+    with StandIn(in_turn(Answer({"items": [{"sku": "A", "qty": "many"}]}))) as server:
+        made = generate("The columns sku and qty (integer)", "csv", model=server.llm())
+    assert made.origins == {"[0].sku": "model", "[0].qty": "sample"}
+    assert len(server.requests) == 3
+
+
+def test_a_model_that_runs_on_is_held_to_short_values():
+    cut = Answer({"a": {"tags": ["x"] * 50}}, stop="length", cut_at=60)
+    with StandIn(in_turn(cut, Answer({"a": {"tags": ["x"]}}))) as server:
+        assert generate("", "json", require=["a.tags[*]"], model=server.llm()).data == {"a": {"tags": ["x"]}}
+    assert "maxItems" in json.dumps(server.requests[1].schema)
+
+
+@pytest.mark.parametrize("answer", [Answer(text="No.", stop="refusal"), Answer(text="Lovely weather.")])
+def test_a_model_that_gives_nothing_is_an_error(answer):
+    with StandIn(in_turn(answer)) as server, pytest.raises(ModelError):
+        generate(PERSON, "toml", model=server.llm())
+
+
+def test_command_prints_the_document_and_warns_of_samples():
+    ran = run("generate", "-", "--format", "toml", stdin=PERSON.encode())
+    assert (ran.status, grade(ran.out, "toml", PATHS).score) == (0, 1.0)
+    assert "sample" in ran.err
+    assert json.loads(run("generate", PERSON, "--format", "toml", "--details").out)["text"] == ran.out

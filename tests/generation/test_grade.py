@@ -1,0 +1,104 @@
+import json
+
+import pytest
+
+from fieldwright import UsageError, grade
+from tests.cli.commands import run
+
+USERS = '{"users": [{"id": 1, "mail": null}, {"id": 2}], "none": [], "a.b": {"*": 1}, "map": {"0": {"id": 1}}}'
+PLANET = """<planet name="Io"><moon><size>1</size></moon><steps><x/></steps><steps><x/><y/></steps>
+<list><step><x/></step><step><x/></step></list><empty/></planet>"""
+
+
+@pytest.mark.parametrize(
+    ("format", "response", "path", "strict", "structeval"),
+    [
+        ("json", USERS, "users[0].mail", True, True),
+        ("json", USERS, "users[2]", False, False),
+        ("json", USERS, "users.*.id", True, True),
+        ("json", USERS, "users[*].id", True, False),
+        ("json", USERS, "users.*.mail", False, True),
+        ("json", USERS, "users.id", False, False),
+        ("json", USERS, "users.0", False, False),
+        ("json", USERS, "Users", False, False),
+        ("json", USERS, "none.*", False, False),
+        ("json", USERS, "map.*.id", False, False),
+        ("json", USERS, "map.0.id", True, True),
+        ("json", USERS, "`a.b`.`*`", True, True),
+        ("json", '[{"a": 1}]', "[0].a", True, True),
+        ("yaml", "codes:\n  200: fine", "codes.200", True, False),
+        ("toml", "[[a]]\nb = 1", "a[0].b", True, True),
+        ("xml", PLANET, "planet.@name", True, True),
+        ("xml", PLANET, "planet.name", False, False),
+        ("xml", PLANET, "planet.@moon", False, True),
+        ("xml", PLANET, "moon", False, False),
+        ("xml", PLANET, "planet.moon[0].size", True, False),
+        ("xml", PLANET, "planet.moon[1]", False, False),
+        ("xml", PLANET, "planet.steps.*.x", True, True),
+        ("xml", PLANET, "planet.steps.*.y", False, True),
+        ("xml", PLANET, "planet.list.*.x", True, False),
+        ("xml", PLANET, "planet.empty", True, True),
+        ("xml", PLANET, "planet.empty[0]", True, False),
+        ("xml", PLANET, "planet.empty.*", False, False),
+        ("csv", "a.b,c[*]", "csv::c[*]", True, True),
+        ("csv", "a.b,c", "a.b", True, True),
+        ("csv", "a, b\n1, 2", "csv::b", True, False),
+        ("csv", "a,b\nc,d", "c", False, False),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_paths(format, response, path, strict, structeval):
+    assert grade(response, format, [path]).missing == ([] if strict else [path])
+    assert grade(response, format, [path], rules="structeval").missing == ([] if structeval else [path])
+
+
+@pytest.mark.parametrize(
+    ("format", "response"),
+    [
+        ("json", 'Sure!\n```json\n{"a": 1}\n```\nAnything else?'),
+        ("json", 'From:\n```yaml\nb: 1\n```\nTo:\n```JSON\n{"a": 1}\n```'),
+        ("json", 'It has <code>a</code>:\n<code>\n{"a": 1}\n</code>'),
+        ("json", '```json{"a": 1}```'),
+        ("json", 'Here: ```{"a": 1}``` as asked.'),
+        ("json", '```\n{"a": "```x```"}\n```'),
+        ("json", '{"a": "<code>x</code>"}'),
+        ("json", 'Never closed: <code>{"a": 1}'),
+        ("yaml", "Here it is:\r\n\r\n  ```yml\r\n  a: 1\r\n  b: 2\r\n  ```"),
+        ("yaml", "a: |\n  ```sh\n  ls\n  pwd\n  ```\nb: 1\n"),
+        ("toml", "<code>\n```toml\na = 1\n```\n</code>"),
+        ("xml", "<a><code>7</code></a>"),
+        ("xml", "Done: <code><a><code>7</code></a></code>"),
+        ("xml", '\n<?xml version="1.0" encoding="UTF-16"?><a/>'),
+        ("csv", "Your table\n```csv\na\n1\n```"),
+        ("csv", "a,b\n1,<code>x</code>\n"),
+    ],
+)
+def test_takes_the_document_out_of_a_response(format, response):
+    assert grade(response, format, ["a"]).score == 1.0
+
+
+@pytest.mark.parametrize(
+    ("format", "response", "cause"),
+    [("json", '{"a": NaN}', "NaN"), ("toml", "Sure!", "line 1"), ("xml", "<a>", "line 1"), ("csv", "a,b\n1", "row 2")],
+)
+def test_gives_the_parse_error(format, response, cause):
+    verdict = grade(response, format, ["a"])
+    assert (verdict.score, verdict.valid) == (0.0, False)
+    assert cause in verdict.error
+
+
+def test_only_structeval_gives_partial_credit():
+    assert grade("a = 1", "toml", ["a", "b"]).score == 0.0
+    assert grade("a = 1", "toml", ["a", "b"], rules="structeval").score == 0.6
+
+
+@pytest.mark.parametrize("path", ["", "a..b", "a[-1]", "a[", "a.`b"])
+def test_a_bad_path_is_the_callers_error(path):
+    with pytest.raises(UsageError, match="cannot be read"):
+        grade("{}", "json", [path])
+
+
+def test_command_exits_by_the_verdict():
+    assert run("grade", "-", "--format", "toml", "--require", "a", stdin=b"a = 1").status == 0
+    ran = run("grade", "-", "--format", "toml", "--require", "a", "--require", "b", stdin=b"a = 1")
+    assert (ran.status, json.loads(ran.out)["missing"]) == (1, ["b"])
