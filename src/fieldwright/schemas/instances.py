@@ -20,7 +20,8 @@ def build_model(name: str, record: Field) -> type[pydantic.BaseModel]:
     """A class with one optional, typed attribute for each of the object's fields."""
     attributes: dict[str, Any] = {}
     for child in record.children:
-        default = pydantic.Field([] if child.item else None, alias=child.name, description=child.description or None)
+        empty: Any = [] if child.item else None
+        default = pydantic.Field(empty, alias=child.name, description=child.description or None)
         attributes[_attribute(child.name, attributes)] = (_annotation(child), default)
     config = pydantic.ConfigDict(protected_namespaces=(), serialize_by_alias=True)
     return pydantic.create_model(name.title().replace("_", "") or "Record", __config__=config, **attributes)

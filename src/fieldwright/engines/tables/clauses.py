@@ -11,7 +11,15 @@ from fieldwright.engines.tables.entries import Entry, Row, number_entry, text_en
 from fieldwright.engines.tables.figures import is_rate
 from fieldwright.engines.tables.shapes import summarises, take_typed
 from fieldwright.engines.tables.tokens import Sheet, Token, span_of
-from fieldwright.engines.tables.vocabulary import LINKING_VERBS, PARTITIVES, PRONOUNS, RATES, is_unit, summary_of
+from fieldwright.engines.tables.vocabulary import (
+    LINKING_VERBS,
+    PARTITIVES,
+    PRONOUNS,
+    RATES,
+    REQUESTS,
+    is_unit,
+    summary_of,
+)
 from fieldwright.values import find, parse
 
 _MOST_TOKENS = 60
@@ -155,6 +163,8 @@ def _take_subject(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token])
     if column is None or column in row.entries or not tokens or _opens_with_pronoun(tokens):
         return None
     names = _names(sheet, tokens)
+    if column.field.kind != "name":
+        names = [name for name in names if not any(t.sort == "number" and t.start < name[0].start for t in tokens)]
     if names and (column.field.kind == "name" or not column.means("description") or not columns.money):
         row.cued = len(names[0]) > 1 and column.field.kind == "name"
         return _put(sheet, row, column, names[0])
@@ -189,7 +199,7 @@ def _names(sheet: Sheet, tokens: Sequence[Token]) -> list[list[Token]]:
     for mention in find("name", sheet.text(span_of(tokens)), sheet.conventions):
         words = [token for token in tokens if token.start < start + mention.end and start + mention.start < token.end]
         is_repeat = bool(names) and bool(words) and words[0].start <= names[-1][-1].start
-        words = list(dropwhile(_is_linking, words))
+        words = list(dropwhile(lambda word: _is_linking(word) or word.text.lower() in REQUESTS, words))
         if (
             words
             and not is_repeat
@@ -208,8 +218,10 @@ def _is_name_word(token: Token) -> bool:
 def _is_ordinary_opening(sheet: Sheet, tokens: Sequence[Token], name: list[Token]) -> bool:
     """Whether a lone word owes its capital to starting a sentence: no verb follows, as in "Next week"."""
     opens = sheet.document.text[max(name[0].start - 3, 0) : name[0].start].rstrip(" ")[-1:] in ".!?\n"
-    if len(name) > 1 or name[0] is not tokens[0] or not opens or len(tokens) < 2 or tokens[1].sort != "word":
+    if len(name) > 1 or name[0] is not tokens[0] or not opens or len(tokens) < 2:
         return False
+    if tokens[1].sort != "word":
+        return tokens[1].sort == "code" or (tokens[1].text.isdigit() and len(tokens) > 3)
     is_followed_by_number = len(tokens) > 2 and tokens[2].sort == "number"
     is_verb = _is_linking(tokens[1]) or tokens[1].text.rstrip(".").endswith("ed") or is_followed_by_number
     return tokens[1].text in ("are", "were") or not is_verb

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -69,7 +69,7 @@ def columns_of(field: Field, checks: tuple[Check, ...]) -> Columns:
 
 def multiplies(count: float, price: float, total: float) -> bool:
     """Whether the product is the total, allowing for a price that was rounded to the cent."""
-    slack = min(0.005 * abs(count), 0.005 * abs(total)) + 0.0101
+    slack = min(0.005 * abs(count), 0.005 * abs(total)) + min(0.0101, 0.03 * abs(total))
     return abs(abs(count * price) - abs(total)) <= slack and (total != 0 or (count != 0 and price == 0))
 
 
@@ -90,7 +90,7 @@ def _column(leaf: Field, holder: Field) -> Column:
     fitting = [each for each in concepts() if (each.holds == "number") == (holds == "number") or each.name == "tax"]
     words = [term for term in name if term not in FUNCTION_TERMS]
     # The whole name says most. Failing that: "tax" in `line_tax_amount`, "hours" in `hours_worked`.
-    wordings = [{name}, *({(word,)} for word in words), captions, {terms(leaf.description)}]
+    wordings: list[Set[Terms]] = [{name}, *({(word,)} for word in words), captions, {terms(leaf.description)}]
     meant = next((found for each in wordings if (found := [c for c in fitting if c.captions & each])), [])
     if holds == "text" and [each.holds for each in meant] in (["unit"], ["code"]):
         holds = meant[0].holds

@@ -70,21 +70,24 @@ def _priced(tokens: Sequence[Token], tail: int) -> dict[str, int]:
     if not ending:
         return {}
     amounts = [at for at in ending if tokens[at].money]
+    shares = [1.0, *(1 - abs(token.value) / 100 for token in tokens[tail:] if token.sort == "percent")]
     for total in sorted((at for at in ending if tokens[at].value), key=lambda at: (not tokens[at].money, -at)):
         pairs = [
             (count, price)
             for count, price in permutations([at for at in numbers if at < total], 2)
-            if multiplies(tokens[count].value, tokens[price].value, tokens[total].value)
+            if any(
+                multiplies(tokens[count].value, tokens[price].value * share, tokens[total].value) for share in shares
+            )
             and (tokens[total].money or _is_no_accident(tokens, count, price, len(numbers)))
         ]
         if pairs:
-            count, price = max(pairs, key=lambda pair: _is_count_then_price(tokens, *pair, tail))
+            count, price = max(pairs, key=lambda pair: _is_count_then_price(tokens, pair[0], pair[1], tail))
             return {"count": count, "price": price, "total": total}
     last = (amounts or ending)[-1]
     parts = {"price" if is_rate(tokens, last) else "total": last}
     if "total" in parts and len(amounts) > 1:
         parts["price"] = amounts[-2] if len(amounts) == 2 else amounts[0]
-    counts = [at for at in numbers if at < last and at not in parts.values() and _is_count(tokens, at, tail)]
+    counts = [at for at in numbers if at < last and at not in parts.values() and _is_count(tokens, at, tail, parts)]
     return parts | ({"count": max(counts, key=lambda at: (_is_times(tokens, at), at))} if counts else {})
 
 
@@ -121,11 +124,12 @@ def is_rate(tokens: Sequence[Token], at: int) -> bool:
     )
 
 
-def _is_count(tokens: Sequence[Token], at: int, tail: int) -> bool:
+def _is_count(tokens: Sequence[Token], at: int, tail: int, parts: dict[str, int]) -> bool:
     token = tokens[at]
     if _is_times(tokens, at) and (at == 0 or at >= tail):
         return True
-    is_apart = at == 0 or (at >= tail and tokens[at - 1].cell != token.cell)
+    is_before_two_amounts = len(parts) == 2 and parts["price"] == at + 1 and tokens[at + 1].cell == token.cell
+    is_apart = at == 0 or is_before_two_amounts or (at >= tail and tokens[at - 1].cell != token.cell)
     return is_apart and not token.money and 0 < abs(token.value) < (100 if at == 0 else 10_000) and token.text[0] != "0"
 
 

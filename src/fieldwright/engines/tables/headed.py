@@ -160,9 +160,11 @@ def _best_product(columns: Columns, sample: list[Shares], scores: dict[tuple[Col
     parts = (columns.count, columns.price, columns.total)
     numbers = [[_figure(tokens) for tokens in shares] for shares in sample]
     numeric = [at for at in range(len(sample[0])) if any(row[at] is not None for row in numbers)][-9:]
+    moneyed = [any(token.money for shares in sample for token in shares[at]) for at in range(len(sample[0]))]
     best, places = 0.0, {}
     for trio in permutations(numeric, 3) if columns.money else ():
         suitability = sum(scores[part, at] for part, at in zip(parts, trio, strict=True) if part)
+        suitability += 0.5 * (moneyed[trio[1]] - moneyed[trio[0]])
         if suitability + 3 <= best:
             continue
         filled = [[row[at] or 0.0 for at in trio] for row in numbers]
@@ -207,7 +209,9 @@ def _mend_by_shape(sheet: Sheet, columns: Columns, places: dict[Column, int], ro
     shaped = read_shape(sheet, columns, row.line)
     if not shaped.multiplies or row.number(columns.total) not in (None, shaped.number(columns.total)):
         return
-    if all(part in row.entries for part in (columns.count, columns.price, columns.total) if part):
+    is_complete = all(part in row.entries for part in (columns.count, columns.price, columns.total) if part)
+    # The number that opens a row is its position, which may multiply by chance.
+    if is_complete and (shaped.leftmost is columns.count or shaped.number(columns.count) == row.number(columns.count)):
         row.multiplies = shaped.number(columns.count) == row.number(columns.count)
         return
     row.multiplies = True

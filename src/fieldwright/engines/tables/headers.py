@@ -11,7 +11,7 @@ from itertools import chain, groupby, pairwise
 from fieldwright.engines.layout.terms import DIGITS, FUNCTION_TERMS, Terms, terms
 from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.tokens import Sheet, Token
-from fieldwright.engines.tables.vocabulary import QUALIFIERS, Concept, Holds, concepts
+from fieldwright.engines.tables.vocabulary import MODIFIERS, QUALIFIERS, Concept, Holds, concepts
 
 Meanings = dict[Column | Concept, float]
 
@@ -185,10 +185,11 @@ def _unknown_starts(words: Terms, owners: list[Token], found: list[tuple[int, in
 
 
 def _unqualified(words: Terms, glossary: Glossary) -> list[tuple[int, int, Meanings]]:
+    """The captions, less those that only qualify another: the "VAT" of "incl. VAT", the "net" of "Price net"."""
     return [
-        found
-        for found in glossary.captions(words)
-        if not (found[0] > 1 and words[found[0] - 1] in QUALIFIERS) and not (found[0] == 1 and words[0] in QUALIFIERS)
+        (start, end, meanings)
+        for start, end, meanings in glossary.captions(words)
+        if start == 0 or not (words[start - 1] in QUALIFIERS or (words[start] in MODIFIERS and len(words) < 4))
     ]
 
 

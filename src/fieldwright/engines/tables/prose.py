@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -33,7 +34,7 @@ def prose_stretches(sheet: Sheet, columns: Columns) -> Iterator[Stretch]:
         or len(records) == 1
         or any(_are_parallel(*records[i : i + 2]) for i in (at - 1, at) if 0 <= i < len(records) - 1)
     ]
-    kept = [row for row in kept if row.cued or not row.bare] or kept
+    kept = _of_the_usual_form(columns, [row for row in kept if row.cued or not row.bare] or kept)
     for row in kept:
         row.multiplies = row.has_product(columns)
     if kept:
@@ -79,6 +80,19 @@ def _is_whole(columns: Columns, row: Row) -> bool:
     has_subject = not subjects or any(column in row.entries for column in subjects)
     is_priced = columns.money is None or any(column.holds == "number" for column in row.entries)
     return has_subject and is_priced and len(row.entries) >= min(2, len(columns.all))
+
+
+def _of_the_usual_form(columns: Columns, rows: list[Row]) -> list[Row]:
+    """The records less any that is unlike two thirds of them: with no count, or a name where they have a phrase."""
+
+    def form(row: Row) -> tuple[bool, ...]:
+        phrases = (row.entries.get(column) for column in columns.holding("text") if column.field.kind == "text")
+        is_counted = columns.count in row.entries
+        return is_counted, *(not is_counted and entry is not None and str(entry.value).istitle() for entry in phrases)
+
+    forms = list(map(form, rows))
+    usual = [each for each, count in Counter(forms).items() if count > 2 and 3 * count >= 2 * len(rows)]
+    return [row for row, each in zip(rows, forms, strict=True) if not usual or each in usual]
 
 
 def _are_parallel(one: _Record, other: _Record) -> bool:

@@ -15,6 +15,8 @@ from fieldwright.engines.tables.tokens import Sheet
 from fieldwright.engines.tables.wrapping import join_wrapped, start_centred_text
 from fieldwright.values.mention import Scalar
 
+_Names = list[tuple[int, Entry]]
+
 _MOST_NAME_LINES = 4
 
 
@@ -88,32 +90,34 @@ def _borrow_names(sheet: Sheet, column: Column, rows: list[Row]) -> None:
         for row in rows[max(at - 2, 0) : at + 2] if not rows[at].bare else ():
             row.anchored &= not row.bare or row.multiplies
     nameless = [at for at in nameless if rows[at].anchored]
-    above = {at: _free_lines(rows, at, -1) for at in nameless}
-    below = {at: _free_lines(rows, at, 1) for at in nameless}
-    # Lines that are shut in between a row and a total can only belong to that row.
-    shut_in = sum(
-        0 < len(lines) < 3 and any(row.summary for row in rows[lines[-1] + 1 : lines[-1] + 2])
-        for lines in below.values()
-    )
-    closer = sum(
-        sheet.gap_above(rows[at].line) > sheet.gap_above(rows[at + 1].line) + 0.4 for at in nameless if below[at]
-    )
-    is_below = sum(map(bool, below.values())) + (shut_in + closer) / 2 > sum(map(bool, above.values()))
-    depths = [len(lines) for at, lines in above.items() if lines and lines[-1] - 1 in above]
-    depth = min(depths, default=1)
+    above = {at: _named_lines(sheet, rows, at, -1) for at in nameless}
+    below = {at: _named_lines(sheet, rows, at, 1) for at in nameless}
+    is_below = _are_names_below(sheet, rows, above, below)
+    # The first row has the whole page above it, so its name is taken to be as tall as the others'.
+    depth = max(min((len(lines) for at, lines in above.items() if at != nameless[0]), default=1), 1)
     for at in nameless:
-        lines = below[at] if is_below else above[at][:depth][::-1] + above[at][depth:]
-        lent = ((rows[line], name_on(sheet, rows[line].line)) for line in lines)
-        if found := next(((lender, name) for lender, name in lent if name and _is_name(name)), None):
-            lender, name = found
-            others = {other: entry for other, entry in lender.entries.items() if other.holds != "number"}
-            rows[at].entries, lender.entries = others | rows[at].entries | {column: name}, {}
+        for line, name in below[at][:1] if is_below else above[at][:depth][-1:]:
+            others = {other: entry for other, entry in rows[line].entries.items() if other.holds != "number"}
+            rows[at].entries, rows[line].entries = others | rows[at].entries | {column: name}, {}
 
 
-def _free_lines(rows: list[Row], at: int, step: int) -> list[int]:
-    """The places of the lines on one side of a row that are neither rows nor totals, nearest first."""
+def _named_lines(sheet: Sheet, rows: list[Row], at: int, step: int) -> _Names:
+    """The lines with words on one side of a row, as far as the next row or total, nearest first."""
     places = (at + step * distance for distance in range(1, _MOST_NAME_LINES + 1))
-    return list(takewhile(lambda i: 0 <= i < len(rows) and not rows[i].anchored and not rows[i].summary, places))
+    free = takewhile(lambda i: 0 <= i < len(rows) and not rows[i].anchored and not rows[i].summary, places)
+    return [(place, name) for place in free if (name := name_on(sheet, rows[place].line)) and _is_name(name)]
+
+
+def _are_names_below(sheet: Sheet, rows: list[Row], above: dict[int, _Names], below: dict[int, _Names]) -> bool:
+    """The side on which more rows have words wins. Words that are nearer, or shut in by a total, break a tie."""
+    votes = 0.0
+    for at, names in below.items():
+        votes += bool(names) - bool(above[at])
+        if names:
+            is_shut_in = len(names) < 3 and any(row.summary for row in rows[names[-1][0] + 1 : names[-1][0] + 2])
+            is_nearer = sheet.gap_above(rows[at].line) > sheet.gap_above(rows[at + 1].line) + 0.4
+            votes += (is_shut_in + is_nearer) / 2
+    return votes > 0
 
 
 def _is_name(entry: Entry | None) -> bool:

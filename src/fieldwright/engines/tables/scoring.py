@@ -35,6 +35,7 @@ _WEIGHTS = {
     "rows": 0.7,
     "bare": -1.0,
     "cued": 1.2,
+    "closed": 1.1,
     "omits": -5.0,
     "prose": -0.2,
     "counted": 0.8,
@@ -70,6 +71,7 @@ class Judge:
             "multiplies": fmean(row.multiplies for row in rows),
             "adds_up": self._adds_up(rows, stretch),
             "introduced": self._introduced(stretch.start if stretch.named else rows[0].line) / (1 + stretch.is_prose),
+            "closed": float(not stretch.is_prose and any(self._is_sum(rows[-1].line + step) for step in (1, 2))),
             "cued": fmean(row.cued for row in rows),
             "omits": float(omitted > 0) if stretch.named else min(2 * omitted, 1.0),
             "prose": float(stretch.is_prose),
@@ -151,10 +153,16 @@ class Judge:
                     stated.setdefault(round(100 * abs(token.value)), []).append((index, token.start))
         return stated
 
+    def _is_sum(self, line: int) -> bool:
+        tokens = self._sheet.tokens(line) if line < len(self._sheet.lines) else []
+        return summarises(tokens) in ("total", "adjustment") and any(token.money for token in tokens)
+
     def _introduced(self, first: int) -> float:
-        """Whether the line above names the list, or at least looks like its title."""
+        """Whether the line above names the list, or looks like its title. What follows a sum is seldom a list."""
         above = self._sheet.text(self._sheet.lines[first - 1]) if first else ""
         words = terms(above)
+        if first and self._is_sum(first - 1):
+            return -1.0
         if len(words) <= 8 and self._columns.name.intersection(words):
             return 1.0
         is_title = first > 1 and 0 < len(words) < 4 and above.replace(" ", "").isalpha()

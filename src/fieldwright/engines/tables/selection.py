@@ -150,7 +150,8 @@ def _subsets(columns: Columns, section: Section) -> Iterator[list[Row]]:
 def _regular(columns: Columns, rows: list[Row], stretch: Stretch) -> list[Row]:
     """The rows less a header that was not recognised, a free extra, and a lone amount in a table of fuller rows."""
     if columns.money is None:
-        is_header = not rows[0].bulleted and _figures(rows[0]) == 0 < min(map(_figures, rows[1:]), default=0)
+        is_typed = [any(column.holds != "text" for column in row.entries) for row in rows]
+        is_header = not rows[0].bulleted and not is_typed[0] and len(rows) > 1 and all(is_typed[1:])
         return rows[is_header:]
     typical = _typical(rows)
     if stretch.named and _figures(typical) > 1:
@@ -191,6 +192,10 @@ def _summed_runs(columns: Columns, sections: list[Section]) -> Iterator[list[Row
     starts: dict[int, int] = {}
     best = (0, 0)
     for end, section in enumerate(sections, 1):
+        # What stands between a subtotal and the total is a charge, unless it is a group with a subtotal of its own.
+        is_group = any(abs(sums[end] - sums[end - 1] - total) < _HALF_CENT for total in section.closing)
+        if end > 1 and sections[end - 2].closing and not is_group:
+            starts.clear()
         starts.setdefault(round(100 * sums[end - 1]), end - 1)
         for total in section.closing:
             start = starts.get(round(100 * (sums[end] - total)), end)

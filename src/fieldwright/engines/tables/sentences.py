@@ -16,7 +16,7 @@ def sentences(sheet: Sheet) -> Iterator[list[Token]]:
 
 
 def _is_worded(run: list[Token]) -> bool:
-    is_list = any(token.text[-1] == "," for token in run[:-2])
+    is_list = any(token.text[-1] in ",;" for token in run[:-2])
     return (
         is_list
         or run[-1].text[-1] in ".!?"
@@ -46,7 +46,10 @@ def clauses(sheet: Sheet, sentence: Sequence[Token]) -> Iterator[list[Token]]:
     clause: list[Token] = []
     for token in sentence:
         is_year = token.sort == "number" and not token.money and 1900 < token.value < 2100
-        is_conjunction = token.text.lower() in CONJUNCTIONS
+        # Between two capitalised words, "&" is part of a name.
+        is_conjunction = token.text.lower() in CONJUNCTIONS or (
+            token.text == "&" and bool(clause) and not clause[-1].text.istitle()
+        )
         if clause and (is_conjunction or (_last_mark(sheet, clause[-1], token) in ",;:" and not is_year)):
             yield clause
             clause = []

@@ -114,8 +114,8 @@ class Sheet:
         at = 0
         for part in filter(None, _JOINT.split(text)):
             end = at + len(part)
-            edges = (word.left + at * step, word.left + end * step)
-            yield Token(word.start + at, word.start + end, *edges, cell, part, *_read(part, self.conventions))
+            left, right = word.left + at * step, word.left + end * step
+            yield Token(word.start + at, word.start + end, left, right, cell, part, *_read(part, self.conventions))
             at = end
 
     def _join_thousands(self, tokens: list[Token]) -> list[Token]:

@@ -13,11 +13,12 @@ Holds = Literal["text", "number", "code", "date", "unit", "any"]
 Summary = Literal["total", "carried", "adjustment"]
 
 _SOURCE: dict[str, Any] = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
-QUALIFIERS, _TOTALS, _ADJUSTMENTS, _FILLERS = (
-    frozenset(terms(_SOURCE["words"][name])) for name in ("qualifiers", "totals", "adjustments", "fillers")
+QUALIFIERS, MODIFIERS, _TOTALS, _ADJUSTMENTS, _FILLERS = (
+    frozenset(terms(_SOURCE["words"][name])) for name in ("qualifiers", "modifiers", "totals", "adjustments", "fillers")
 )
-_UNITS, RATES, PRONOUNS, CONJUNCTIONS, LINKING_VERBS = (
-    frozenset(_SOURCE["words"][name].split()) for name in ("units", "rates", "pronouns", "conjunctions", "linking")
+_UNITS, RATES, PRONOUNS, CONJUNCTIONS, LINKING_VERBS, REQUESTS = (
+    frozenset(_SOURCE["words"][name].split())
+    for name in ("units", "rates", "pronouns", "conjunctions", "linking", "requests")
 )
 PARTITIVES = ("of", "de", "di")
 _CARRIED = tuple(" ".join(terms(phrase)) for phrase in _SOURCE["phrases"]["carried"].split(","))
