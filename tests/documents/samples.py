@@ -68,7 +68,7 @@ def draw_picture(canvas, picture):
 
 
 def invoice_png(degrees=0):
-    return saved(picture_of(invoice_pdf()).rotate(degrees, expand=True).save, "PNG")
+    return saved(picture_of(invoice_pdf()).resize((850, 1202)).rotate(degrees, expand=True).save, "PNG")
 
 
 def invoice_html():

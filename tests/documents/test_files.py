@@ -98,6 +98,19 @@ def test_text_that_resembles_another_type_stays_text(text):
     assert read_file(text.encode()).text == text
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Item;Price\nNail;1,50\nBolt;2,00\nNut;0,10",
+        "sep=|\nItem|Price\nNail|1,50",
+        'Item\tPrice\n"Nail"\t"1,50"',
+        'Item, Price, \nNail, "1,50", \nBolt, 2, \nNut, 1, ',
+    ],
+)
+def test_reads_csv_in_its_dialects(text):
+    assert cells_of(read_file(text.encode()))[:2] == [["Item", "Price"], ["Nail", "1,50"]]
+
+
 def test_decodes_an_email_s_headers_and_reads_one_version_of_its_body():
     mail = message("Plain version", subject="Größe – März")
     mail.add_alternative("<p>Gesamt: <b>5 €</b></p>", subtype="html", charset="iso-8859-15", cte="base64")

@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
+from itertools import groupby
 
 from fieldwright.documents.grid import Block, table_row
 from fieldwright.errors import DocumentError
@@ -10,6 +12,7 @@ from fieldwright.errors import DocumentError
 _SAMPLE = 20_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
 _QUOTED = re.compile(r'"[^"]*"')
+_FEWEST_PASTED_ROWS = 3
 
 
 def blocks_of_csv(text: str) -> list[Block] | None:
@@ -28,20 +31,50 @@ def blocks_of_csv(text: str) -> list[Block] | None:
         raise DocumentError(message, "corrupt_document") from error
 
 
+def with_tabs_for_delimiters(text: str) -> str:
+    """The text, as long as before, with tabs between the fields of any CSV that was pasted into it."""
+    for delimiter in ";,":
+        text = "\n".join(_tabbed(text.split("\n"), delimiter))
+    return text
+
+
+def _tabbed(lines: list[str], delimiter: str) -> Iterator[str]:
+    field_edge = re.compile(rf'"([^"]*)"|{delimiter}')
+    for count, group in groupby(lines, key=lambda line: _QUOTED.sub("", line).count(delimiter)):
+        rows = list(group)
+        bare = [_QUOTED.sub('""', row) for row in rows]
+        if count > 1 and len(rows) >= _FEWEST_PASTED_ROWS and not _is_code(rows[0]) and _is_tight(delimiter, bare):
+            rows = [field_edge.sub(lambda edge: "\t" if edge[1] is None else f" {edge[1]} ", row) for row in rows]
+        yield from rows
+
+
+def _is_code(text: str) -> bool:
+    return text.lstrip().startswith(("{", "[", "<"))
+
+
 def _delimiter(sample: str) -> str | None:
-    if sample.lstrip().startswith(("{", "[", "<")):
+    if _is_code(sample):
         return None
     lines = [line for line in _QUOTED.sub('""', sample).splitlines() if line.strip()]
     # Semicolons come first, since files that use them have commas in their numbers.
     for delimiter in ";,":
         delimited = [line for line in lines if delimiter in line]
-        if len(delimited) >= max(2, 0.6 * len(lines)) and _parts_fields(delimiter, delimited):
+        is_common = len(delimited) >= max(2, 0.6 * len(lines))
+        if (is_common and _is_tight(delimiter, delimited)) or _is_regular(delimiter, lines):
             return delimiter
     return "\t" if any('\t""' in line or '""\t' in line for line in lines) else None
 
 
-def _parts_fields(delimiter: str, lines: list[str]) -> bool:
-    """In prose a comma is followed by a space or the line's end, or stands inside a number."""
+def _is_tight(delimiter: str, lines: list[str]) -> bool:
+    """In prose a comma is followed by a space, or stands inside a number."""
+    if 2 * sum("\t" in line or " | " in line for line in lines) > len(lines):
+        return False
     text = "\n".join(lines)
-    tight = len(re.findall(rf"(?<=\D){delimiter}(?=\S)|{delimiter}(?=[^\s\d])", text))
-    return tight > 2 * text.count(f"{delimiter} ") and not any("\t" in line or " | " in line for line in lines)
+    return len(re.findall(rf"(?<=\D){delimiter}(?=\S)|{delimiter}(?=[^\s\d])", text)) > 2 * text.count(f"{delimiter} ")
+
+
+def _is_regular(delimiter: str, lines: list[str]) -> bool:
+    """Whether every line has the same number of short fields, which prose has only by chance."""
+    counts = {line.count(delimiter) for line in lines}
+    words = sum(len(line.split()) for line in lines)
+    return len(lines) > 3 and len(counts) == 1 and min(counts) > 1 and words < 2.5 * len(lines) * (min(counts) + 1)

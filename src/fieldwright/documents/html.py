@@ -23,16 +23,18 @@ _AT_RULE = re.compile(r"@media[^{}]{0,200}\{(?:[^{}]*+\{[^{}]*+\})*+")
 _HIDDEN = re.compile(r"display\s*:\s*none")
 _SIDE_BY_SIDE = re.compile(r"display\s*:\s*(?:flex|table-row)(?![\w-])")
 _STACKED = re.compile(r"flex-direction\s*:\s*column")
+_EMBEDDED_DATA = re.compile(r";base64,[A-Za-z0-9+/=]++")
 _WIDEST_SPAN = 1_000
 
 
 def blocks_of_html(source: str, limits: Limits) -> list[Block]:
     """The paragraphs and table rows that a browser would show."""
+    source = _EMBEDDED_DATA.sub("", source)
+    limits.enforce("max_characters", len(source), "The number of characters of HTML")
     try:
         root = html.document_fromstring(
             source.encode(errors="replace"), html.HTMLParser(encoding="utf-8", huge_tree=True)
         )
-        limits.enforce("max_characters", int(root.xpath("string-length(body)")), "The number of characters")
         return _Flow(_class_styles(root)).of(root)
     except etree.ParserError:
         return []

@@ -61,7 +61,7 @@ def is_html(text: str) -> bool:
 
 def is_mail(data: bytes) -> bool:
     """Text that only starts with "From:" and "To:", as letters and invoices do, needs no decoding and stays text."""
-    headers = _HEADERS.match(data, 0, _HEAD)
+    headers = _HEADERS.match(b"\n".join(data[:_HEAD].splitlines()))
     if headers is None or not _ADDRESS_HEADER.search(headers[0]):
         return False
     return bool(_TRANSPORT_HEADER.search(headers[0]) or _ENCODED_WORD.search(headers[0]))

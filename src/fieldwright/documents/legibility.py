@@ -9,8 +9,8 @@ import pypdfium2.raw as raw
 from fieldwright.documents.page import Page
 from fieldwright.documents.text_layer import Piece
 
-_FEW_CHARACTERS = 200
-_MANY_PATHS = 100
+_FEW_CHARACTERS = 300
+_SEGMENTS_OF_A_LETTER = 25
 
 
 def needs_ocr(page: pdfium.PdfPage, pieces: list[Piece]) -> bool:
@@ -20,12 +20,12 @@ def needs_ocr(page: pdfium.PdfPage, pieces: list[Piece]) -> bool:
     visible = _visible_characters(pieces)
     if visible >= _FEW_CHARACTERS:
         return False
-    objects = list(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]))
-    if not visible:
-        return bool(objects)
-    images = [item for item in objects if item.type == raw.FPDF_PAGEOBJ_IMAGE]
+    images = list(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))
     width, height = page.get_size()
-    return sum(map(_area, images)) > 0.25 * width * height or len(objects) > _MANY_PATHS + visible
+    if sum(map(_area, images)) > (0.25 if visible else 0.01) * width * height:
+        return True
+    segments = sum(raw.FPDFPath_CountSegments(path) for path in page.get_objects(filter=[raw.FPDF_PAGEOBJ_PATH]))
+    return bool(segments > _SEGMENTS_OF_A_LETTER * (visible + 10))
 
 
 def is_better(scan: Page, pieces: list[Piece]) -> bool:

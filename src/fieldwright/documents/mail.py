@@ -47,7 +47,8 @@ def open_mail(data: bytes, limits: Limits) -> Mail:
 
 
 def _parsed(data: bytes) -> EmailMessage:
-    return message_from_bytes(data.removeprefix(BOM_UTF8).lstrip(), policy=policy.default)
+    data = data.removeprefix(BOM_UTF8).lstrip()
+    return message_from_bytes(data if b"\n" in data else data.replace(b"\r", b"\n"), policy=policy.default)
 
 
 def _add(message: EmailMessage, mail: Mail, limits: Limits, depth: int) -> None:

@@ -10,8 +10,9 @@ _SPACES = "\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
 _LINE_BREAKS = "\r\x0b\x85\u2028\u2029"
 _HYPHENS = "\u2010\u2011\u2012\u2212"
 _COMPATIBLE = "\u0132\u0133\ufb00-\ufb06\uff01-\uff5e\uffe0-\uffe6"
+_TERMINAL_COLOUR = r"\x1b\[[\d;]{0,20}m"
 _IRREGULAR = re.compile(
-    f"(?P<invisible>[{_INVISIBLE}]|\r(?=\n))|(?P<line_break>[{_LINE_BREAKS}])|(?P<space>[{_SPACES}])"
+    f"(?P<invisible>{_TERMINAL_COLOUR}|[{_INVISIBLE}]|\r(?=\n))|(?P<line_break>[{_LINE_BREAKS}])|(?P<space>[{_SPACES}])"
     f"|(?P<hyphen>[{_HYPHENS}])|(?P<surrogate>[\ud800-\udfff])|[{_COMPATIBLE}]|\\w[\u0300-\u036f]{{1,8}}"
 )
 _REPLACEMENTS: dict[str | None, str] = {

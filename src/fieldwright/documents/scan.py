@@ -1,6 +1,5 @@
 """The words of a scanned or photographed page, set upright and level."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -8,7 +7,6 @@ from itertools import pairwise
 from statistics import fmean, median
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from fieldwright.documents import ocr
@@ -16,17 +14,16 @@ from fieldwright.documents.columns import arrange
 from fieldwright.documents.normalise import normalise
 from fieldwright.documents.ocr import Glyph, Pixels, Quad
 from fieldwright.documents.page import Page, Phrase, Token, fractions, turned
+from fieldwright.documents.skew import Leveller
 
 _TYPE_SIZE = 10.0
-_TYPE_SHARE = 0.75
-"""The part of a strip's height that the type takes; the rest is margin."""
+_STRIP_SIZE = _TYPE_SIZE / 0.75
+"""A quarter of a strip's height is margin."""
 _LOWEST_SCORE = 0.5
 _LIKELY_SPACE = 0.38
 _FAINT_POINT = 0.015
 _CENTS = re.compile(r"(?<=\d)\d\d(?![\d.,])")
 _SAMPLE = 10
-_LEVEL_WEIGHT = 6**2
-"""The slope of a short strip is mostly noise, so "no slope" counts as much as a strip six times as long as high."""
 
 
 def read_scan(image: Image.Image) -> Page:
@@ -39,7 +36,7 @@ def read_scan(image: Image.Image) -> Page:
     if not quads:
         return []
     size = pixels.shape[1], pixels.shape[0]
-    leveller = _Leveller(quads, size)
+    leveller = Leveller(quads, size)
     phrases = [_phrase(quad, glyphs, leveller, size, turns) for quad, glyphs in _readings(pixels, quads)]
     return arrange(phrase for phrase in phrases if phrase)
 
@@ -98,43 +95,16 @@ def _with_faint_points(glyphs: list[Glyph]) -> list[Glyph]:
     return mended
 
 
-class _Leveller:
-    """Takes pixels to points on a page whose rows are level.
-
-    Paper curls and cameras tilt, so the slope of a row is taken from the long strips near it.
-    """
-
-    def __init__(self, quads: list[Quad], size: tuple[int, int]) -> None:
-        corners = np.array(quads)
-        self._strip_height = median(map(_height, quads))
-        self.scale = _TYPE_SIZE / (_TYPE_SHARE * self._strip_height)
-        runs = corners[:, 1] - corners[:, 0]
-        angles = np.arctan2(runs[:, 1], runs[:, 0])
-        weights = (np.linalg.norm(runs, axis=1) / self._strip_height) ** 2
-        angle = np.quantile([0, *angles], 0.5, weights=[_LEVEL_WEIGHT, *weights], method="inverted_cdf")
-        self._rotation = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
-        self._centre = np.array(size) / 2
-        middles = (corners.mean(axis=1) - self._centre) @ self._rotation
-        is_sound = np.abs(angles - angle) < math.radians(4)
-        self._rows, self._slopes, self._weights = middles[is_sound, 1], (angles - angle)[is_sound], weights[is_sound]
-
-    def __call__(self, point: NDArray[np.float32]) -> tuple[float, float]:
-        x, y = (point - self._centre) @ self._rotation
-        nearness = self._weights * np.exp(-(((self._rows - y) / (6 * self._strip_height)) ** 2))
-        slope = nearness @ self._slopes / (nearness.sum() + 3 * _LEVEL_WEIGHT)
-        return float((x + self._centre[0]) * self.scale), float((y - slope * x + self._centre[1]) * self.scale)
-
-
-def _phrase(quad: Quad, glyphs: list[Glyph], leveller: _Leveller, size: tuple[int, int], turns: int) -> Phrase:
-    half_height = _TYPE_SHARE * _height(quad) * leveller.scale / 2
-    _, middle = leveller(quad.mean(axis=0))
+def _phrase(quad: Quad, glyphs: list[Glyph], leveller: Leveller, size: tuple[int, int], turns: int) -> Phrase:
+    half_height = _TYPE_SIZE * _height(quad) / leveller.strip_height / 2
+    middle = _STRIP_SIZE * leveller(quad.mean(axis=0))[1]
     displayed_size = size[::-1] if turns % 2 else size
     phrase = []
     for word, start, end in _words(glyphs, _height(quad) / _length(quad)):
         text = "".join(normalise("".join(glyph.character for glyph in word)).split())
         along = np.array([[start], [end]], np.float32)
         upper, lower = quad[0] + along * (quad[1] - quad[0]), quad[3] + along * (quad[2] - quad[3])
-        (left, _), (right, _) = map(leveller, (upper + lower) / 2)
+        left, right = (_STRIP_SIZE * leveller(end)[0] for end in (upper + lower) / 2)
         corners = np.concatenate([upper, lower])
         (x0, y0), (x1, y1) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
         box = fractions(turned((x0, y0, x1, y1), -turns, size), displayed_size)
@@ -150,8 +120,16 @@ def _words(glyphs: list[Glyph], height: float) -> Iterator[tuple[list[Glyph], fl
     pitch = min(median(steps), height) if steps else height / 2
     words = [[glyphs[0]]]
     for last, glyph in pairwise(glyphs):
-        if glyph.space_before >= _LIKELY_SPACE or glyph.middle - last.middle > max(2.6 * pitch, height):
+        ends_caption = last.character == ":" and len(words[-1]) > 1 and words[-1][-2].character.isalpha()
+        likely = _LIKELY_SPACE / 3 if ends_caption else _LIKELY_SPACE
+        if glyph.space_before >= likely or glyph.middle - last.middle > max(2.6 * pitch, height):
             words.append([])
         words[-1].append(glyph)
     for word in words:
-        yield word, max(word[0].middle - 0.6 * pitch, 0.0), min(word[-1].middle + 0.6 * pitch, 1.0)
+        start = word[0].middle - 0.6 * pitch
+        # A capital is wider than the pitch, and the strip's own edge is close to the first one.
+        yield (
+            word,
+            max(min(start, height / 8) if word is words[0] else start, 0.0),
+            min(word[-1].middle + 0.6 * pitch, 1.0),
+        )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from fieldwright.documents.delimited import with_tabs_for_delimiters
 from fieldwright.documents.document import Cell, Document, Line, Word
 from fieldwright.documents.grid import COLUMN_WIDTH, LINE_HEIGHT, Entry, column_starts
 from fieldwright.documents.markup import is_einvoice
@@ -34,7 +35,7 @@ def read_text(text: str, limits: Limits = DEFAULT_LIMITS) -> Document:
     limits.enforce("max_characters", len(text), "The number of characters")
     clean, offsets = normalise_with_offsets(text)
     lines: list[Line] = []
-    for _, group in groupby(_rows(clean), key=lambda row: len(row.parts) > 1):
+    for _, group in groupby(_rows(with_tabs_for_delimiters(clean)), key=lambda row: len(row.parts) > 1):
         rows = list(group)
         lines.extend(line for row, shifts in zip(rows, _shifts(rows), strict=True) if (line := _line(row, shifts)))
     if not lines:
