@@ -134,6 +134,12 @@ def test_a_model_is_told_what_to_repair():
     assert "age:" in server.requests[1].prompt
 
 
+def test_a_null_that_the_schema_allows_is_kept():
+    schema = {"properties": {"a": {"type": ["string", "null"]}, "b": {"type": "array", "items": {"type": "string"}}}}
+    with StandIn(in_turn(Answer({"a": None, "b": []}))) as server:
+        assert generate("Nothing", "json", schema=schema, model=server.llm()).data == {"a": None, "b": []}
+
+
 def test_what_a_model_cannot_repair_becomes_a_declared_sample():
     with StandIn(in_turn(Answer({"items": [{"sku": "A", "qty": "many"}]}))) as server:
         made = generate("The columns sku and qty (integer)", "csv", model=server.llm())

@@ -34,7 +34,7 @@ def command(
 
     from fieldwright.evaluation.leaderboard import SHIPPED_TASKS, bench, read_tasks
 
-    llms = [llm for spec in model or [None] if (llm := _llm(spec, base_url))]
+    llms = [llm for spec in model or [""] if (llm := _llm(spec, base_url))]
     if len({llm.name for llm in llms}) < len(llms):
         raise UsageError("Two models have the same name, so their rows could not be told apart. Rename one.")
     todo = read_tasks(tasks or SHIPPED_TASKS)
@@ -45,9 +45,10 @@ def command(
     tell(f"The leaderboard is {output / 'index.html'}.")
 
 
-def _llm(spec: str | None, base_url: str | None) -> LLM | None:
-    name, *address = re.split(r"@(?=https?://)", spec, maxsplit=1) if spec else [None]
-    return Settings.load(model=name, base_url=address[0] if address else base_url).llm()
+def _llm(spec: str, base_url: str | None) -> LLM | None:
+    """The model of `NAME` or `NAME@URL`; for no name, the one in the settings."""
+    name, *address = re.split(r"@(?=https?://)", spec, maxsplit=1)
+    return Settings.load(model=name or None, base_url=address[0] if address else base_url).llm()
 
 
 def _show(standings: list[Standing]) -> None:

@@ -27,12 +27,12 @@ def _record(row: dict[str, str], places: dict[str, Steps]) -> dict[str, Any]:
 
 def _put(node: Any, steps: Steps, cell: str) -> None:
     step, rest = steps[0], steps[1:]
-    if not isinstance(node, list if isinstance(step, int) else dict):
+    if isinstance(node, str) or isinstance(node, list) != isinstance(step, int):
         raise TypeError(step)
-    fresh = cell if not rest else [] if isinstance(rest[0], int) else {}
-    if isinstance(node, dict) and step not in node:
+    fresh: Any = cell if not rest else [] if isinstance(rest[0], int) else {}
+    if isinstance(step, str) and step not in node:
         node[step] = fresh
-    elif isinstance(node, list) and step == len(node):
+    elif step == len(node):
         node.append(fresh)
     elif not rest:
         raise LookupError(step)

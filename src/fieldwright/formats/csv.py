@@ -75,7 +75,8 @@ def _line(cells: Iterable[str], quoting: Any = csv.QUOTE_MINIMAL) -> str:
 
 
 def _records(data: Any, losses: Losses) -> list[dict[str, Any]]:
-    inner, wrappers = data, []
+    inner = data
+    wrappers: list[str] = []
     while isinstance(inner, dict) and len(inner) == 1:
         wrappers += inner
         (inner,) = inner.values()

@@ -1,7 +1,7 @@
 """Paths into data, such as `users[*].id`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum
 
 from fieldwright.errors import UsageError
@@ -47,6 +47,15 @@ def _step(match: re.Match[str]) -> Step:
 def spell(steps: Iterable[Step]) -> str:
     """The steps as a path."""
     return "".join(map(_spell_step, steps)).removeprefix(".")
+
+
+def leaf_paths(value: object, place: Steps = ()) -> Iterator[str]:
+    """The path of each single value in the data."""
+    if isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaf_paths(inner, (*place, key))
+    else:
+        yield spell(place)
 
 
 def _spell_step(step: Step) -> str:

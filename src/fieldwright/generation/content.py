@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from fieldwright.errors import FormatError, Problem, UsageError
 from fieldwright.formats import Format
+from fieldwright.formats.paths import leaf_paths
 from fieldwright.generation.embedded import Embedded
 from fieldwright.generation.filling import Filler, Origin
 from fieldwright.generation.prompts import Outline, read_outline
@@ -106,7 +107,11 @@ def _with_model(brief: Brief, outline: Outline, shape: Shape, model: str | LLM) 
     whole = _whole(brief, shape, 1)
     # A function's parameters are an object, so a list is asked for under a key.
     asked = Shape({_ITEMS: whole}) if whole.item else whole
-    offered, problems = author.fill(brief.schema.json if brief.schema and not brief.require else asked.json_schema())
+    own_schema = None if brief.require else brief.schema
+    offered, problems = author.fill(own_schema.json if own_schema else asked.json_schema())
+    if own_schema and not problems:  # Nulls and empty lists that the schema allows are answers, not gaps.
+        origins: dict[str, Origin] = dict.fromkeys(leaf_paths(offered), "model")
+        return Content(offered, origins, own_schema.failed_checks(offered), author.usage)
     prefix = _ITEMS if whole.item else ""
     rejected = frozenset(problem.path.removeprefix(prefix) for problem in problems if problem.path)
     filler = Filler("model", sample_optional=False, rejected=rejected)

@@ -31,6 +31,7 @@ class Filler:
         if shape.item:
             items = offered[: shape.rules.get("maxItems")] if isinstance(offered, list) else []
             length = max(shape.min_items, len(items) or min(self.list_length, shape.rules.get("maxItems", MAX_VALUES)))
+            self._make_room(length)
             return [self.fill(shape.item, items[n] if n < len(items) else None, (*place, n)) for n in range(length)]
         if shape.members:
             given = offered if isinstance(offered, dict) else {}
@@ -42,8 +43,7 @@ class Filler:
         return self._value(shape, offered, place)
 
     def _value(self, shape: Shape, offered: Any, place: Steps) -> Any:
-        if len(self.origins) >= MAX_VALUES:
-            raise LimitError(f"The shape has more than {MAX_VALUES:,} values. Ask for shorter lists or fewer fields.")
+        self._make_room(1)
         path = spell(place)
         if GIVEN in shape.rules and self.origin != "model":
             offered = shape.rules[GIVEN]
@@ -52,6 +52,10 @@ class Filler:
             return offered
         self.origins[path] = "sample"
         return self._sampler.sample(place, shape.rules)
+
+    def _make_room(self, values: int) -> None:
+        if len(self.origins) + values > MAX_VALUES:
+            raise LimitError(f"The shape has more than {MAX_VALUES:,} values. Ask for shorter lists or fewer fields.")
 
     @cached_property
     def _sampler(self) -> "Sampler":

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fieldwright.errors import FormatError, Problem
 from fieldwright.formats import Format, format_named, write
-from fieldwright.formats.paths import Steps, spell
+from fieldwright.formats.paths import leaf_paths
 from fieldwright.generation.content import Brief, Content, compose
 from fieldwright.generation.embedded import Embedded, find_embedded
 from fieldwright.generation.filling import Origin
@@ -82,7 +82,7 @@ def _converted(embedded: Embedded, format: Format, require: list[str], schema: S
             "schema_mismatch",
         )
     _check(written.text, format, require, "A conversion keeps its source's shape, so correct the paths or the source.")
-    return Generated(format, written.text, data, dict.fromkeys(_paths(data, ()), "converted"), written.losses)
+    return Generated(format, written.text, data, dict.fromkeys(leaf_paths(data), "converted"), written.losses)
 
 
 def _composed(content: Content, format: Format, require: list[str]) -> Generated:
@@ -101,11 +101,3 @@ def _check(text: str, format: Format, require: list[str], remedy: str) -> None:
     if not verdict.passed:
         fault = verdict.error or f"It would lack {', '.join(verdict.missing[:10])}."
         raise FormatError(f"No {format.upper()} document can be written. {fault} {remedy}", "paths_missing")
-
-
-def _paths(value: Any, place: Steps) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _paths(inner, (*place, key))
-    else:
-        yield spell(place)
