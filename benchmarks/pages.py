@@ -63,9 +63,7 @@ def main() -> None:
         # A process of its own, so that the peak memory is this size's alone.
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             runs.append(run := pool.submit(measure, pages).result())
-        print(
-            f"{pages} pages: reading {run.reading:.2f} s, whole extraction {run.extraction:.2f} s, {run.megabytes:.0f} MB"
-        )
+        print(f"{pages} pages: reading {run.reading:.2f} s, extraction {run.extraction:.2f} s, {run.megabytes:.0f} MB")
     short, long = runs
     print(
         f"Ratio: reading {long.reading / short.reading:.1f}, whole extraction {long.extraction / short.extraction:.1f}"
