@@ -165,6 +165,28 @@ CASES = {
         """,
         [("Mooring", 18), ("Water", 4)],
     ),
+    "counts and codes that have no heading": (
+        "receipt",
+        """
+        Items                  Amount
+        2 Lemonade               7.00
+        [TB-41] Tote bag         9.00
+        1 x Scone                3.00
+        Subt0tal                19.00
+        """,
+        [("Lemonade", 2, None, 7), ("Tote bag", None, None, 9), ("Scone", 1, None, 3)],
+    ),
+    "a subtotal at the foot of a page": (
+        "fees: description, amount float",
+        "Item     Amount\nHasp       8.00\nBolt       2.00\nSubtotal  10.00\f"
+        "Item     Amount\nKey        5.50\nTotal     15.50",
+        [("Hasp", 8), ("Bolt", 2), ("Key", 5.5)],
+    ),
+    "a number that is part of a name": (
+        "invoice",
+        "Item              Amount\n24 port switch     90.00\nPatch cable         4.00\nRack               60.00",
+        [("24 port switch", None, None, 90), ("Patch cable", None, None, 4), ("Rack", None, None, 60)],
+    ),
     "one of two lists": (
         "deductions: name, amount float",
         """

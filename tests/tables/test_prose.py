@@ -39,6 +39,7 @@ FILLER = "Members may ask for a copy of these rules at any time. Nothing here li
             "2. Bollo\n   Quantità: 1   Prezzo: 2,00   Importo: 2,00",
             [("Consulenza", 2, 100, 200), ("Bollo", 1, 2, 2)],
         ),
+        ("checks: lift, result pass|fail", "Lifts P and Q passed.", [("P", "pass"), ("Q", "pass")]),
         ("people: name, age int", "We met Ines (29) and Karl (31) there.", [("Ines", 29), ("Karl", 31)]),
         (
             "players: name, goals int, assists int",

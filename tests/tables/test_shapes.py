@@ -114,6 +114,11 @@ CASES = {
         "Medications:\n- Metformin 500 mg twice daily\n- Lisinopril 10mg at night",
         [("Metformin", "500 mg", "twice daily"), ("Lisinopril", "10mg", "at night")],
     ),
+    "positions that are not counts": (
+        "invoice",
+        "1 Design 300.00\n2 Print 120.00\n3 Binding 45.00\nTotal 465.00",
+        [("Design", None, None, 300), ("Print", None, None, 120), ("Binding", None, None, 45)],
+    ),
     "counts alone": (
         "packing: item, count int",
         "Packing list:\n- 3 x tent peg\n- head torch x2\n- map",

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import repeat
 from math import inf
 
 from fieldwright.engines.tables.headers import Header, Heading
 from fieldwright.engines.tables.tokens import Sort, Token
 from fieldwright.engines.tables.vocabulary import Holds, is_unit
+
+Shares = list[list[Token]]
+"""The tokens of one line under each heading."""
 
 # What it costs for a token of each sort to be the first in a column, and to follow another there.
 _OPENING: dict[Holds, dict[Sort, float]] = {
@@ -35,7 +39,7 @@ _CENTRED_HEADING = 0.9
 _POINTS_PER_COST = 18.0
 
 
-def align(tokens: Sequence[Token], header: Header) -> list[list[Token]]:
+def align(tokens: Sequence[Token], header: Header) -> Shares:
     """The tokens under each heading, by the cheapest assignment. Position counts if the table is aligned."""
     headings = header.headings
     is_placed = header.aligned or tokens[-1].cell > 0
@@ -53,8 +57,8 @@ def align(tokens: Sequence[Token], header: Header) -> list[list[Token]]:
     split, skip = (_SPLIT_CELL, 0.05) if is_placed else (0.0, 0.7)
     costs = [inf] * len(headings)
     steps: list[list[int]] = []
-    for at, distances in enumerate(_distances(tokens, headings) if is_placed else ([0.0] * len(costs) for _ in tokens)):
-        token = tokens[at]
+    all_distances = _distances(tokens, headings) if is_placed else repeat([0.0] * len(headings))
+    for at, (token, distances) in enumerate(zip(tokens, all_distances, strict=False)):
         same_cell = at > 0 and tokens[at - 1].cell == token.cell
         # The cheapest way to have ended the tokens before this one left of the heading in hand, and where.
         opened, origin = (inf if at else 0.0), 0
@@ -68,7 +72,7 @@ def align(tokens: Sequence[Token], header: Header) -> list[list[Token]]:
             opened, origin = (costs[index], index) if costs[index] < opened + skip else (opened + skip, origin)
             costs[index] = min(stay, start)
     index = min(range(len(headings)), key=lambda last: costs[last] + skip * (len(headings) - last))
-    shares: list[list[Token]] = [[] for _ in headings]
+    shares: Shares = [[] for _ in headings]
     for token, step in zip(reversed(tokens), reversed(steps), strict=True):
         shares[index].append(token)
         index = step[index]

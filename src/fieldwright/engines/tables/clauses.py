@@ -3,27 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import dropwhile
 
-from fieldwright.engines.layout.terms import FUNCTION_TERMS, terms
+from fieldwright.engines.layout.terms import terms
 from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import Entry, Row, number_entry, text_entry
 from fieldwright.engines.tables.figures import is_rate
+from fieldwright.engines.tables.names import is_linking, proper_names
 from fieldwright.engines.tables.shapes import summarises, take_typed
 from fieldwright.engines.tables.tokens import Sheet, Token, span_of
 from fieldwright.engines.tables.vocabulary import (
-    LINKING_VERBS,
     PARTITIVES,
     PRONOUNS,
-    RATES,
-    REQUESTS,
     is_unit,
     summary_of,
 )
 from fieldwright.values import find, parse
 
 _MOST_TOKENS = 60
-_CLOSERS = ".,;:!?()"
 
 
 def read_clause(sheet: Sheet, columns: Columns, clause: Sequence[Token], open_record: Row | None) -> Row:
@@ -96,28 +92,24 @@ def _take_code(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token]) ->
 
 
 def _capitalised(tokens: Sequence[Token]) -> Sequence[Token]:
+    """The capitalised words at the start. Where all is in capitals, only the first is sure to be a label."""
     size = next((at for at, token in enumerate(tokens) if not token.text[0].isupper()), len(tokens))
-    return tokens[:size]
+    return tokens[:1] if all(token.text.isupper() for token in tokens) else tokens[:size]
 
 
 def _content(tokens: Sequence[Token]) -> Sequence[Token]:
     """The words at the start, up to one that only links them to the rest."""
     for at, token in enumerate(tokens):
-        if token.sort not in ("word", "code") or _is_linking(token) or token.text[0] == "(":
+        if token.sort not in ("word", "code") or is_linking(token) or token.text[0] == "(":
             return tokens[:at]
     return tokens
-
-
-def _is_linking(token: Token) -> bool:
-    word = token.text.lower().strip(_CLOSERS)
-    return word in LINKING_VERBS or word in RATES or word in PRONOUNS or FUNCTION_TERMS.issuperset(terms(word))
 
 
 def _take_counted(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token]) -> Entry | None:
     """A thing that follows its count: "3 oak chairs", "two hours of tuning"."""
     texts = [column for column in columns.holding("text") if column not in row.entries]
     numeric = columns.holding("number")
-    counter = columns.count or (numeric[0] if len(numeric) == 1 and not _names(sheet, tokens) else None)
+    counter = columns.count or (numeric[0] if len(numeric) == 1 and not proper_names(sheet, tokens) else None)
     if not texts or counter is None or (counter is not columns.count and _opens_with_pronoun(tokens)):
         return None
     for at, token in enumerate(tokens[:-1]):
@@ -127,7 +119,7 @@ def _take_counted(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token])
             continue
         rest = tokens[at + 1 :]
         if len(rest) > 1 and (is_unit(rest[0].text) or rest[0].text == "×"):
-            rest = rest[1 + (rest[1].text in PARTITIVES) :]
+            rest = rest[1 + (rest[1].text.lower() in PARTITIVES) :]
         thing = _content(rest)
         is_thing = (
             bool(thing)
@@ -149,7 +141,7 @@ def _as_number(sheet: Sheet, token: Token) -> Token | None:
     """The token if it is a number, in digits or as a word."""
     if token.sort in ("number", "percent"):
         return token
-    is_word = token.sort == "word" and not _is_linking(token) and token.text.isalpha()
+    is_word = token.sort == "word" and not is_linking(token) and token.text.isalpha()
     spelled = parse("integer", token.text, sheet.conventions) if is_word else None
     if spelled is None or isinstance(spelled.value, str):
         return None
@@ -162,7 +154,9 @@ def _take_subject(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token])
     column = next((column for column in texts if column.field.kind == "name"), next(iter(texts), None))
     if column is None or column in row.entries or not tokens or _opens_with_pronoun(tokens):
         return None
-    names = _names(sheet, tokens)
+    names = [
+        name for name in proper_names(sheet, tokens) if not columns.cues.issuperset(terms(sheet.text(span_of(name))))
+    ]
     if column.field.kind != "name":
         names = [name for name in names if not any(t.sort == "number" and t.start < name[0].start for t in tokens)]
     if names and (column.field.kind == "name" or not column.means("description") or not columns.money):
@@ -183,48 +177,11 @@ def _opens_with_pronoun(tokens: Sequence[Token]) -> bool:
 def _beside(tokens: Sequence[Token], figure: int) -> Sequence[Token]:
     """The "hosting" of "20 for hosting" and of "hosting costs 20"."""
     after = tokens[figure + 1 :]
-    if after and after[0].text in ("for", "on", "für", "pour", "por", "voor"):
-        return _content(after[next((at for at, token in enumerate(after) if not _is_linking(token)), len(after)) :])
+    if after and after[0].text.lower() in ("for", "on", "für", "pour", "por", "voor"):
+        return _content(after[next((at for at, token in enumerate(after) if not is_linking(token)), len(after)) :])
     before = list(reversed(tokens[:figure]))
-    start = next((at for at, token in enumerate(before) if token.sort != "mark" and not _is_linking(token)), figure)
+    start = next((at for at, token in enumerate(before) if token.sort != "mark" and not is_linking(token)), figure)
     return _content(before[start:])[::-1]
-
-
-def _names(sheet: Sheet, tokens: Sequence[Token]) -> list[list[Token]]:
-    """The longest proper names, in order."""
-    if not any(token.text[0].isupper() for token in tokens):
-        return []
-    start = tokens[0].start
-    names: list[list[Token]] = []
-    for mention in find("name", sheet.text(span_of(tokens)), sheet.conventions):
-        words = [token for token in tokens if token.start < start + mention.end and start + mention.start < token.end]
-        is_repeat = bool(names) and bool(words) and words[0].start <= names[-1][-1].start
-        words = list(dropwhile(lambda word: _is_linking(word) or word.text.lower() in REQUESTS, words))
-        if (
-            words
-            and not is_repeat
-            and all(map(_is_name_word, words))
-            and not _is_ordinary_opening(sheet, tokens, words)
-        ):
-            names.append(words)
-    return names
-
-
-def _is_name_word(token: Token) -> bool:
-    is_particle = len(token.text) < 4 and token.text not in ("for", "in", "at", "on", "to")
-    return token.sort in ("word", "mark") and (token.text[0].isupper() or is_particle)
-
-
-def _is_ordinary_opening(sheet: Sheet, tokens: Sequence[Token], name: list[Token]) -> bool:
-    """Whether a lone word owes its capital to starting a sentence: no verb follows, as in "Next week"."""
-    opens = sheet.document.text[max(name[0].start - 3, 0) : name[0].start].rstrip(" ")[-1:] in ".!?\n"
-    if len(name) > 1 or name[0] is not tokens[0] or not opens or len(tokens) < 2:
-        return False
-    if tokens[1].sort != "word":
-        return tokens[1].sort == "code" or (tokens[1].text.isdigit() and len(tokens) > 3)
-    is_followed_by_number = len(tokens) > 2 and tokens[2].sort == "number"
-    is_verb = _is_linking(tokens[1]) or tokens[1].text.rstrip(".").endswith("ed") or is_followed_by_number
-    return tokens[1].text in ("are", "were") or not is_verb
 
 
 def _take_numbers(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token], filled: set[Column]) -> None:
@@ -259,15 +216,15 @@ def _take_other_texts(sheet: Sheet, columns: Columns, row: Row, tokens: list[Tok
     if not free or not (subjects or filled):
         return
     rest = [token for token in _unused(row, tokens) if not subjects or token.start > subjects[0].spans[0].start]
-    start = next((at for at, token in enumerate(rest) if not _is_linking(token)), len(rest))
+    start = next((at for at, token in enumerate(rest) if not is_linking(token)), len(rest))
     said = _unbroken(sheet, rest[start:])
     if start and said and said[0].text[0].islower() and not is_unit(said[0].text):
-        names = _names(sheet, said) if len(free) > 1 else []
+        names = proper_names(sheet, said) if len(free) > 1 else []
         said = [token for token in said if not names or token.start < names[0][0].start]
-        while _is_linking(said[-1]):
+        while is_linking(said[-1]):
             said.pop()
         _put(sheet, row, free.pop(0), said)
-    for column, name in zip(free, _names(sheet, _unused(row, rest)), strict=False):
+    for column, name in zip(free, proper_names(sheet, _unused(row, rest)), strict=False):
         _put(sheet, row, column, name)
 
 

@@ -57,7 +57,9 @@ def _tail_start(tokens: Sequence[Token]) -> int:
         is_flag = len(token.text) <= 3 and (token.text.isupper() or at == len(tokens) - 1) and after_number
         if token.sort in ("number", "percent") or (token.text.lower() in RATES and start == at + 1 < len(tokens)):
             start = at
-        elif not (token.sort == "mark" or is_flag or (after_number and (is_unit(token.text) or token.text in RATES))):
+        elif not (
+            token.sort == "mark" or is_flag or (after_number and (is_unit(token.text) or token.text.lower() in RATES))
+        ):
             break
     return start
 
@@ -119,7 +121,7 @@ def is_rate(tokens: Sequence[Token], at: int) -> bool:
         tokens[at].unit == "@"
         or is_after_count
         or is_marked
-        or after.strip(".,;") in ("each", "ea", "apiece", "per")
+        or after.lower().strip(".,;") in ("each", "ea", "apiece", "per")
         or after[:1] == "/"
     )
 
@@ -154,9 +156,9 @@ def _spend_unit(columns: Columns, row: Row, tokens: list[Token], at: int, spent:
         spent.add(at - 1)
     after = tokens[at + 1] if at + 1 < len(tokens) else None
     has_more = any(token.sort == "word" for token in tokens[:at] + tokens[at + 2 :])
-    if after and (after.text == "×" or (is_unit(after.text) and has_more and not after.text.istitle())):
+    if after and (after.text in ("x", "X", "×") or (is_unit(after.text) and has_more and not after.text.istitle())):
         spent.add(at + 1)
-        if at + 2 < len(tokens) and tokens[at + 2].text in PARTITIVES:
+        if at + 2 < len(tokens) and tokens[at + 2].text.lower() in PARTITIVES:
             spent.add(at + 2)
     for column in columns.holding("unit")[:1]:
         number = tokens[at]

@@ -11,7 +11,7 @@ from itertools import chain, groupby, pairwise
 from fieldwright.engines.layout.terms import DIGITS, FUNCTION_TERMS, Terms, terms
 from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.tokens import Sheet, Token
-from fieldwright.engines.tables.vocabulary import MODIFIERS, QUALIFIERS, Concept, Holds, concepts
+from fieldwright.engines.tables.vocabulary import MODIFIERS, QUALIFIERS, Concept, Holds, concepts, less_one_letter
 
 Meanings = dict[Column | Concept, float]
 
@@ -70,7 +70,7 @@ class Glossary:
                 self._add(caption, column, 1.0)
         words = sorted(caption[0] for caption in self._captions if len(caption) == 1)
         self._shortened = {word[:size]: word for word in reversed(words) for size in range(4, len(word))}
-        self._misread = {variant: word for word in words if len(word) > 4 for variant in _less_one_letter(word)}
+        self._misread = {variant: word for word in words if len(word) > 4 for variant in less_one_letter(word)}
         self._run_together = {"".join(caption): caption for caption in self._captions if len(caption) > 1}
         self._lookalike = lru_cache(maxsize=8192)(self._find_lookalike)
 
@@ -95,15 +95,10 @@ class Glossary:
             return self._captions[self._run_together[word]]
         like = self._shortened.get(word)
         if like is None and 5 < len(word) < _LONGEST_WORD:
-            misread = (self._misread[variant] for variant in _less_one_letter(word) if variant in self._misread)
+            misread = (self._misread[variant] for variant in less_one_letter(word) if variant in self._misread)
             endings = (word[at:] for at in range(3, len(word) - 3) if (word[at:],) in self._captions)
             like = next(chain(misread, endings), None)
         return {meaning: 0.8 * strength for meaning, strength in self._captions[like,].items()} if like else {}
-
-
-def _less_one_letter(word: str) -> list[str]:
-    """Two words share one of these if they differ by a letter."""
-    return [word[:at] + word[at + 1 :] for at in range(len(word), -1, -1)]
 
 
 glossary_of = lru_cache(maxsize=256)(Glossary)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
+from fieldwright.documents import Span
 from fieldwright.engines.layout.terms import terms
 from fieldwright.engines.tables.clauses import read_clause
 from fieldwright.engines.tables.columns import Columns
@@ -13,7 +15,7 @@ from fieldwright.engines.tables.entries import Row
 from fieldwright.engines.tables.records import Stretch
 from fieldwright.engines.tables.sentences import clauses, sentences
 from fieldwright.engines.tables.tokens import Sheet, Token
-from fieldwright.engines.tables.vocabulary import PRONOUNS
+from fieldwright.engines.tables.vocabulary import CONJUNCTIONS, PRONOUNS
 
 
 @dataclass(slots=True)
@@ -26,7 +28,10 @@ class _Record:
 
 def prose_stretches(sheet: Sheet, columns: Columns) -> Iterator[Stretch]:
     """The records of the whole text that use the schema's words, or stand beside others like them."""
-    records = [record for record in _records(sheet, columns) if _is_whole(columns, record.row)]
+    records = list(_records(sheet, columns))
+    for record, following in pairwise(records):
+        _share_predicate(sheet, record.row, following.row)
+    records = [record for record in records if _is_whole(columns, record.row)]
     kept = [
         record.row
         for at, record in enumerate(records)
@@ -63,6 +68,19 @@ def _records(sheet: Sheet, columns: Columns) -> Iterator[_Record]:
                 record.last = number
     if record:
         yield record
+
+
+def _share_predicate(sheet: Sheet, row: Row, following: Row) -> None:
+    """In "A and B passed", what is said of B holds for A."""
+    subject = row.leftmost
+    if (
+        len(row.entries) == 1
+        and subject in following.entries
+        and any(column.field.choices for column in following.entries)
+    ):
+        between = Span(row.entries[subject].spans[0].end, following.entries[subject].spans[0].start)
+        if between.end - between.start < 6 and sheet.text(between).strip() in CONJUNCTIONS - {"or"}:
+            row.entries = following.entries | row.entries
 
 
 def _continues(columns: Columns, sentence: Sequence[Token]) -> bool:

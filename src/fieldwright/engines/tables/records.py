@@ -45,6 +45,8 @@ def join_lines(sheet: Sheet, columns: Columns, stretch: Stretch) -> None:
     """Complete each anchored row from the lines around it."""
     rows = stretch.rows
     _join_factors(columns, rows)
+    if columns.count not in stretch.named and columns.money:
+        _drop_positions(columns, rows)
     texts = columns.holding("text")
     if texts and columns.money:
         _join_staggered(sheet, columns, texts[0], rows)
@@ -69,6 +71,15 @@ def _join_factors(columns: Columns, rows: list[Row]) -> None:
                 )
                 other.multiplies, row.anchored, row.entries = True, False, {}
                 break
+
+
+def _drop_positions(columns: Columns, rows: list[Row]) -> None:
+    """Rows that open with 1, 2, 3 are numbered, and not counted."""
+    numbered = [row for row in rows if row.anchored and not row.summary and row.leftmost is columns.count]
+    is_sequence = len(numbered) > 2 and all(row.number(columns.count) == at for at, row in enumerate(numbered, 1))
+    if is_sequence and not any(row.multiplies for row in numbered[1:]):
+        for row in numbered:
+            del row.entries[row.leftmost]
 
 
 def _join_staggered(sheet: Sheet, columns: Columns, column: Column, rows: list[Row]) -> None:

@@ -163,6 +163,8 @@ class Judge:
         words = terms(above)
         if first and self._is_sum(first - 1):
             return -1.0
+        if first and len(self._sheet.lines[first - 1].cells) > 1:
+            return 0.0
         if len(words) <= 8 and self._columns.name.intersection(words):
             return 1.0
         is_title = first > 1 and 0 < len(words) < 4 and above.replace(" ", "").isalpha()

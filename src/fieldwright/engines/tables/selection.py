@@ -27,6 +27,8 @@ class Section:
     rows: list[Row] = field(default_factory=list)
     closing: list[float] = field(default_factory=list)
     """The amounts of the totals that follow."""
+    amount: float = 0.0
+    opens_page: bool = False
 
 
 def selections(sheet: Sheet, columns: Columns, stretch: Stretch) -> Iterator[Selection]:
@@ -48,7 +50,7 @@ def selections(sheet: Sheet, columns: Columns, stretch: Stretch) -> Iterator[Sel
     if full and not _is_copy(columns, sections[0], full):
         yield full, True
     if columns.total:
-        yield from ((rows, False) for rows in _summed_runs(columns, sections))
+        yield from ((rows, False) for rows in _summed_runs(sections))
 
 
 def amount_of(columns: Columns, rows: Sequence[Row]) -> float:
@@ -66,11 +68,16 @@ def _sections(sheet: Sheet, columns: Columns, stretch: Stretch) -> list[Section]
         section = sections[-1]
         follows_amount = bool(section.rows) and not section.rows[-1].bare
         is_stray = row.bare and _figures(row) == 1 and follows_amount and (idle > 0 or bool(stretch.named))
+        if row.anchored and not row.summary and _is_unnamed_total(columns, row, section):
+            row.summary = "total"
         if not is_stray and _is_record(columns, row, following, section):
-            is_far = idle > _MOST_NOTE_LINES * (6 if stretch.named and columns.money else 1) and not is_carried
+            is_far = idle > _MOST_NOTE_LINES and not is_carried and not (stretch.named and columns.money)
             if section.rows and (is_broken or is_far or _changes_form(sheet, columns, stretch, section.rows[-1], row)):
-                sections.append(Section())
+                sections.append(
+                    Section(opens_page=sheet.lines[row.line].page > sheet.lines[section.rows[-1].line].page)
+                )
             sections[-1].rows.append(row)
+            sections[-1].amount += amount_of(columns, [row])
             idle, is_broken, is_carried = 0, False, False
             continue
         idle += 1
@@ -82,6 +89,12 @@ def _sections(sheet: Sheet, columns: Columns, stretch: Stretch) -> list[Section]
         elif not stretch.named and not is_carried and sheet.gap_above(row.line) > 0.9:
             is_broken = True
     return [section for section in sections if section.rows]
+
+
+def _is_unnamed_total(columns: Columns, row: Row, section: Section) -> bool:
+    """Whether a lone amount under fuller rows is their sum, whatever its caption."""
+    is_lone = len(section.rows) > 1 and _figures(row) == 1 < _figures(section.rows[-1])
+    return is_lone and abs(section.amount - amount_of(columns, [row])) < _HALF_CENT
 
 
 def _is_record(columns: Columns, row: Row, following: Row | None, section: Section) -> bool:
@@ -186,15 +199,15 @@ def _is_copy(columns: Columns, first: Section, rows: list[Row]) -> bool:
     return bool(first.closing) and half == len(first.rows) and values[:half] == values[half:]
 
 
-def _summed_runs(columns: Columns, sections: list[Section]) -> Iterator[list[Row]]:
+def _summed_runs(sections: list[Section]) -> Iterator[list[Row]]:
     """The longest run of whole sections that a total after it adds up."""
-    sums = [0.0, *accumulate(amount_of(columns, section.rows) for section in sections)]
+    sums = [0.0, *accumulate(section.amount for section in sections)]
     starts: dict[int, int] = {}
     best = (0, 0)
     for end, section in enumerate(sections, 1):
-        # What stands between a subtotal and the total is a charge, unless it is a group with a subtotal of its own.
-        is_group = any(abs(sums[end] - sums[end - 1] - total) < _HALF_CENT for total in section.closing)
-        if end > 1 and sections[end - 2].closing and not is_group:
+        # What stands between a subtotal and the total is a charge, unless it has its own subtotal or its own page.
+        is_group = any(abs(section.amount - total) < _HALF_CENT for total in section.closing)
+        if end > 1 and sections[end - 2].closing and not (is_group or section.opens_page):
             starts.clear()
         starts.setdefault(round(100 * sums[end - 1]), end - 1)
         for total in section.closing:

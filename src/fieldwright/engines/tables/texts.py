@@ -12,6 +12,7 @@ from fieldwright.engines.tables.tokens import Sheet, Token, span_of
 from fieldwright.engines.tables.vocabulary import is_figure_caption, is_unit
 from fieldwright.values import parse
 
+_ARTICLE_NUMBER = re.compile(r"\d{5,}\W?|\[[A-Z\d_./-]+\]")
 _BULLET = re.compile(r"[-*•·▪◦‣●–—]|\(?\d{1,3}[.)]|\(?[a-z]\)")
 # From the surest to the least sure.
 _SEPARATORS = ((":", "-", "–", "—", "→"), (";", "/"), (",",), ("(",), ("at", "from", "by", "to", "will", "bei", "chez"))
@@ -58,7 +59,7 @@ def _pieces(sheet: Sheet, tokens: Sequence[Token], wanted: int) -> list[list[Tok
             pieces = _around_measure(pieces)
         while len(pieces) < wanted and (cut := _first_cut(pieces, separators)):
             at, within = cut
-            resumes = within + pieces[at][within].text.isalpha() * (pieces[at][within].text in separators)
+            resumes = within + pieces[at][within].text.isalpha() * (pieces[at][within].text.lower() in separators)
             pieces[at : at + 1] = [pieces[at][:within], pieces[at][resumes:]]
     return pieces
 
@@ -76,7 +77,7 @@ def _around_measure(pieces: list[list[Token]]) -> list[list[Token]]:
 def _first_cut(pieces: list[list[Token]], separators: tuple[str, ...]) -> tuple[int, int] | None:
     for at, piece in enumerate(pieces):
         for within, (before, token) in enumerate(pairwise(piece), 1):
-            is_joining_word = token.text in separators and token.sort == "word" and token is not piece[-1]
+            is_joining_word = token.text.lower() in separators and token.sort == "word" and token is not piece[-1]
             if before.text[-1] in separators or token.text[0] == separators[0] == "(" or is_joining_word:
                 return at, within
     return None
@@ -86,9 +87,12 @@ def _name_among(pieces: list[list[Token]]) -> list[Token]:
     """The wordiest piece, less an article number or a date in front of it."""
     pieces = [piece for piece in pieces if not is_figure_caption(" ".join(token.text for token in piece))] or pieces
     piece = max(pieces, key=lambda piece: sum(len(token.text) for token in piece if token.sort == "word"))
-    first = piece[0]
-    is_code = first.sort == "date" or (first.text.isdigit() and len(first.text) > 4)
-    return piece[1:] if is_code and len(piece) > 1 else piece
+    return piece[1:] if len(piece) > 1 and (piece[0].sort == "date" or is_article_number(piece[0])) else piece
+
+
+def is_article_number(token: Token) -> bool:
+    """Whether the token is a long run of digits, or a code in square brackets."""
+    return _ARTICLE_NUMBER.fullmatch(token.text) is not None
 
 
 def _in_order(sheet: Sheet, wanted: list[Column], pieces: list[list[Token]]) -> list[Column]:

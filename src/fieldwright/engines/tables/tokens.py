@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -75,6 +75,15 @@ class Sheet:
 
     def gap_above(self, index: int) -> float:
         """The space between this line and the one before, in line heights. It is wide after a page break."""
+        return self._gap(index) - self._double_spacing
+
+    @cached_property
+    def _double_spacing(self) -> float:
+        """The gap that even the closest lines have, if every line is followed by an empty one."""
+        gaps = [self._gap(index) for index in range(1, min(len(self.lines), 200))]
+        return min(gaps) if len(gaps) > 2 and 0.9 < min(gaps) < 2 else 0.0
+
+    def _gap(self, index: int) -> float:
         line, before = self.lines[index], self.lines[index - 1]
         if index == 0 or line.page != before.page:
             return 9.0

@@ -61,6 +61,14 @@ def is_unit(word: str) -> bool:
     )
 
 
+def less_one_letter(word: str) -> list[str]:
+    """Two words share one of these if they differ by a letter."""
+    return [word[:at] + word[at + 1 :] for at in range(len(word), -1, -1)]
+
+
+_MISREAD_TOTALS = frozenset(variant for word in _TOTALS if len(word) > 7 for variant in less_one_letter(word))
+
+
 @lru_cache(maxsize=4096)
 def summary_of(label: str) -> Summary | None:
     """What a line with these words does, if it sums rows up and is not one of them."""
@@ -75,7 +83,8 @@ def summary_of(label: str) -> Summary | None:
     totals = sum(term in _TOTALS for term in words)
     known = totals + sum(term in _ADJUSTMENTS for term in words)
     unknown = sum(len(term) > 2 and term not in _TOTALS and term not in _ADJUSTMENTS for term in words)
-    if totals and unknown <= known:
+    is_misread = len(phrase) < 20 and not _MISREAD_TOTALS.isdisjoint(less_one_letter("".join(every)))
+    if (totals and unknown <= known) or is_misread:
         return "total"
     if known > unknown or (known == unknown > 0 and "%" in label) or (not words and _FILLERS.intersection(every)):
         return "adjustment"
