@@ -109,6 +109,8 @@ class Extractor:
         calibrate(calibration.offline(survey.read), draft, self.schema)
         if self._llm:
             draft = self._consult(self._llm, draft, survey)
+        else:
+            draft.warnings += self._offline.gaps
         if survey.document.xml:
             _take_einvoice(draft, survey, self.schema)
         return draft

@@ -36,9 +36,14 @@ class Offline:
     def __init__(self, schema: Schema, locale: str | None, reader: bool | str | Path) -> None:
         self.schema, self._locale, self._reader = schema, locale, reader
         self._captions = Captions(contested(schema))
-        self._tables = [
-            each for each in schema.root.walk() if each.item and each.item.type == "object" and None not in each.keys
+        lists = [each for each in schema.root.walk() if each.item and each.item.type in ("object", "array")]
+        self._tables = [each for each in lists if each.item and each.item.children and None not in each.keys]
+        self.gaps = [
+            Problem(each.path, "needs_model", f"{each.path} nests lists too deeply to be filled offline. Use --model.")
+            for each in lists
+            if each not in self._tables
         ]
+        """The lists that no offline engine fills."""
 
     def survey(self, document: Document, ranker: Ranker | None) -> Survey:
         """Gather candidates. The ranker, which only the reader needs, tells it which fields are still open."""
