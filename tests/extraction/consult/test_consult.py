@@ -68,6 +68,11 @@ def test_a_cascade_asks_about_values_that_fail_a_check_however_sure():
     assert (data, asked(requests[0])) == (TRUTH, ["net", "tax", "gross"])
 
 
+def test_a_cascade_asks_about_a_value_that_breaks_the_schema_however_sure():
+    schema = record(gross={"type": "number", "minimum": 100})
+    assert consulted(knowing(TRUTH), {("gross",): (50, 0.99)}, below=0.9, schema=schema)[1] == {"gross": 120}
+
+
 def test_a_cascade_keeps_the_offline_record_through_an_outage():
     merged, data, _ = consulted(in_turn(Failure(503)), SURE | {("gross",): (120, 0.6)}, below=0.9)
     assert (data, merged.partial, merged.errors[0].code) == (TRUTH, True, "model_unavailable")

@@ -147,4 +147,4 @@ def test_a_pattern_with_lookahead_is_not_sent_but_is_enforced(serve, answer, kep
     _, llm = serve(knowing({"reference": answer}), mode="native")
     result = run(llm, BILL if kept else "Kestrel Joinery", record(reference={"pattern": r"^(?=.*\d)[A-Z\d-]+$"}))
     assert result.data == {"reference": kept}
-    assert errors(result) == ([] if kept else [("reference", "invalid_value")])
+    assert set(errors(result)) == (set() if kept else {("reference", "invalid_value")})

@@ -101,9 +101,10 @@ def test_reports_a_refusal(serve):
     assert (reply.stop, reply.data, len(server.requests)) == ("refusal", None, 1)
 
 
-def test_reads_json_in_the_message_text(serve):
+def test_reads_json_in_the_message_text_and_asks_natively_from_then_on(serve):
     server, llm = serve(in_turn(Answer(text='Sure!\n```json\n{"city": "Oslo"}\n```')))
-    assert (ask(llm).data, len(server.requests)) == ({"city": "Oslo"}, 1)
+    assert [ask(llm).data, ask(llm).data] == [{"city": "Oslo"}] * 2
+    assert [request.function for request in server.requests] == ["record", None]
 
 
 @pytest.mark.parametrize("first", [Failure(400, "Tools are not supported."), Answer(text="It is in Norway.")])

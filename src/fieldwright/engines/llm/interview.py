@@ -102,9 +102,10 @@ class Interview:
         return f"{INSTRUCTIONS}\n{self._schema.description}".strip()
 
     def _send(self, task: _Task) -> Reply | RequestError:
-        prompt = f"<document>\n{passages.wording(self._document, task.passage)}\n</document>"
+        # The document comes last and in no tags, which small models would copy instead of answering.
+        prompt = f"Document:\n{passages.wording(self._document, task.passage)}"
         if task.remarks:
-            prompt += f"\n\nYour earlier answer had these faults. Read the document again.\n{task.remarks}"
+            prompt = f"An earlier answer had these faults:\n{task.remarks}\n\n{prompt}"
         name = "extract_" + re.sub(r"[^A-Za-z0-9_]+", "_", self._schema.name)[:50]
         try:
             return self._llm.call(self._instructions, prompt, task.function.json_schema, name=name)
@@ -122,7 +123,7 @@ class Interview:
         if reply.prompt_cut:
             reason = f"The server dropped part of the prompt. {_CONTEXT_REMEDY}"
             return self._shorten(task, _MAX_CONTEXT_SPLITS) or self._give_up(task, "prompt_cut", reason)
-        if reply.data is None and reply.stop == "done":
+        if reply.data is None and (reply.text or reply.stop == "done"):
             return self._give_up(task, "no_call", "The model answered without the JSON asked for. Try another model.")
         answers = ground(task.function, reply.data or {}, Source(self._document, task.passage, self._conventions))
         further = self._after_length_stop(task, answers) if reply.stop == "length" else []

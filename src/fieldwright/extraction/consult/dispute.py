@@ -7,12 +7,9 @@ from dataclasses import dataclass, replace
 
 from fieldwright.engines.candidate import Candidate
 from fieldwright.engines.llm.grounding import ENGINE
-from fieldwright.extraction.confidence import logit
+from fieldwright.extraction.confidence import CONSULTED, logit
 from fieldwright.extraction.consult.weighing import Trust, Vote
 from fieldwright.extraction.consult.witness import agree
-
-CONSULTED = "consulted"
-"""The signal on every value whose probability a model had a say in."""
 
 _SUREST_OFFLINE, _SUREST = 0.97, 0.995
 _SUREST_OF_DETAIL = 0.85

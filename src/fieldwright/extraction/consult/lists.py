@@ -11,6 +11,7 @@ from statistics import fmean
 from fieldwright.engines.candidate import Candidate, Keys
 from fieldwright.engines.llm.answers import Answer, Row, comparable, position, spans_of
 from fieldwright.engines.llm.grounding import keys_of
+from fieldwright.extraction.assemble import renumbered
 from fieldwright.extraction.consult.dispute import Dispute
 from fieldwright.extraction.consult.weighing import Trust, Vote
 from fieldwright.extraction.consult.witness import Witness, agree
@@ -40,7 +41,8 @@ def reconcile_list(
             insort(rows, kept, key=position)
     if answer.is_whole and len(rows) >= len(answer.rows):
         missed = 1 - trust.weigh(Vote(1 - missed))[0]
-    return {(*keys, index, *at): cell for index, row in enumerate(rows) for at, cell in _renumber(row)}, missed
+    values = {(*keys, index, *at): cell for index, row in enumerate(rows) for at, cell in row.items()}
+    return renumbered(values), missed
 
 
 def _reconcile_row(model: Row, offline: Row, support: float, trust: Trust, check: float) -> Row:
@@ -84,14 +86,3 @@ def _pair(model: Sequence[Row], offline: Sequence[Row]) -> Iterator[tuple[Row, R
 
 def _values(row: Row) -> object:
     return frozenset((keys, comparable(cell.value)) for keys, cell in row.items())
-
-
-def _renumber(row: Row) -> Iterator[tuple[Keys, Candidate]]:
-    """The cells, without the gaps that dropped values leave in the lists inside a row."""
-    numbers: dict[Keys, dict[int, int]] = {}
-    for keys, cell in row.items():
-        renumbered: list[str | int] = []
-        for depth, key in enumerate(keys):
-            seen = numbers.setdefault(keys[:depth], {})
-            renumbered.append(seen.setdefault(key, len(seen)) if isinstance(key, int) else key)
-        yield tuple(renumbered), cell

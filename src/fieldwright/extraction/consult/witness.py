@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from fieldwright.engines.candidate import Candidate, Contest, Keys
+from fieldwright.engines.candidate import Candidate, Contest, Keys, path_of
 from fieldwright.engines.llm.answers import Answer, Row, comparable, overlap
 from fieldwright.engines.llm.grounding import keys_of
 from fieldwright.extraction.assemble import assemble
@@ -16,18 +17,23 @@ _STATED_BY_THE_FILE = "einvoice"
 
 
 class Witness:
-    """An offline draft, looked up by question."""
+    """An offline draft, looked up by question. It has no faith in a value that breaks the schema."""
 
     def __init__(self, draft: Draft, contests: Iterable[Contest], schema: Schema) -> None:
-        self.draft = draft
+        data = assemble(schema, draft.values)
+        invalid = {problem.path for problem in schema.validate(data)}
+        values = {
+            keys: replace(chosen, probability=0.0) if path_of(keys) in invalid else chosen
+            for keys, chosen in draft.values.items()
+        }
+        self.draft = replace(draft, values=values)
         self.schema = schema
         self._contests = {contest.field.path: contest for contest in contests}
         self._rows: dict[Keys, dict[int, Row]] = defaultdict(lambda: defaultdict(dict))
-        for keys, chosen in draft.values.items():
+        for keys, chosen in values.items():
             question = question_keys(keys)
             if question != keys:
                 self._rows[question][int(keys[len(question)])][keys[len(question) + 1 :]] = chosen
-        data = assemble(schema, draft.values)
         self._failing = {path for check in schema.checks if any(check.failures(data)) for path in _questions(check)}
 
     def value(self, question: Field) -> Candidate | None:

@@ -39,7 +39,7 @@ class Connection:
         self._llm = llm
         self._endpoint = endpoint
         self._model = _open(llm.name, endpoint)
-        self._loop = _background_loop()
+        self._loop = _loop_of(os.getpid())
         self._slots = asyncio.Semaphore(llm.concurrency)
         profile = self._model.profile
         has_native = profile.get("supports_json_schema_output", False)
@@ -64,12 +64,13 @@ class Connection:
             future.cancel()
 
     async def _send(self, request: Request) -> Reply:
-        """Ask in the current mode, and natively if the server turns out not to honour a forced call."""
+        """Ask in the current mode and, if the server does not honour it, in the other, which is then kept."""
         async with self._slots:
-            if self._native or not self._may_switch or request.function is None:
-                return await self._attempts(request, self._native, Usage())
+            native = self._native
+            if not self._may_switch or request.function is None:
+                return await self._attempts(request, native, Usage())
             try:
-                reply = await self._attempts(request, False, Usage())
+                reply = await self._attempts(request, native, Usage())
             except RequestError as error:
                 if error.code != "request_rejected":
                     raise
@@ -78,8 +79,9 @@ class Connection:
                 if reply.data is not None or reply.stop == "refusal" or reply.prompt_cut or not reply.text:
                     return reply
                 spent = reply.usage
-            reply = await self._attempts(request, True, spent)
-            self._native = reply.data is not None
+            reply = await self._attempts(request, not native, spent)
+            if reply.data is not None:
+                self._native = not native
             return reply
 
     async def _attempts(self, request: Request, native: bool, spent: Usage) -> Reply:
@@ -129,6 +131,8 @@ class Connection:
         data = None
         if request.function and stop != "refusal":
             data = read_arguments(_written_arguments(response) or text, request.function)
+        if self._may_switch and data is not None and not response.tool_calls:
+            self._native = True  # A model that can evade a forced call may also run on after its JSON.
         counted = response.usage.input_tokens
         usage = Usage(0, counted, response.usage.output_tokens, self._cost(response))
         return Reply(text, data, stop, was_cut(f"{request.instructions}\n{request.prompt}", counted), usage)
@@ -151,10 +155,6 @@ def connect(llm: LLM) -> Connection:
 @lru_cache(maxsize=64)
 def _connection(llm: LLM, endpoint: Endpoint, process: int) -> Connection:
     return Connection(llm, endpoint)
-
-
-def _background_loop() -> asyncio.AbstractEventLoop:
-    return _loop_of(os.getpid())
 
 
 @cache

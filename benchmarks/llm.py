@@ -1,0 +1,163 @@
+"""What an LLM adds to the offline engines, and what it costs.
+
+python -m benchmarks.llm ../shared server URL --keep FOLDER    a real model on 20 receipts; resumes from FOLDER
+python -m benchmarks.llm ../shared labels                      a stand-in that answers from the labels
+python -m benchmarks.llm ../shared schemas                     real JSON Schemas as each provider's functions
+"""
+
+import argparse
+import json
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from benchmarks.scoring import Record, judge, print_header, print_row, results, split, summary
+from fieldwright import LLM, Extractor, FieldwrightError
+from fieldwright.engines.llm.functions import build_function, plan_functions, questions_of
+from fieldwright.engines.llm.interview import INSTRUCTIONS
+from fieldwright.evaluation.cases import Case
+from fieldwright.models.llm.providers import PROVIDERS
+from fieldwright.schemas import load_schema
+from tests.models.llm.stand_in import MODELS, Answer, Request, StandIn
+
+RECEIPTS = 20
+ESCALATE_BELOW = 0.8
+
+
+def bare_model(llm: LLM, case: Case) -> Record:
+    """One call whose arguments are taken as they come."""
+    schema = load_schema(case.schema)
+    function = build_function(schema.root, list(questions_of(schema.root)), PROVIDERS["openai"])
+    instructions, prompt = f"{INSTRUCTIONS}\n{schema.description}", f"Document:\n{case.source!s}"
+    reply = llm.call(instructions, prompt, function.json_schema, name=f"extract_{schema.name}")
+    return {"data": reply.data or {}, "usage": asdict(reply.usage)}
+
+
+def timed(path: Path, work: Callable[[Case], Record], case: Case) -> Record:
+    """The case's record with the seconds it took, from the file if an earlier run left it there."""
+    if not path.exists():
+        start = time.perf_counter()
+        record = {"id": case.id, **work(case)}
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(record | {"seconds": time.perf_counter() - start}))
+    return dict(json.loads(path.read_text()))
+
+
+def real_server(shared: Path, url: str, keep: Path, below: float) -> None:
+    cases = split(shared, "receipts-sroie")[:RECEIPTS]
+    llm = LLM("openai:local", base_url=url, mode="native", max_output_tokens=400, concurrency=1)
+    offline, pipeline = Extractor("receipt"), Extractor("receipt", model=llm)
+    cascade = Extractor("receipt", model=llm, escalate_below=below)
+    arms: dict[str, Callable[[Case], Record]] = {
+        "offline": lambda case: offline.extract(case.source).to_dict(),
+        "cascade": lambda case: cascade.extract(case.source).to_dict(),
+        "bare model": lambda case: bare_model(llm, case),
+        "pipeline": lambda case: pipeline.extract(case.source).to_dict(),
+    }
+    print_header("Run", "F1", "Requests", "Input tokens", "Output tokens", "Seconds a receipt")
+    for arm, work in arms.items():
+        found = [timed(keep / arm / f"{case.id}.json", work, case) for case in cases]
+        spent = (sum(each["usage"][name] for each in found) for name in ("requests", "input_tokens", "output_tokens"))
+        seconds = sum(each["seconds"] for each in found) / len(found)
+        print_row(arm, summary(shared, judge(shared, cases, found))["f1"], *spent, f"{seconds:.2f}")
+
+
+def from_labels(parameters: Record, labels: Record, unlabelled: Record) -> Record:
+    """The labels of the parameters. Where there is no label, the offline value stands."""
+    return {
+        name: from_labels(inner, labels.get(name) or {}, unlabelled.get(name) or {})
+        if "properties" in inner
+        else labels.get(name, unlabelled.get(name))
+        for name, inner in parameters["properties"].items()
+    }
+
+
+def count_questions(parameters: Record) -> int:
+    return sum(count_questions(inner) if "properties" in inner else 1 for inner in parameters["properties"].values())
+
+
+def cascade_on_labels(case: Case, offline: Record, below: float) -> tuple[Record, int, int]:
+    """The cascade's result, the number of fields that it asked about, and the number that there are."""
+
+    def script(request: Request) -> Answer:
+        return Answer(from_labels(request.schema, case.expected, offline["data"]))
+
+    with StandIn(script) as server:
+        extractor = Extractor(case.schema, model=server.llm(context_tokens=100_000), escalate_below=below)
+        record = {"id": case.id, **extractor.extract(case.source).to_dict()}
+    asked = count_questions(server.requests[0].schema) if server.requests else 0
+    return record, asked, len(list(questions_of(extractor.schema.root)))
+
+
+def wrong_values(judged: list[Any]) -> Counter[tuple[str, str]]:
+    return Counter((v.case, v.field) for _, verdicts in judged for v in verdicts if not (v.right or v.in_table))
+
+
+def labels(shared: Path, below: float) -> None:
+    print_header("Set", "Offline F1", "Cascade F1", "Offline errors", "Mended", "New errors", "Fields asked about")
+    for name in ("invoices", "everyday"):
+        cases = split(shared, name)
+        offline = results(cases)
+        found, asked, fields = zip(*map(cascade_on_labels, cases, offline, [below] * len(cases)), strict=True)
+        before, after = judge(shared, cases, offline), judge(shared, cases, list(found))
+        old, new = wrong_values(before), wrong_values(after)
+        mended = f"{(old - new).total()} ({(old - new).total() / max(old.total(), 1):.0%})"
+        share = f"{sum(asked)} of {sum(fields)} ({sum(asked) / sum(fields):.0%})"
+        scores = (summary(shared, judged)["f1"] for judged in (before, after))
+        print_row(name, *scores, old.total(), mended, (new - old).total(), share)
+
+
+def object_schemas(shared: Path) -> Iterator[Record]:
+    with (shared / "data" / "formats" / "json-schemas.jsonl").open(encoding="utf-8") as lines:
+        schemas = [json.loads(line)["schema"] for line in lines]
+    yield from (schema for schema in schemas if schema.get("type") == "object" or "properties" in schema)
+
+
+def compiled(schema: Record, provider: str, llm: LLM) -> tuple[str, int]:
+    """Whether the schema's functions pass the provider's SDK and the stand-in's rules, and how many there are."""
+    try:
+        root = load_schema(schema, trusted=False).root
+        functions = plan_functions(root, list(questions_of(root)), PROVIDERS[provider], 24_000)
+        for function in functions:
+            llm.call("", "A document.", function.json_schema)
+    except FieldwrightError as error:
+        return error.code, 0
+    return "compiled" if functions else "no fields", len(functions)
+
+
+def schemas(shared: Path) -> None:
+    print_header("Provider", "Schemas with an object root", "Compiled", "Split", "Others")
+    for provider in MODELS:
+        with StandIn(lambda request: Answer({})) as server:
+            llm = server.llm(provider, mode="native")
+            outcomes = [compiled(schema, provider, llm) for schema in object_schemas(shared)]
+        counts = Counter(outcome for outcome, _ in outcomes)
+        passed, several = counts.pop("compiled"), sum(functions > 1 for _, functions in outcomes)
+        others = ", ".join(f"{count} {outcome}" for outcome, count in counts.items())
+        print_row(provider, len(outcomes), f"{passed} ({passed / len(outcomes):.1%})", several, others)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--escalate-below", type=float, default=ESCALATE_BELOW)
+    parts = parser.add_subparsers(dest="part", required=True)
+    server = parts.add_parser("server")
+    server.add_argument("url")
+    server.add_argument("--keep", type=Path, required=True, metavar="FOLDER")
+    parts.add_parser("labels")
+    parts.add_parser("schemas")
+    arguments = parser.parse_args()
+    if arguments.part == "server":
+        real_server(arguments.shared, arguments.url, arguments.keep, arguments.escalate_below)
+    elif arguments.part == "labels":
+        labels(arguments.shared, arguments.escalate_below)
+    else:
+        schemas(arguments.shared)
+
+
+if __name__ == "__main__":
+    main()
