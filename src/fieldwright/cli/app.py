@@ -6,7 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from fieldwright.cli import batch, bench, convert, download, eval, extract, generate, grade, learn, schemas
+from fieldwright.cli import batch, bench, convert, download, eval, extract, generate, grade, learn, schemas, serve
 from fieldwright.cli.terminal import tell
 from fieldwright.errors import FieldwrightError, SchemaError, UsageError
 from fieldwright.settings import load_env_file
@@ -24,6 +24,7 @@ app.command("generate")(generate.command)
 app.command("convert")(convert.command)
 app.command("grade")(grade.command)
 app.command("bench")(bench.command)
+app.command("serve")(serve.command)
 app.command("schemas")(schemas.command)
 app.command("download")(download.command)
 

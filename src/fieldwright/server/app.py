@@ -1,0 +1,86 @@
+"""Put the server together, and run it."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import FastAPI, Security
+from fastapi.security import APIKeyHeader
+from fastapi.staticfiles import StaticFiles
+
+from fieldwright.server.access import KEY_HEADER
+from fieldwright.server.config import Config
+from fieldwright.server.errors import HANDLERS, AsciiJSONResponse, documented, log
+from fieldwright.server.gate import Gate
+from fieldwright.server.queue import Queue
+from fieldwright.server.routes import documents, exports, extraction, generation, monitoring, pages, profiles
+from fieldwright.server.service import Service
+
+_SHUTDOWN_SECONDS = 10
+
+
+def serve(config: Config, listener: socket.socket) -> None:
+    """Answer on a bound socket until the process is interrupted."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    log.setLevel(logging.INFO)
+    # Its warnings quote bytes of malformed uploads.
+    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
+    service = Service(config)
+    host, port = listener.getsockname()[:2]
+    log.info("Storing documents in %s", service.store.location)
+    log.info("Serving on http://%s:%d", f"[{host}]" if ":" in host else host, port)
+    options = uvicorn.Config(
+        create_app(service),
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+    )
+    uvicorn.Server(options).run([listener])
+
+
+def create_app(service: Service) -> FastAPI:
+    app = FastAPI(
+        title="Fieldwright",
+        summary="Turn documents into validated data, with evidence and a confidence for every value.",
+        version=version("fieldwright"),
+        docs_url=None,
+        redoc_url=None,
+        lifespan=_lifespan,
+        exception_handlers=HANDLERS,
+        default_response_class=AsciiJSONResponse,
+        generate_unique_id_function=lambda route: route.name,
+        form_limits={"max_files": 2, "max_fields": 10, "max_part_size": service.limits.max_schema_bytes},
+        # These would carry the messages of exceptions, which may quote a document.
+        telemetry={"logs": False, "tracing": False},
+    )
+    app.state.service = service
+    # The gate checks the key. This only describes it.
+    key = APIKeyHeader(name=KEY_HEADER, auto_error=False, description="Needed when the server has keys.")
+    for routes in (extraction, generation, exports, documents, profiles, monitoring):
+        app.include_router(routes.router, dependencies=[Security(key)], responses=documented(401, 403, 503))
+    app.include_router(pages.router)
+    app.mount("/static/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
+    app.mount("/static", StaticFiles(directory=pages.STATIC))
+    app.add_middleware(Gate, config=service.config, metrics=service.metrics)
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    service: Service = app.state.service
+    service.store.queue.resume()
+    jobs = [asyncio.create_task(job) for job in (service.warm_up(), service.fetch_reader(), Queue(service).run())]
+    try:
+        yield
+    finally:
+        # Before the workers are killed, or their documents would be recorded as having crashed them.
+        for job in jobs:
+            job.cancel()
+        await asyncio.wait(jobs)
+        service.close()

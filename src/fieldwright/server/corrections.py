@@ -1,0 +1,99 @@
+"""What workers do for a reviewer: describe a schema's fields, read a value, and check corrected data."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+from fieldwright.engines.tables import unbalanced
+from fieldwright.errors import UsageError
+from fieldwright.limits import Limits
+from fieldwright.schemas import Field
+from fieldwright.schemas.field import write_path
+from fieldwright.server.schemas import NamedSchema, compiled
+from fieldwright.settings import Settings
+from fieldwright.values import find, parse, settle
+from fieldwright.values.mention import Scalar
+
+_PYTHON_TYPES: dict[str, tuple[type, ...]] = {
+    "string": (str,),
+    "number": (int, float),
+    "integer": (int,),
+    "boolean": (bool,),
+    "object": (dict,),
+    "array": (list,),
+}
+
+
+def outline(schema: NamedSchema, limits: Limits) -> list[dict[str, Any]]:
+    """The schema's fields, with references and unions resolved."""
+    return [_describe(field) for field in compiled(schema, limits).fields]
+
+
+def read_value(settings: Settings, schema: NamedSchema, path: str, written: str, document_text: str) -> Scalar:
+    """Words as a value of the field at `path`, by the document's own way of writing dates and numbers."""
+    field = next((leaf for leaf in compiled(schema, settings.limits).leaves if leaf.path == path), None)
+    if field is None:
+        raise UsageError(f"The schema has no field {path[:80]!r}. Write its path like line_items[].total.")
+    kind = "text" if field.type == "string" and not field.kind_declared else field.kind
+    conventions = settle(document_text, settings.locale)
+    # A click takes whole words, so the value may come with a caption or punctuation attached.
+    mention = parse(kind, written, conventions) or max(
+        find(kind, written, conventions), key=lambda found: found.end - found.start, default=None
+    )
+    value = mention and mention.value
+    if field.choices:
+        spellings = {str(value).casefold(), written.strip().casefold()}
+        value = next((choice for choice in field.choices if not spellings.isdisjoint(_wordings(field, choice))), None)
+    elif field.type == "integer" and isinstance(value, float) and value.is_integer():
+        value = int(value)
+    elif field.type == "string" and value is not None:
+        value = str(value)
+    if value is None or not _fits(value, field):
+        wanted = "one of the field's choices" if field.choices else f"a value of the kind {kind.replace('_', ' ')}"
+        raise UsageError(f"{written[:80]!r} cannot be read as {wanted}. Choose other words.", "invalid_value")
+    return value
+
+
+def check(schema: NamedSchema, limits: Limits, data: dict[str, Any]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """The data with every field present, and the rules that it breaks. Only a wrong name or type is refused."""
+    loaded = compiled(schema, limits)
+    whole = _completed(data, loaded.root, ())
+    problems = [*loaded.validate(whole), *loaded.failed_checks(whole), *unbalanced(loaded, whole)]
+    return whole, [asdict(problem) for problem in problems]
+
+
+def _describe(field: Field) -> dict[str, Any]:
+    return {
+        "name": field.name,
+        "path": field.path,
+        "type": field.type,
+        "kind": field.kind,
+        "description": field.description,
+        "choices": list(field.choices),
+        "children": [_describe(child) for child in field.children],
+        "item": field.item and _describe(field.item),
+    }
+
+
+def _wordings(field: Field, choice: Scalar) -> set[str]:
+    return {wording.casefold() for wording in (str(choice), *field.choice_labels.get(str(choice), ()))}
+
+
+def _fits(value: Any, field: Field) -> bool:
+    if isinstance(value, float) and not math.isfinite(value):
+        return False
+    return type(value) in _PYTHON_TYPES[field.type] or value in field.choices
+
+
+def _completed(value: Any, field: Field, keys: tuple[str | int, ...]) -> Any:
+    if value is not None and not _fits(value, field):
+        raise UsageError(f"{write_path(keys)} is not of the type {field.type}. Give that, or null.", "invalid_value")
+    if field.item:
+        return [_completed(item, field.item, (*keys, index)) for index, item in enumerate(value or [])]
+    if field.type != "object":
+        return value
+    given = value or {}
+    if unknown := given.keys() - {child.name for child in field.children}:
+        path = write_path((*keys, min(unknown)[:80]))
+        raise UsageError(f"The schema has no field {path!r}. Leave it out.", "invalid_value")
+    return {child.name: _completed(given.get(child.name), child, (*keys, child.name)) for child in field.children}

@@ -1,0 +1,176 @@
+"""The queue, and the review of its documents."""
+
+import asyncio
+import json
+from dataclasses import asdict
+from typing import Annotated, Any
+from uuid import UUID
+
+from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
+
+from fieldwright.errors import DocumentError, FieldwrightError, UsageError
+from fieldwright.server import corrections, tasks
+from fieldwright.server.errors import AsciiJSONResponse, documented
+from fieldwright.server.review_shapes import (
+    LARGEST_INTEGER,
+    SCHEMA_ID,
+    Document,
+    DocumentList,
+    DocumentSummary,
+    Edit,
+    Layout,
+    NamedText,
+    Value,
+    Words,
+)
+from fieldwright.server.routes import Running
+from fieldwright.server.service import Service
+from fieldwright.server.shapes import Upload
+from fieldwright.server.store.records import Review, Status, Stored, stale
+
+router = APIRouter(prefix="/documents", tags=["Review"], responses=documented(422))
+
+_BODY_FAILURES = documented(400, 408, 413)
+_EITHER_BODY = {
+    "required": True,
+    "content": {
+        "multipart/form-data": {"schema": Upload.model_json_schema()},
+        "application/json": {"schema": NamedText.model_json_schema()},
+    },
+}
+
+
+@router.post(
+    "",
+    status_code=202,
+    response_model=DocumentSummary,
+    responses=_BODY_FAILURES,
+    openapi_extra={"requestBody": _EITHER_BODY},
+)
+async def add_document(request: Request, service: Running) -> Response:
+    """Queue a file or a text. The answer comes once it is safely stored."""
+    try:
+        if "json" in request.headers.get("content-type", "").partition(";")[0].lower():
+            text = NamedText.model_validate_json(await request.body())
+            return await _queue(service, text, text.name)
+        async with request.form(max_files=2, max_fields=10, max_part_size=service.limits.max_schema_bytes) as form:
+            upload = Upload.model_validate(dict(form))
+            return await _queue(service, upload, upload.file.filename or "File")
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
+
+
+@router.get("", response_model=DocumentList)
+async def list_documents(
+    service: Running,
+    status: Annotated[list[Status], Query(default_factory=list, description="Only documents in these states.")],
+    schema_id: Annotated[str | None, Query(pattern=SCHEMA_ID)] = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    offset: Annotated[int, Query(ge=0, le=LARGEST_INTEGER)] = 0,
+) -> Response:
+    """The documents, least confident first. Those without a result follow, oldest first."""
+    found = await asyncio.to_thread(service.store.documents.find, status, schema_id, limit, offset)
+    uses = await asyncio.to_thread(service.store.documents.census)
+    matching = (use.counts for use in uses if schema_id in (None, use.schema_id))
+    total = sum(count for counts in matching for state, count in counts.items() if state in status or not status)
+    listed = [asdict(summary) for summary in found]
+    return AsciiJSONResponse({"documents": listed, "total": total, "schemas": [asdict(use) for use in uses]})
+
+
+@router.get("/{id}", response_model=Document, responses=documented(404))
+async def get_document(id: UUID, service: Running) -> Response:
+    """A document's extraction, and its data as corrected."""
+    return await _whole(service, await asyncio.to_thread(service.store.documents.get, str(id)))
+
+
+@router.patch("/{id}", response_model=Document, responses=_BODY_FAILURES | documented(404, 409))
+async def edit_document(id: UUID, edit: Edit, service: Running) -> Response:
+    """Correct, approve, reopen or extract again. An edit that was made on an older version is refused."""
+    documents = service.store.documents
+    stored = await asyncio.to_thread(documents.get, str(id))
+    if stored.summary.version != edit.version:
+        raise stale()
+    if edit.status == "queued":
+        _require_untouched(stored, edit)
+        stored = await asyncio.to_thread(documents.requeue, str(id), edit.version)
+        service.queued.set()
+    else:
+        stored = await asyncio.to_thread(documents.review, str(id), edit.version, await _review(service, stored, edit))
+    return await _whole(service, stored)
+
+
+@router.delete("/{id}", status_code=204, response_class=Response, responses=documented(404))
+async def delete_document(id: UUID, service: Running) -> None:
+    """Remove the document with its text, extraction and corrections."""
+    await asyncio.to_thread(service.store.documents.delete, str(id))
+
+
+@router.get("/{id}/layout", response_model=Layout, responses=documented(404, 409))
+async def get_layout(id: UUID, service: Running) -> Response:
+    """The document's text, and where its words stand on the pages."""
+    return Response(await asyncio.to_thread(service.store.documents.layout, str(id)), media_type="application/json")
+
+
+@router.get(
+    "/{id}/pages/{page}",
+    response_class=Response,
+    responses={200: {"content": {"image/png": {}}}} | documented(404, 413, 415),
+)
+async def get_page(id: UUID, page: Annotated[int, Path(ge=1)], service: Running) -> Response:
+    """A picture of one page of a PDF or an image."""
+    async with service.helpers.turn:
+        source = await asyncio.to_thread(service.store.documents.source, str(id))
+        if isinstance(source, str):
+            raise UsageError("A text has no pages. Ask for its layout instead.", "no_such_page")
+        return Response(await service.helpers.run(tasks.draw, service.settings, source, page), media_type="image/png")
+
+
+@router.post("/{id}/parse", response_model=Value, responses=_BODY_FAILURES | documented(404, 409))
+async def parse_value(id: UUID, words: Words, service: Running) -> Response:
+    """Read words as a field's value, by the document's own way of writing dates and numbers. Nothing is saved."""
+    stored = await asyncio.to_thread(service.store.documents.get, str(id))
+    text = json.loads(await asyncio.to_thread(service.store.documents.layout, str(id)))["text"]
+    arguments = service.settings, stored.schema, words.path, words.text, text
+    return AsciiJSONResponse({"value": await service.helpers.run(corrections.read_value, *arguments)})
+
+
+async def _queue(service: Service, body: NamedText | Upload, name: str) -> Response:
+    schema = await service.schema(body.schema_name, None if body.inline == "" else body.inline)
+    async with service.helpers.turn:
+        source = body.text if isinstance(body, NamedText) else await body.file.read()
+        if not source or source.isspace():
+            raise DocumentError("The document is empty. Check that it was sent in full.", "empty_document")
+        service.limits.enforce("max_characters" if isinstance(source, str) else "max_bytes", len(source), "Its size")
+        summary = await asyncio.to_thread(service.store.documents.add, name, source, schema)
+    service.queued.set()
+    return AsciiJSONResponse(asdict(summary), 202, {"Location": f"/documents/{summary.id}"})
+
+
+def _require_untouched(stored: Stored, edit: Edit) -> None:
+    if edit.data is not None or stored.summary.corrected or stored.summary.status == "approved":
+        raise FieldwrightError(
+            "Extracting again would discard a reviewer's work. Add the document anew instead.", "wrong_status"
+        )
+
+
+async def _review(service: Service, stored: Stored, edit: Edit) -> Review:
+    if stored.result is None or stored.data is None:
+        raise FieldwrightError(
+            f"The document is {stored.summary.status}, so it has no data yet. Wait, or extract it again.",
+            "wrong_status",
+        )
+    given = stored.data | (edit.data or {})
+    data, problems = await service.helpers.run(corrections.check, stored.schema, service.limits, given)
+    spans: dict[str, Any] = stored.spans if data == stored.data else {}
+    spans = spans if edit.spans is None else edit.spans
+    if data == stored.result["data"]:
+        return Review(edit.status, None, spans, stored.result["validation_errors"])
+    return Review(edit.status, data, spans, problems)
+
+
+async def _whole(service: Service, stored: Stored) -> Response:
+    outline = await service.helpers.run(corrections.outline, stored.schema, service.limits)
+    content = {"outline": outline, "result": stored.result, "data": stored.data, "spans": stored.spans}
+    return AsciiJSONResponse(asdict(stored.summary) | content)

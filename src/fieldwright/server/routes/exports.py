@@ -1,0 +1,61 @@
+"""Download the approved records."""
+
+import asyncio
+from collections.abc import Iterator
+from typing import IO, Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
+
+from fieldwright.errors import FieldwrightError
+from fieldwright.formats import Format
+from fieldwright.server.errors import documented
+from fieldwright.server.exports import record, write_cases, write_records
+from fieldwright.server.review_shapes import SCHEMA_ID
+from fieldwright.server.routes import Running
+
+router = APIRouter(tags=["Review"])
+
+_MEDIA_TYPES = {
+    "json": "application/json",
+    "yaml": "application/yaml",
+    "xml": "application/xml",
+    "toml": "application/toml",
+    "csv": "text/csv",
+    "cases": "application/zip",
+}
+_LOSSES_HEADER = "X-Format-Losses"
+_FILE = {
+    "content": {media_type: {} for media_type in _MEDIA_TYPES.values()},
+    "headers": {
+        _LOSSES_HEADER: {"description": "Codes for what the format could not carry.", "schema": {"type": "string"}}
+    },
+}
+_CHUNK_BYTES = 1 << 20
+
+
+@router.get("/export", response_class=Response, responses={200: _FILE} | documented(404, 422))
+async def export(
+    service: Running,
+    format: Literal[Format, "cases"] = "json",
+    schema_id: Annotated[str | None, Query(pattern=SCHEMA_ID)] = None,
+) -> Response:
+    """The approved records. `cases` is a ZIP archive of ground truth for `eval` and `learn`."""
+    documents = service.store.documents
+    approved = await asyncio.to_thread(documents.approved_data, schema_id)
+    if not approved:
+        raise FieldwrightError("There is nothing to export. Approve a document first.", "not_found")
+    name = "cases.zip" if format == "cases" else f"records.{format}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    if format == "cases":
+        archive = await asyncio.to_thread(write_cases, documents.approved(schema_id))
+        return StreamingResponse(_chunks(archive), headers=headers, media_type=_MEDIA_TYPES[format])
+    written = await service.helpers.run(write_records, [record(*row) for row in approved], format)
+    headers[_LOSSES_HEADER] = ", ".join(dict.fromkeys(loss.code for loss in written.losses))
+    return Response(written.text, headers=headers, media_type=_MEDIA_TYPES[format])
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        while chunk := file.read(_CHUNK_BYTES):
+            yield chunk

@@ -1,0 +1,1 @@
+"""Documents, their reviews and learned profiles, in SQLite or PostgreSQL."""

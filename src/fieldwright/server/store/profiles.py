@@ -1,0 +1,65 @@
+"""The profiles that were learned in review. Each schema has at most one in use."""
+
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, insert, select, update
+
+from fieldwright.server.schemas import NamedSchema
+from fieldwright.server.store.database import Database
+from fieldwright.server.store.records import Lesson, ProfileSummary, missing
+from fieldwright.server.store.tables import now, profiles, timestamp
+
+_NEWEST_FIRST = profiles.c.id.desc()
+_SUMMARIES = select(*(column for column in profiles.c if column.name != "content"))
+
+
+class Profiles:
+    """Earlier profiles are kept, so that any of them can be restored."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, schema: NamedSchema, lesson: Lesson) -> ProfileSummary:
+        """Store a profile, and put it to use."""
+        values = {"schema_id": schema.fingerprint, "schema_name": schema.name, "active": False, "created_at": now()}
+        with self._database.transaction() as connection:
+            id = connection.execute(insert(profiles).returning(profiles.c.id), values | asdict(lesson)).scalar_one()
+            return _choose(connection, id, True)
+
+    def all(self) -> list[ProfileSummary]:
+        with self._database.transaction() as connection:
+            return [_summary(row) for row in connection.execute(_SUMMARIES.order_by(_NEWEST_FIRST))]
+
+    def in_use(self, schema_id: str) -> bytes | None:
+        query = select(profiles.c.content).where(profiles.c.schema_id == schema_id, profiles.c.active)
+        with self._database.transaction() as connection:
+            content: bytes | None = connection.scalar(query.order_by(_NEWEST_FIRST).limit(1))
+        return content
+
+    def choose(self, id: int, active: bool) -> ProfileSummary:
+        with self._database.transaction() as connection:
+            return _choose(connection, id, active)
+
+    def delete(self, id: int) -> None:
+        with self._database.transaction() as connection:
+            if not connection.execute(delete(profiles).where(profiles.c.id == id)).rowcount:
+                raise missing("profile")
+        self._database.scrub()
+
+
+def _choose(connection: Connection, id: int, active: bool) -> ProfileSummary:
+    this = profiles.c.id == id
+    if active:
+        schema_id = connection.scalar(select(profiles.c.schema_id).where(this))
+        connection.execute(update(profiles).where(profiles.c.schema_id == schema_id).values(active=this))
+    else:
+        connection.execute(update(profiles).where(this).values(active=False))
+    row = connection.execute(_SUMMARIES.where(this)).first()
+    if row is None:
+        raise missing("profile")
+    return _summary(row)
+
+
+def _summary(row: Row[Any]) -> ProfileSummary:
+    return ProfileSummary(**row._asdict() | {"created_at": timestamp(row.created_at)})

@@ -1,0 +1,105 @@
+"""What the store takes and gives."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from fieldwright.errors import FieldwrightError
+from fieldwright.server.schemas import NamedSchema
+
+Status = Literal["queued", "running", "review", "approved", "failed"]
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """A document without its content."""
+
+    id: str
+    name: str
+    status: Status
+    version: int
+    schema_name: str
+    schema_id: str
+    confidence: float | None
+    corrected: bool
+    validation_errors: list[Json]
+    error: Json | None
+    created_at: str
+    updated_at: str
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """A document with its extraction, and its data as corrected."""
+
+    summary: Summary
+    schema: NamedSchema
+    result: Json | None
+    data: Json | None
+    spans: Json
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """A reviewer's verdict. `corrections` is the whole of the data, or None where the extraction stands."""
+
+    status: Status
+    corrections: Json | None
+    spans: Json
+    validation_errors: list[Json]
+
+
+@dataclass(frozen=True, slots=True)
+class Approved:
+    """A document with data that a reviewer vouches for."""
+
+    id: str
+    name: str
+    schema: NamedSchema
+    source: str | bytes
+    data: Json
+
+
+@dataclass(frozen=True, slots=True)
+class SchemaUse:
+    """How many documents of one schema there are in each state."""
+
+    schema_id: str
+    schema_name: str
+    counts: dict[Status, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """What learning gave."""
+
+    content: bytes
+    documents: int
+    unfound: int
+    f1_before: float
+    f1_after: float
+
+
+@dataclass(frozen=True, slots=True)
+class ProfileSummary:
+    """A learned profile without its weights."""
+
+    id: int
+    schema_id: str
+    schema_name: str
+    documents: int
+    unfound: int
+    f1_before: float
+    f1_after: float
+    active: bool
+    created_at: str
+
+
+def stale() -> FieldwrightError:
+    return FieldwrightError(
+        "The document was changed after you opened it. Load it again, and repeat your edit.", "edit_conflict"
+    )
+
+
+def missing(what: str) -> FieldwrightError:
+    return FieldwrightError(f"There is no such {what}. It may have been deleted.", "not_found")

@@ -1,0 +1,20 @@
+"""The whole store."""
+
+from fieldwright.server.store.database import Database
+from fieldwright.server.store.documents import Documents
+from fieldwright.server.store.profiles import Profiles
+from fieldwright.server.store.queue import Claims
+
+
+class Store:
+    """Opens a database and brings it up to date. Every call blocks, and any thread may make one."""
+
+    def __init__(self, address: str | None) -> None:
+        self._database = Database(address)
+        self.location = self._database.location
+        self.documents = Documents(self._database)
+        self.queue = Claims(self._database)
+        self.profiles = Profiles(self._database)
+
+    def close(self) -> None:
+        self._database.close()
