@@ -16,6 +16,7 @@ from fieldwright.settings import Settings
 from fieldwright.values import Mention, find, settle
 
 _MARGIN = 70
+_LONGEST_JOIN = 400
 _SHOWN_CHARACTERS = 20_000
 _BETWEEN_WORDS = r"[\W_]{0,80}"
 _GAP = re.compile(r"[^\S\n]{3,}")
@@ -63,7 +64,8 @@ class _Source:
         for mention in self._mentions:
             if same(mention.value, value):
                 return Span(mention.start, mention.end)
-        words = re.findall(r"[^\W_]+", str(value))
+        # Account numbers and tax ids are printed in groups.
+        words = [" ?".join(word) for word in re.findall(r"[^\W_]+", str(value))]
         found = words and re.search(rf"\b{_BETWEEN_WORDS.join(words)}\b", self._text, re.IGNORECASE)
         return Span(*found.span()) if found else None
 
@@ -111,6 +113,12 @@ def _flaw(verdict: Verdict, outcome: Outcome, source: _Source) -> Flaw:
     return Flaw(
         verdict,
         None if verdict.predicted is None else outcome.confidence(verdict),
-        source.excerpt(cited[0] if cited else source.place_of(verdict.predicted)),
+        source.excerpt(_joined(cited) if cited else source.place_of(verdict.predicted)),
         source.excerpt(Span(*labelled) if labelled else source.place_of(verdict.expected)),
     )
+
+
+def _joined(spans: list[Span]) -> Span:
+    """One span over the lines of an address, or the first of several that lie far apart."""
+    start, end = min(span.start for span in spans), max(span.end for span in spans)
+    return Span(start, end) if end - start <= _LONGEST_JOIN else spans[0]
