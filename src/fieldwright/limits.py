@@ -1,6 +1,7 @@
 """The sizes past which input is refused."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from fieldwright.errors import LimitError
 
@@ -25,6 +26,12 @@ class Limits:
                 f"{what} is {size:,}, past the limit of {limit:,}. "
                 f"Split the input, or raise the limit with FIELDWRIGHT_{name.upper()} or Limits({name}=...)."
             )
+
+    def read(self, file: Path) -> bytes:
+        """A file's content, without reading far past `max_bytes` even from a pipe. Raises OSError as `open` does."""
+        self.enforce("max_bytes", file.stat().st_size, "The file's size in bytes")
+        with file.open("rb") as stream:
+            return stream.read(self.max_bytes + 1)
 
 
 DEFAULT_LIMITS = Limits()

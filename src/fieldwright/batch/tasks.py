@@ -88,7 +88,6 @@ def _read(file: Path, limits: Limits) -> bytes:
         # Reading a pipe or a device could block the whole batch.
         if not file.is_file():
             raise DocumentError(f"There is no file {file}. Paths are relative to the jobs file.", "file_not_found")
-        limits.enforce("max_bytes", file.stat().st_size, "The file's size in bytes")
-        return file.read_bytes()
+        return limits.read(file)
     except OSError as error:
         raise DocumentError(f"Cannot read {file}: {error.strerror}. Check its permissions.") from error

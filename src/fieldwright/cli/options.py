@@ -65,9 +65,7 @@ def read_input(file: Path, limits: Limits) -> bytes:
         data = sys.stdin.buffer.read(limits.max_bytes + 1)
     else:
         try:
-            with file.open("rb") as stream:
-                limits.enforce("max_bytes", file.stat().st_size, "The size of the file in bytes")
-                data = stream.read(limits.max_bytes + 1)
+            data = limits.read(file)
         except OSError as error:
             raise UsageError(f"Cannot read {file}: {error.strerror}. Give the path of a file.") from error
     limits.enforce("max_bytes", len(data), "The number of bytes read so far")

@@ -33,8 +33,6 @@ def open_source(source: Source, password: str | None, limits: Limits) -> Documen
 
 def _content(path: Path, limits: Limits) -> bytes:
     try:
-        limits.enforce("max_bytes", path.stat().st_size, "The file's size in bytes")
-        with path.open("rb") as file:
-            return file.read(limits.max_bytes + 1)
+        return limits.read(path)
     except OSError as error:
         raise DocumentError(f"Cannot read {path}: {error.strerror}. Check the path.", "file_not_readable") from None
