@@ -108,7 +108,7 @@ def _with_model(brief: Brief, outline: Outline, shape: Shape, model: str | LLM) 
     # A function's parameters are an object, so a list is asked for under a key.
     asked = Shape({_ITEMS: whole}) if whole.item else whole
     own_schema = None if brief.require else brief.schema
-    offered, problems = author.fill(own_schema.json if own_schema else asked.json_schema())
+    offered, problems = author.fill({**own_schema.json, "type": "object"} if own_schema else asked.json_schema())
     if own_schema and not problems:  # Nulls and empty lists that the schema allows are answers, not gaps.
         origins: dict[str, Origin] = dict.fromkeys(leaf_paths(offered), "model")
         return Content(offered, origins, own_schema.failed_checks(offered), author.usage)
