@@ -61,6 +61,8 @@ def test_parses_one_number(text, expected):
     ("text", "expected"),
     [
         ("Pay: $80,000-$95,000", [80000, 95000]),
+        ("The amount is R4 830.00", [4830, 4, 830]),
+        ("Invoice 7 (USD 3,118.75) is due", [7, -3118.75, 3118.75]),
         ("$25.00-$30.00/hour", [25, 30]),
         ("5€-9€", [5, 9]),
         ("pages 10-12", [10, 12]),

@@ -85,7 +85,9 @@ class _Reader:
             start, end = run.span()
             continues = start < spaced_until
             spaced = _SPACED.match(text, start)
-            if spaced and not (self._in_date[start] or self._in_time[start] or self._around.is_joined(start, end)):
+            # Letters glued to the front make an identifier, unless cents follow, as in R4 830.00.
+            joined = spaced and spaced[0][-3] not in ".," and self._around.is_joined(start, end)
+            if spaced and not (self._in_date[start] or self._in_time[start] or joined):
                 spaced_until = spaced.end()
                 yield from self._read(start, spaced_until, spaced[0], traits(spaced=True, part_of_spaced=continues))
             if not (continues and run[0].startswith("0")):

@@ -62,6 +62,6 @@ def _bracketed(scan: Scan, extent: Extent, brackets: Signed, figure: Figure) -> 
     word = scan.before(_WORD_BEFORE, brackets.start)
     if word and word[1] in _RESTATED_AFTER:
         return [aside]
-    if not word or (figure.decimals and scan.after(_CELL_END, brackets.end)):
+    if (figure.decimals or not word) and scan.after(_CELL_END, brackets.end):
         return [negative]
     return [negative, aside]

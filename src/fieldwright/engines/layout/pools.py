@@ -193,7 +193,7 @@ class Pools:
         )
         whole = ", ".join(part.strip(" ,;·•") for part in parts)
         value = join_address(parts) if "has_country" in self.address_traits(parts[-1]) else whole
-        if value != whole:
+        if value != whole and whole.startswith(value):
             yield Found(tuple(spans), whole, (*traits, "keeps_country"))
             kept = parts[-1][: max(len(parts[-1]) - (len(whole) - len(value)), 0)]
             last = pieces.trimmed(self._text, spans[-1].start, spans[-1].start + len(kept))
