@@ -7,6 +7,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fieldwright.documents import Document
 from fieldwright.errors import UsageError
 from fieldwright.extraction.confidence import CONSULTED, calibrate, calibrate_consulted, offline_key
 from fieldwright.extraction.draft import Draft
@@ -84,7 +85,10 @@ class Extractor:
 
     def extract(self, source: Source, *, password: str | None = None) -> Result:
         """Extract from a text (`str`) or a file (`Path` or `bytes`)."""
-        document = open_source(source, password, self._limits)
+        return self._extract_document(open_source(source, password, self._limits))
+
+    def _extract_document(self, document: Document) -> Result:
+        """For the server, which needs the document itself too and must not run OCR twice."""
         survey = self._offline.survey(document, self._profile.ranker)
         draft = self._draft(survey)
         return finish(draft, document, self.schema, calibrated=self._is_calibrated(draft, survey))
