@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
+import os
 import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
 import uvicorn
@@ -27,7 +28,8 @@ def serve(config: Config, listener: socket.socket) -> None:
     """Answer on a bound socket until the process is interrupted."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     log.setLevel(logging.INFO)
-    # Its warnings quote bytes of malformed uploads.
+    # The warnings of parsers, here and in the workers, may quote what they parse.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore")
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
     service = Service(config)
     host, port = listener.getsockname()[:2]
@@ -41,7 +43,8 @@ def serve(config: Config, listener: socket.socket) -> None:
         ws="none",
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
-    uvicorn.Server(options).run([listener])
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(options).run([listener])
 
 
 def create_app(service: Service) -> FastAPI:

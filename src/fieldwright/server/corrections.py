@@ -1,6 +1,6 @@
 """What workers do for a reviewer: describe a schema's fields, read a value, and check corrected data."""
 
-import math
+import sys
 from dataclasses import asdict
 from typing import Any
 
@@ -11,7 +11,7 @@ from fieldwright.schemas import Field
 from fieldwright.schemas.field import write_path
 from fieldwright.server.schemas import NamedSchema, compiled
 from fieldwright.settings import Settings
-from fieldwright.values import find, parse, settle
+from fieldwright.values import Conventions, Kind, find, parse, settle
 from fieldwright.values.mention import Scalar
 
 _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
@@ -35,12 +35,7 @@ def read_value(settings: Settings, schema: NamedSchema, path: str, written: str,
     if field is None:
         raise UsageError(f"The schema has no field {path[:80]!r}. Write its path like line_items[].total.")
     kind = "text" if field.type == "string" and not field.kind_declared else field.kind
-    conventions = settle(document_text, settings.locale)
-    # A click takes whole words, so the value may come with a caption or punctuation attached.
-    mention = parse(kind, written, conventions) or max(
-        find(kind, written, conventions), key=lambda found: found.end - found.start, default=None
-    )
-    value = mention and mention.value
+    value = _value_in(written, kind, settle(document_text, settings.locale))
     if field.choices:
         spellings = {str(value).casefold(), written.strip().casefold()}
         value = next((choice for choice in field.choices if not spellings.isdisjoint(_wordings(field, choice))), None)
@@ -50,7 +45,7 @@ def read_value(settings: Settings, schema: NamedSchema, path: str, written: str,
         value = str(value)
     if value is None or not _fits(value, field):
         wanted = "one of the field's choices" if field.choices else f"a value of the kind {kind.replace('_', ' ')}"
-        raise UsageError(f"{written[:80]!r} cannot be read as {wanted}. Choose other words.", "invalid_value")
+        raise UsageError(f"{written[:80]!r} cannot be read as {wanted}. Write it another way.", "invalid_value")
     return value
 
 
@@ -60,6 +55,16 @@ def check(schema: NamedSchema, limits: Limits, data: dict[str, Any]) -> tuple[di
     whole = _completed(data, loaded.root, ())
     problems = [*loaded.validate(whole), *loaded.failed_checks(whole), *unbalanced(loaded, whole)]
     return whole, [asdict(problem) for problem in problems]
+
+
+def _value_in(written: str, kind: Kind, conventions: Conventions) -> Scalar | None:
+    if whole := parse(kind, written, conventions):
+        return whole.value
+    if kind == "identifier" and len(written.split()) > 1:
+        return None
+    # A click takes whole words, so the value may come with a caption or punctuation attached.
+    longest = max(find(kind, written, conventions), key=lambda found: found.end - found.start, default=None)
+    return longest and longest.value
 
 
 def _describe(field: Field) -> dict[str, Any]:
@@ -80,7 +85,7 @@ def _wordings(field: Field, choice: Scalar) -> set[str]:
 
 
 def _fits(value: Any, field: Field) -> bool:
-    if isinstance(value, float) and not math.isfinite(value):
+    if isinstance(value, int | float) and not abs(value) <= sys.float_info.max:
         return False
     return type(value) in _PYTHON_TYPES[field.type] or value in field.choices
 
@@ -90,6 +95,9 @@ def _completed(value: Any, field: Field, keys: tuple[str | int, ...]) -> Any:
         raise UsageError(f"{write_path(keys)} is not of the type {field.type}. Give that, or null.", "invalid_value")
     if field.item:
         return [_completed(item, field.item, (*keys, index)) for index, item in enumerate(value or [])]
+    # JavaScript writes 7020.0 as 7020.
+    if field.type == "number" and type(value) is int and float(value) == value:
+        return float(value)
     if field.type != "object":
         return value
     given = value or {}

@@ -11,7 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from fieldwright.errors import FieldwrightError, ModelError
+from fieldwright.errors import FieldwrightError, LimitError, ModelError
 from fieldwright.server.shapes import ErrorResponse
 
 log = logging.getLogger("fieldwright.server")
@@ -97,6 +97,10 @@ async def _on_http_error(_: Request, error: HTTPException) -> JSONResponse:
     return _response(error.status_code, code, f"{error.detail.rstrip('.')}. See /docs for the routes.", error.headers)
 
 
+async def _on_deep_nesting(_: Request, error: RecursionError) -> JSONResponse:
+    return response_for(LimitError("The body is nested too deeply. Flatten it."))
+
+
 def _response(status: int, code: str, message: str, headers: Any = None) -> JSONResponse:
     return AsciiJSONResponse({"error": {"code": code, "message": message}}, status, headers)
 
@@ -105,4 +109,5 @@ HANDLERS: dict[Any, Any] = {
     FieldwrightError: _on_failure,
     RequestValidationError: _on_invalid_request,
     HTTPException: _on_http_error,
+    RecursionError: _on_deep_nesting,
 }

@@ -62,7 +62,7 @@ def generate(
 
     generated = generation.generate(
         **arguments,
-        schema=schema and compiled(schema, settings.limits),
+        schema=compiled(schema, settings.limits) if schema else None,
         model=settings.llm(),
         # Only trying shows whether a prompt needs the reader. A folder that is named is never waited for.
         reader=location(None).parent if reader_loading else settings.reader,

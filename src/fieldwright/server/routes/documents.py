@@ -3,7 +3,7 @@
 import asyncio
 import json
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated
 from uuid import UUID
 
 from fastapi import APIRouter, Path, Query, Request, Response
@@ -163,8 +163,8 @@ async def _review(service: Service, stored: Stored, edit: Edit) -> Review:
         )
     given = stored.data | (edit.data or {})
     data, problems = await service.helpers.run(corrections.check, stored.schema, service.limits, given)
-    spans: dict[str, Any] = stored.spans if data == stored.data else {}
-    spans = spans if edit.spans is None else edit.spans
+    kept_spans = stored.spans if data == stored.data else {}
+    spans = kept_spans if edit.spans is None else edit.spans
     if data == stored.result["data"]:
         return Review(edit.status, None, spans, stored.result["validation_errors"])
     return Review(edit.status, data, spans, problems)

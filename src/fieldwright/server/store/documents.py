@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, get_args
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from fieldwright.errors import FieldwrightError
 from fieldwright.server.schemas import NamedSchema
@@ -13,6 +13,7 @@ from fieldwright.server.store.records import Approved, Json, Review, SchemaUse, 
 from fieldwright.server.store.tables import (
     SCHEMA_COLUMNS,
     SOURCE_COLUMNS,
+    AnyRow,
     contents,
     documents,
     label,
@@ -151,7 +152,7 @@ def _matching(statuses: Collection[Status], schema_id: str | None) -> list[Colum
     return [*conditions, documents.c.schema_id == schema_id] if schema_id else conditions
 
 
-def _row(connection: Connection, id: str, *columns: ColumnElement[Any]) -> Row[Any]:
+def _row(connection: Connection, id: str, *columns: ColumnElement[Any]) -> AnyRow:
     row = connection.execute(select(*columns).join_from(documents, contents).where(documents.c.id == id)).first()
     if row is None:
         raise missing("document")
@@ -163,11 +164,12 @@ def _stored(connection: Connection, id: str) -> Stored:
     return Stored(_summary(row), schema_of(row), row.result, row.result and _data(row), row.spans)
 
 
-def _summary(row: Row[Any]) -> Summary:
+def _summary(row: AnyRow) -> Summary:
     values = {column.name: getattr(row, column.name) for column in _SUMMARY_COLUMNS}
-    return Summary(**values | {"created_at": timestamp(row.created_at), "updated_at": timestamp(row.updated_at)})
+    values.update(created_at=timestamp(row.created_at), updated_at=timestamp(row.updated_at))
+    return Summary(**values)
 
 
-def _data(row: Row[Any]) -> Json:
+def _data(row: AnyRow) -> Json:
     data: Json = row.result["data"] if row.corrections is None else row.corrections
     return data

@@ -1,14 +1,13 @@
 """The profiles that were learned in review. Each schema has at most one in use."""
 
 from dataclasses import asdict
-from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
 from fieldwright.server.schemas import NamedSchema
 from fieldwright.server.store.database import Database
 from fieldwright.server.store.records import Lesson, ProfileSummary, missing
-from fieldwright.server.store.tables import now, profiles, timestamp
+from fieldwright.server.store.tables import AnyRow, now, profiles, timestamp
 
 _NEWEST_FIRST = profiles.c.id.desc()
 _SUMMARIES = select(*(column for column in profiles.c if column.name != "content"))
@@ -61,5 +60,7 @@ def _choose(connection: Connection, id: int, active: bool) -> ProfileSummary:
     return _summary(row)
 
 
-def _summary(row: Row[Any]) -> ProfileSummary:
-    return ProfileSummary(**row._asdict() | {"created_at": timestamp(row.created_at)})
+def _summary(row: AnyRow) -> ProfileSummary:
+    values = row._asdict()
+    values["created_at"] = timestamp(row.created_at)
+    return ProfileSummary(**values)

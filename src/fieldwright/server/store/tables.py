@@ -22,6 +22,8 @@ from sqlalchemy import (
 
 from fieldwright.server.schemas import NamedSchema
 
+AnyRow = Row[*tuple[Any, ...]]
+
 metadata = MetaData(naming_convention={"pk": "pk_%(table_name)s", "fk": "fk_%(table_name)s_%(column_0_name)s"})
 
 # Not JSONB, which reorders keys and refuses the NUL character.
@@ -81,11 +83,11 @@ SCHEMA_COLUMNS = documents.c.schema_name, documents.c.schema_id, contents.c.sche
 SOURCE_COLUMNS = contents.c.is_text, contents.c.source
 
 
-def schema_of(row: Row[Any]) -> NamedSchema:
+def schema_of(row: AnyRow) -> NamedSchema:
     return NamedSchema(row.schema_name, row.schema_id, row.schema_definition)
 
 
-def source_of(row: Row[Any]) -> str | bytes:
+def source_of(row: AnyRow) -> str | bytes:
     source: bytes = row.source
     return source.decode(errors="surrogatepass") if row.is_text else source
 

@@ -1,0 +1,204 @@
+"""The review page in Chromium."""
+
+import json
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.server.servers import EXAMPLES, PDF, invoice
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("Chromium is not installed: `chromium` is not on PATH.")
+    with sync_playwright() as playwright:
+        # No name resolves, so the browser reaches nothing but the address under test.
+        arguments = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+        yield playwright.chromium.launch(executable_path=chromium, args=arguments)
+
+
+@pytest.fixture
+def page(browser):
+    """A tab in which any script error or breach of the content security policy fails the test."""
+    page, faults = browser.new_page(viewport={"width": 1440, "height": 900}), []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+    yield page
+    page.close()
+    assert faults == []
+
+
+def field(page, name):
+    return page.get_by_label(name, exact=True)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def word(page, text):
+    return page.locator("#sheet").get_by_text(text, exact=True)
+
+
+def opened(page, server, source, **schema):
+    document = server.extracted(server.add(source, **schema))
+    page.goto(server.url)
+    expect(page.locator("#fields :focus")).to_be_visible()
+    return document
+
+
+def test_upload_highlight_correct_approve_export_and_learn(page, server):
+    page.goto(server.url)
+    page.get_by_role("navigation").get_by_text("Add documents").click()
+    field(page, "Files").set_input_files(EXAMPLES / "invoice.pdf")
+    button(page, "Extract").click()
+
+    field(page, "Total amount").click()
+    expect(page.get_by_alt_text("Page 1")).to_be_visible()
+    highlight, total = page.locator("mark.evidence").bounding_box(), word(page, "£3,836.40").bounding_box()
+    assert highlight == pytest.approx(total, abs=10)
+
+    word(page, "£639.40").click()
+    expect(field(page, "Total amount")).to_have_value("639.40")
+    expect(page.locator(".field.failing")).to_contain_text("does not hold")
+    button(page, "Undo Total amount").click()
+    expect(page.locator(".field.failing")).to_have_count(0)
+
+    field(page, "Vendor address").click()
+    word(page, "52").drag_to(word(page, "3HH"))
+    expect(field(page, "Vendor address")).to_have_value("52 Quay Street, Falmouth TR11 3HH")
+    button(page, "Approve").click()
+    expect(page.get_by_text("Nothing left to review")).to_be_visible()
+
+    button(page, "Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="JSON").click()
+    (record,) = json.loads(download.value.path().read_text())["records"]
+    assert (record["vendor_address"], record["total_amount"]) == ("52 Quay Street, Falmouth TR11 3HH", 3836.4)
+
+    server.edit(server.extracted(server.add(invoice(1))), status="approved")
+    page.reload()
+    expect(button(page, "Approved 2")).to_be_visible()
+    button(page, "Learn").click()
+    button(page, "Learn and use").click()
+    expect(page.locator(".figures")).to_contain_text("F1 after, cross-validated")
+    learned, default = (page.locator("#profiles li").nth(index) for index in range(2))
+    expect(learned).to_contain_text("In use")
+    button(default, "Restore").click()
+    expect(default).to_contain_text("In use")
+    assert [profile["active"] for profile in server.get("/profiles").json()["profiles"]] == [False]
+
+
+def test_a_review_needs_only_the_keyboard(page, server):
+    document = opened(page, server, PDF)
+
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+
+    def tab_to(target):
+        for _ in range(60):
+            if target.evaluate("element => element === document.activeElement"):
+                return
+            press("Tab")
+        pytest.fail("Tab never reached it.")
+
+    tab_to(field(page, "Invoice date"))
+    press("F2", "ArrowDown", "Shift+ArrowRight", "Shift+ArrowRight", "Enter")
+    expect(field(page, "Invoice date")).to_have_value("2025-04-13")
+    press("Enter", "Control+a")
+    page.keyboard.type("soon")
+    press("Control+Enter")
+    expect(page.locator(".field.failing")).to_contain_text("cannot be read")
+    assert server.document(document["id"])["status"] == "review"
+    press("Control+a")
+    page.keyboard.type("1 May 2025")
+
+    tab_to(button(page, "Remove Line items 1"))
+    press("Enter", "Enter")
+    page.keyboard.type("Varnish\n2\n5\n10")
+    press("Control+Enter")
+    expect(page.get_by_text("Nothing left to review")).to_be_visible()
+    data = server.document(document["id"])["data"]
+    varnish = {"description": "Varnish", "quantity": 2, "unit_price": 5, "total": 10}
+    assert data["line_items"] == [*document["data"]["line_items"][1:], varnish]
+    assert (data["invoice_date"], data["due_date"]) == ("2025-04-13", "2025-05-01")
+
+    button(page, "Approved 1").click()
+    page.get_by_role("listbox").press("ArrowDown")
+    field(page, "Line items 1 Unit price").click()
+    assert page.locator("mark.evidence").bounding_box() == pytest.approx(word(page, "£612.50").bounding_box(), abs=10)
+
+
+def test_markup_in_a_document_shows_as_text(page, server):
+    script, image = "<script>window.ran=1</script>", "<img/src=x/onerror=window.ran=1>"
+    page.goto(server.url)
+    page.get_by_role("navigation").get_by_text("Add documents").click()
+    page.get_by_label("Or paste text").fill(f"{script}\n😀😀 Note: {image}\nAge: 36")
+    page.locator("#intake-schema").select_option(label="Write my own…")
+    page.get_by_label("Field names").fill(
+        json.dumps({"title": image, "properties": {"age": {"type": "integer"}, "note": {}}})
+    )
+    button(page, "Extract").click()
+
+    field(page, "Age").click()
+    assert page.locator("mark.evidence").bounding_box() == pytest.approx(word(page, "36").bounding_box(), abs=10)
+    field(page, "Note").click()
+    word(page, script).click()
+    expect(field(page, "Note")).to_have_value(script)
+    expect(page.get_by_role("listbox")).to_contain_text(script)
+    expect(page.locator("#schema-name")).to_have_text(image)
+    assert page.locator("body script, img[onerror]").count() == 0
+    assert page.evaluate("window.ran") is None
+
+
+def test_an_edit_on_top_of_someone_elses_is_shown_as_not_saved(page, server):
+    document = opened(page, server, invoice(1))
+    server.edit(document, data={"vendor_name": "Theirs"})
+    field(page, "Vendor name").fill("Mine")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Someone else has changed this document")
+    expect(field(page, "Vendor name")).to_have_value("Mine")
+    button(page, "Drop my edit and reload").click()
+    expect(field(page, "Vendor name")).to_have_value("Theirs")
+
+
+def test_a_long_integer_keeps_its_digits(page, server):
+    document = opened(page, server, "Name: Ada\nAge: 36", schema_name="person")
+    field(page, "Age").fill("12345678901234567891")
+    button(page, "Approve").click()
+    expect(page.get_by_text("Nothing left to review")).to_be_visible()
+    assert server.document(document["id"])["data"]["age"] == 12345678901234567891
+
+
+def test_a_failed_document_says_why_and_can_be_deleted(page, server):
+    server.extracted(server.add(("torn.pdf", PDF[:300])))
+    page.goto(server.url)
+    button(page, "Failed 1").click()
+    page.get_by_role("option", name="torn.pdf").click()
+    expect(page.locator("#notice")).to_contain_text(server.listed()[0]["error"]["message"])
+    button(page, "Delete").click()
+    button(page, "Delete for good").click()
+    expect(page.get_by_text("Drop documents here")).to_be_visible()
+
+
+def test_the_page_asks_for_the_key(page, keyed_server):
+    keyed_server.post("/documents", files={"file": PDF}, headers={"X-API-Key": "first-key"})
+    page.goto(keyed_server.url)
+    field(page, "API key").fill("wrong")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("That key was refused.")).to_be_visible()
+    expect(page.get_by_role("listbox")).to_be_empty()
+    field(page, "API key").fill("first-key")
+    page.keyboard.press("Enter")
+    expect(page.get_by_alt_text("Page 1")).to_be_visible()
+
+
+def test_the_api_page_needs_no_other_host(page, server):
+    page.goto(f"{server.url}/docs")
+    expect(page.get_by_text("/extract/text")).to_be_visible()

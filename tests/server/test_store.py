@@ -1,0 +1,157 @@
+"""The store, on SQLite and on PostgreSQL."""
+
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from fieldwright.errors import FieldwrightError, UsageError
+from fieldwright.limits import DEFAULT_LIMITS
+from fieldwright.server.schemas import compiled, vet
+from fieldwright.server.store.database import Database
+from fieldwright.server.store.records import Lesson, Review
+from fieldwright.server.store.store import Store
+from fieldwright.server.store.tables import contents, metadata
+
+SCHEMA = vet("name, age int", DEFAULT_LIMITS)
+PATIENT = timedelta(hours=1)
+
+
+@pytest.fixture
+def store(database):
+    with closing(Store(database)) as store:
+        yield store
+
+
+def result(name, confidence=0.5):
+    return {"data": {"name": name, "age": None}, "confidence": confidence, "validation_errors": []}
+
+
+def extracted(store, text, confidence=0.5):
+    id = store.documents.add("note", text, SCHEMA).id
+    store.queue.finish(store.queue.claim(PATIENT), result(text, confidence), f'"{len(text)}"')
+    return store.documents.get(id).summary
+
+
+def test_the_migrations_give_the_tables_of_today(database):
+    with closing(Database(database)) as opened, opened.transaction() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_store_of_the_first_release_opens(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
+        connection.executescript(Path(__file__).with_name("store-0.1.0.sql").read_text())
+    with closing(Store(str(tmp_path / "old.db"))) as store:
+        (approved,) = store.documents.approved(SCHEMA.fingerprint)
+        assert (approved.source, approved.data) == ("Name: Ada Byron\nAge: 36", {"name": "Ada King", "age": 36})
+        assert store.documents.get(approved.id).result["data"]["name"] == "Ada Byron"
+        assert compiled(approved.schema, DEFAULT_LIMITS).fingerprint == approved.schema.fingerprint
+
+
+def test_a_store_of_a_later_release_is_refused(database):
+    with closing(Database(database)) as opened, opened.transaction() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(UsageError, match="later release"):
+        Database(database)
+
+
+def test_a_file_that_is_no_database_is_left_alone(tmp_path):
+    (file := tmp_path / "notes.txt").write_text("Not a database. " * 50)
+    with pytest.raises(UsageError, match="not a database"):
+        Database(str(file))
+    assert file.read_text() == "Not a database. " * 50
+
+
+@pytest.mark.parametrize(
+    "source", ["'); DROP TABLE documents; -- \0 \ud83d 😀", bytes(range(256))], ids=["text", "file"]
+)
+def test_any_content_and_name_come_back(store, source):
+    summary = store.documents.add("a\0b\n\ud83d%s", source, SCHEMA)
+    claim = store.queue.claim(PATIENT)
+    assert (summary.name, claim.source, claim.schema) == ("a b  %s", source, SCHEMA)
+    store.queue.finish(claim, result("\0 \ud83d"), "{}")
+    assert store.documents.get(summary.id).result == result("\0 \ud83d")
+
+
+def test_documents_are_listed_least_confident_first(store):
+    sure, doubtful = extracted(store, "a", 0.9), extracted(store, "b", 0.2)
+    waiting = store.documents.add("note", "c", SCHEMA)
+    assert store.documents.find([], None, 10, 0) == [doubtful, sure, waiting]
+    assert store.documents.find(["review"], SCHEMA.fingerprint, 10, 1) == [sure]
+    assert store.documents.find([], "0" * 16, 10, 0) == []
+    assert store.documents.census()[0].counts == {"queued": 1, "running": 0, "review": 2, "approved": 0, "failed": 0}
+
+
+def test_racing_claims_take_each_document_once(store):
+    ids = [store.documents.add("note", "text", SCHEMA).id for _ in range(20)]
+    with ThreadPoolExecutor(4) as threads:
+        claims = list(threads.map(store.queue.claim, [PATIENT] * 24))
+    assert sorted(claim.id for claim in claims if claim) == sorted(ids)
+
+
+@pytest.mark.parametrize("restarted", [True, False])
+def test_a_claim_that_was_taken_over_stores_nothing(store, restarted):
+    id = store.documents.add("note", "text", SCHEMA).id
+    first = store.queue.claim(PATIENT)
+    if restarted:
+        store.queue.resume()
+    second = store.queue.claim(PATIENT if restarted else timedelta(0))
+    store.queue.finish(second, result("second"), '"second"')
+    store.queue.finish(first, result("first"), '"first"')
+    store.queue.fail(first, FieldwrightError("Too late."))
+    assert (store.documents.get(id).result, store.documents.layout(id)) == (result("second"), '"second"')
+    assert store.documents.get(id).summary.status == "review"
+
+
+def test_of_racing_edits_exactly_one_is_stored(store):
+    document = extracted(store, "original")
+
+    def edit(name):
+        return store.documents.review(document.id, document.version, Review("approved", {"name": name}, {}, []))
+
+    with ThreadPoolExecutor(4) as threads:
+        attempts = [threads.submit(edit, name) for name in "abcd"]
+    (winner,) = (attempt.result() for attempt in attempts if not attempt.exception())
+    assert {attempt.exception().code for attempt in attempts if attempt.exception()} == {"edit_conflict"}
+    assert store.documents.get(document.id) == winner
+    assert winner.result == result("original")
+
+
+def test_deleting_a_document_leaves_none_of_it(store, database, tmp_path):
+    def on_disk():
+        return b"".join(file.read_bytes() for file in tmp_path.iterdir())
+
+    document = extracted(store, "Zebrawood " * 2000)
+    store.documents.review(document.id, document.version, Review("review", {"name": "Zebrawood Ltd"}, {}, []))
+    assert (b"Zebrawood" in on_disk()) == database.endswith(".db")
+    store.documents.delete(document.id)
+    assert b"Zebrawood" not in on_disk()
+    with closing(Database(database)) as opened, opened.transaction() as connection:
+        assert connection.execute(contents.select()).all() == []
+
+
+def test_a_document_that_is_deleted_while_it_is_read_stays_deleted(store):
+    store.documents.add("note", "text", SCHEMA)
+    claim = store.queue.claim(PATIENT)
+    store.documents.delete(claim.id)
+    store.queue.finish(claim, result("late"), "{}")
+    assert store.documents.census() == []
+
+
+def test_each_schema_has_one_profile_in_use_and_earlier_ones_can_be_restored(store):
+    other = vet("city, zip", DEFAULT_LIMITS)
+    first, _, _ = (
+        store.profiles.add(schema, Lesson(content, 2, 0, 0.5, 0.75))
+        for schema, content in [(SCHEMA, b"first"), (SCHEMA, b"second"), (other, b"other")]
+    )
+    assert store.profiles.in_use(SCHEMA.fingerprint) == b"second"
+    store.profiles.choose(first.id, True)
+    assert [profile.active for profile in store.profiles.all()] == [True, False, True]
+    assert store.profiles.in_use(SCHEMA.fingerprint) == b"first"
+    store.profiles.delete(first.id)
+    assert (store.profiles.in_use(SCHEMA.fingerprint), store.profiles.in_use(other.fingerprint)) == (None, b"other")
