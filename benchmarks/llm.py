@@ -11,58 +11,72 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.scoring import Record, judge, print_header, print_row, results, split, summary
 from fieldwright import LLM, Extractor, FieldwrightError
-from fieldwright.engines.llm.functions import build_function, plan_functions, questions_of
-from fieldwright.engines.llm.interview import INSTRUCTIONS
+from fieldwright.engines.llm.functions import plan_functions, questions_of
 from fieldwright.evaluation.cases import Case
+from fieldwright.models.llm import Reply
 from fieldwright.models.llm.providers import PROVIDERS
 from fieldwright.schemas import load_schema
 from tests.models.llm.stand_in import MODELS, Answer, Request, StandIn
 
 RECEIPTS = 20
-ESCALATE_BELOW = 0.8
+ESCALATE_BELOW = 0.9
+OPTIONS: dict[str, Any] = {"mode": "native", "max_output_tokens": 400, "concurrency": 1}
 
 
-def bare_model(llm: LLM, case: Case) -> Record:
-    """One call whose arguments are taken as they come."""
-    schema = load_schema(case.schema)
-    function = build_function(schema.root, list(questions_of(schema.root)), PROVIDERS["openai"])
-    instructions, prompt = f"{INSTRUCTIONS}\n{schema.description}", f"Document:\n{case.source!s}"
-    reply = llm.call(instructions, prompt, function.json_schema, name=f"extract_{schema.name}")
-    return {"data": reply.data or {}, "usage": asdict(reply.usage)}
+def timed(extractor: Extractor, case: Case) -> Record:
+    start = time.perf_counter()
+    return {"id": case.id, **extractor.extract(case.source).to_dict(), "seconds": time.perf_counter() - start}
 
 
-def timed(path: Path, work: Callable[[Case], Record], case: Case) -> Record:
-    """The case's record with the seconds it took, from the file if an earlier run left it there."""
+def bare_and_pipeline(url: str, case: Case) -> dict[str, Record]:
+    """The pipeline's result. Its first call asks for every field, so that reply as it comes is the bare model."""
+    calls: list[Record] = []
+
+    class Recorded(LLM):
+        def call(self, *arguments: Any, **options: Any) -> Reply:
+            start = time.perf_counter()
+            reply = super().call(*arguments, **options)
+            seconds = time.perf_counter() - start
+            calls.append({"id": case.id, "data": reply.data or {}, "usage": asdict(reply.usage), "seconds": seconds})
+            return reply
+
+    pipeline = timed(Extractor(case.schema, model=Recorded("openai:local", base_url=url, **OPTIONS)), case)
+    return {"bare model": calls[0], "pipeline": pipeline}
+
+
+def offline_and_cascade(url: str, below: float, case: Case) -> dict[str, Record]:
+    cascade = Extractor(case.schema, model=LLM("openai:local", base_url=url, **OPTIONS), escalate_below=below)
+    return {"offline": timed(Extractor(case.schema), case), "cascade": timed(cascade, case)}
+
+
+def kept(folder: Path, work: Callable[[Case], dict[str, Record]], case: Case) -> dict[str, Record]:
+    """The case's records, from the folder if an earlier run left them there."""
+    path = folder / f"{case.id}.json"
     if not path.exists():
-        start = time.perf_counter()
-        record = {"id": case.id, **work(case)}
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(record | {"seconds": time.perf_counter() - start}))
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(work(case)))
     return dict(json.loads(path.read_text()))
 
 
 def real_server(shared: Path, url: str, keep: Path, below: float) -> None:
     cases = split(shared, "receipts-sroie")[:RECEIPTS]
-    llm = LLM("openai:local", base_url=url, mode="native", max_output_tokens=400, concurrency=1)
-    offline, pipeline = Extractor("receipt"), Extractor("receipt", model=llm)
-    cascade = Extractor("receipt", model=llm, escalate_below=below)
-    arms: dict[str, Callable[[Case], Record]] = {
-        "offline": lambda case: offline.extract(case.source).to_dict(),
-        "cascade": lambda case: cascade.extract(case.source).to_dict(),
-        "bare model": lambda case: bare_model(llm, case),
-        "pipeline": lambda case: pipeline.extract(case.source).to_dict(),
-    }
+    parts = {"cascade": partial(offline_and_cascade, url, below), "pipeline": partial(bare_and_pipeline, url)}
     print_header("Run", "F1", "Requests", "Input tokens", "Output tokens", "Seconds a receipt")
-    for arm, work in arms.items():
-        found = [timed(keep / arm / f"{case.id}.json", work, case) for case in cases]
-        spent = (sum(each["usage"][name] for each in found) for name in ("requests", "input_tokens", "output_tokens"))
-        seconds = sum(each["seconds"] for each in found) / len(found)
-        print_row(arm, summary(shared, judge(shared, cases, found))["f1"], *spent, f"{seconds:.2f}")
+    for part, work in parts.items():
+        records = [kept(keep / part, work, case) for case in cases]
+        for run in records[0]:
+            found = [each[run] for each in records]
+            spent = (
+                sum(each["usage"][name] for each in found) for name in ("requests", "input_tokens", "output_tokens")
+            )
+            seconds = sum(each["seconds"] for each in found) / len(found)
+            print_row(run, summary(shared, judge(shared, cases, found))["f1"], *spent, f"{seconds:.2f}")
 
 
 def from_labels(parameters: Record, labels: Record, unlabelled: Record) -> Record:

@@ -34,7 +34,7 @@ COURSES = {
         "prose": 1300,
         "form": 350,
     },
-    "mixed": {WRITTEN: 1800, "prose": 900, "form": 200, SGD: 900, BFCL: 450, CROSSNER: 200, REDOCRED: 300, "jobs": 140},
+    "mixed": {WRITTEN: 900, "prose": 200, SGD: 650, BFCL: 350, CROSSNER: 120, REDOCRED: 170},
 }
 """Taken in order. Each draws this many lessons from each labelled set or generated family."""
 

@@ -30,7 +30,7 @@ _UNREAD_FAMILIES = {
     "contract": 60,
 }
 _READ = {SGD: (260, 0.6), BFCL: (150, 1.2), CROSSNER: (50, 0.3), REDOCRED: (40, 1.0), WRITTEN: (300, 1.5)}
-_READ_FAMILIES = {"form": 50, "prose": 30, "invoice": 30}
+_READ_FAMILIES = {"form": 36, "prose": 30, "invoice": 16}
 """For each set, the most cases to use and their weight; for each generated family, the number of documents."""
 _GENERATED_WEIGHT = 0.5
 FIRST_PLAN = Plan(per_field=False, hidden_features=2000, least_groups=8, hidden_pull=12, direct_pull=4, epochs=6)

@@ -139,11 +139,12 @@ def test_a_value_of_low_confidence_is_asked_again():
     assert merged.values["gross",].probability > 0.7
 
 
-def test_a_list_keeps_the_sure_items_that_the_model_skipped_and_drops_the_unsure():
-    offline = {("firms", 0): ("Alder Mills", 0.99), ("firms", 1): ("Birch Foods", 0.9), ("firms", 2): ("120", 0.4)}
-    script = knowing({"firms": ["Birch Foods", "Cedar Freight"]})
-    _, data, _ = consulted(script, offline, schema=record(firms=list_of("string")))
-    assert data == {"firms": ["Alder Mills", "Birch Foods", "Cedar Freight"]}
+def test_a_table_keeps_the_sure_rows_that_the_model_skipped_and_drops_the_unsure():
+    beliefs = [("Alder Mills", 0.99), ("Birch Foods", 0.9), ("120", 0.4)]
+    offline = {("firms", index, "name"): belief for index, belief in enumerate(beliefs)}
+    script = knowing({"firms": [{"name": "Birch Foods"}, {"name": "Cedar Freight"}]})
+    _, data, _ = consulted(script, offline, schema=record(firms=list_of(record(name="string"))))
+    assert [firm["name"] for firm in data["firms"]] == ["Alder Mills", "Birch Foods", "Cedar Freight"]
 
 
 def test_a_repeated_run_with_a_cache_is_free(tmp_path):

@@ -68,3 +68,22 @@ def test_a_schema_that_cannot_fit_the_context_is_reported():
     with StandIn(in_turn(Answer({}))) as server:
         result = run(server.llm(context_tokens=1000), FILLER, schema)
     assert (result.partial, errors(result), server.requests) == (True, [("harbour", "context_exceeded")], [])
+
+
+def test_rows_that_the_model_skipped_in_the_middle_are_asked_for():
+    def script(request):
+        parts = parts_in(request.prompt)
+        return Answer({"parts": parts[:10] + parts[10:][-5:]})
+
+    with StandIn(script) as server:
+        result = run(server.llm(), parts_list(42), PARTS)
+    assert (result.data["parts"], result.partial) == (parts_in(parts_list(42)), False)
+
+
+def test_totals_that_look_like_rows_are_not_taken_for_skipped_rows():
+    items = ["Milk", "Bread", "Jam"]
+    totals = ["Subtotal", "Discount", "Net", "Tax", "Service", "Rounding", "Total", "Cash", "Card", "Change", "Saved"]
+    text = "\n".join(f"{name}   {number + 1}.50" for number, name in enumerate(items + totals))
+    with StandIn(in_turn(Answer({"items": items}))) as server:
+        result = run(server.llm(), text, record(items=list_of("string")))
+    assert (result.data, result.partial, len(server.requests)) == ({"items": items}, False, 1)

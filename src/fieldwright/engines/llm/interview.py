@@ -12,6 +12,7 @@ from fieldwright.engines.llm import passages
 from fieldwright.engines.llm.answers import Answer, Row, overlap, position, spans_of
 from fieldwright.engines.llm.functions import Function, build_function, plan_functions
 from fieldwright.engines.llm.grounding import ground
+from fieldwright.engines.llm.leftovers import leftovers
 from fieldwright.engines.llm.source import Source
 from fieldwright.errors import Problem
 from fieldwright.models.llm import LLM, Reply, RequestError
@@ -32,7 +33,6 @@ _FRAMING_TOKENS = 150
 _MIN_PASSAGE_TOKENS = 100
 _MAX_CONTEXT_SPLITS = 6
 _MAX_OUTPUT_SPLITS = 3
-_SUSPECT_LINES = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,13 +169,15 @@ class Interview:
 
     def _after_short_list(self, task: _Task, question: Field, new_rows: Sequence[Row]) -> list[_Task]:
         """Ask for the rest of a list that the model ended while lines like its rows remain."""
-        left = passages.lines_like(self._document, task.passage, list(map(spans_of, self._answers[question].rows)))
-        if new_rows and len(left) >= (1 if task.continues else _SUSPECT_LINES):
-            below = [line for line in left if line.start > position(new_rows[-1])]
-            return self._continue(task, question, (below if 2 * len(below) >= len(left) else left)[0].start)
-        if len(left) >= _SUSPECT_LINES:
-            rest = replace(self._asking(task, [question]), passage=Span(left[0].start, left[-1].end))
-            return self._give_up(rest, "list_cut", f"The model left out {len(left)} lines that look like its rows.")
+        left = leftovers(self._document, task.passage, self._answers[question].rows)
+        tables = [each for each in left if each.is_table]
+        if new_rows:
+            # A model that has stopped short once is not believed about the last few rows either.
+            below = [each for each in left if task.continues and each.span.start > position(new_rows[-1])]
+            return self._continue(task, question, (tables or below)[0].span.start) if tables or below else []
+        for table in tables:
+            rest = replace(self._asking(task, [question]), passage=table.span)
+            self._give_up(rest, "list_cut", f"The model left out {table.lines} lines that look like its rows.")
         return []
 
     def _continue(self, task: _Task, question: Field, start: int) -> list[_Task]:

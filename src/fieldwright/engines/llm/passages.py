@@ -1,18 +1,14 @@
 """Stretches of a document that fit into one request."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from fieldwright.documents import Document, Span
-from fieldwright.documents.document import Line
 from fieldwright.models.llm.tokens import estimate_tokens
 
 _OVERLAP_SHARE = 0.1
 _OVERLAP_PIECES = 3
 _PIECE = re.compile(r"\S[^\n]{0,199}(?=\s|$)|\S{1,200}")
 _MIN_COLUMNS = 3
-_MIN_ROWS = 3
 
 
 def split(document: Document, span: Span, tokens: int) -> list[Span]:
@@ -46,25 +42,3 @@ def wording(document: Document, passage: Span) -> str:
             if len(line.cells) >= _MIN_COLUMNS and not any(map(str.isdigit, heading)):
                 return f"{heading}\n{text}"
     return text
-
-
-def lines_like(document: Document, passage: Span, rows: Sequence[Sequence[Span]]) -> list[Line]:
-    """The passage's lines that have figures in the same pattern as the rows, and that no row was taken from."""
-    taken = {document.line_at(span.start) for row in rows for span in row}
-    if min(len(rows), len(taken)) < _MIN_ROWS:
-        return []
-    shapes = {shape for index in taken if "9" in (shape := _shape(document, document.lines[index]))}
-    return [
-        line for index, line in _lines_in(document, passage) if index not in taken and _shape(document, line) in shapes
-    ]
-
-
-def _lines_in(document: Document, passage: Span) -> Iterator[tuple[int, Line]]:
-    for index in range(document.line_at(passage.start), document.line_at(passage.end - 1) + 1):
-        yield index, document.lines[index]
-
-
-def _shape(document: Document, line: Line) -> str:
-    """The line as `9` for each word with a digit and `a` for each run of other words."""
-    marks = ("9" if any(map(str.isdigit, word)) else "a" for word in document.text[line.start : line.end].split())
-    return "".join("a" if mark == "a" else "".join(run) for mark, run in groupby(marks))

@@ -13,7 +13,7 @@ from fieldwright.extraction.consult.witness import agree
 
 _SUREST_OFFLINE, _SUREST = 0.97, 0.995
 _SUREST_OF_DETAIL = 0.85
-"""The offline engines are better at finding a value or a row than at telling where each part of it ends."""
+"""The offline engines are better at finding a value, a row or a list than at telling just what belongs to it."""
 _UNRANKED_SHARE = 0.25
 """The least share of the offline engines' doubt that goes to an answer, for they may not have thought of it."""
 _LEAST_SUPPORT = 0.02
@@ -36,13 +36,13 @@ class Dispute:
 
     @classmethod
     def of(
-        cls, model: Candidate | None, offline: Candidate | None, support: float, check: float, *, same_place: bool
+        cls, model: Candidate | None, offline: Candidate | None, support: float, check: float, *, detail: bool
     ) -> Dispute:
-        """`support` is the offline probability of the model's answer; `same_place`, that both read the same text."""
+        """`support` is the offline probability of the model's answer; `detail`, that they differ only in one."""
         if agree(model, offline):
             return cls(model, offline, Vote(max(support, _LEAST_SUPPORT_AGAINST_NULL)))
         if offline:
-            rival = min(offline.probability, _SUREST_OF_DETAIL if same_place else _SUREST_OFFLINE)
+            rival = min(offline.probability, _SUREST_OF_DETAIL if detail else _SUREST_OFFLINE)
             support = max(support, _UNRANKED_SHARE * (1 - rival), _LEAST_SUPPORT if model else 0.0)
         else:
             support = max(support, _LEAST_SUPPORT_AGAINST_NULL)

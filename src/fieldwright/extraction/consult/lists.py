@@ -50,7 +50,7 @@ def _reconcile_row(model: Row, offline: Row, support: float, trust: Trust, check
     for keys in model | offline:
         ours, theirs = offline.get(keys), model.get(keys)
         given = support if ours is None else ours.probability if agree(ours, theirs) else 0.0
-        if cell := Dispute.of(theirs, ours, given, check, same_place=True).settle(trust)[0]:
+        if cell := Dispute.of(theirs, ours, given, check, detail=True).settle(trust)[0]:
             row[keys] = cell
     return row
 
@@ -59,7 +59,7 @@ def _reconcile_omitted(offline: Row, trust: Trust, check: float) -> Row:
     """A row that only the offline engines have stands or falls as a whole."""
     mean = fmean(cell.probability for cell in offline.values())
     typical = replace(next(iter(offline.values())), probability=mean)
-    kept, _ = Dispute.of(None, typical, 1 - mean, check, same_place=False).settle(trust)
+    kept, _ = Dispute.of(None, typical, 1 - mean, check, detail=() in offline).settle(trust)
     if kept is None:
         return {}
     return {

@@ -59,7 +59,7 @@ def _dispute(question: Field, answer: Answer, witness: Witness, check: float) ->
         return Dispute(model, None, _SUMMARY)
     offline = witness.value(question)
     same_place = bool(model and offline and overlap(model.spans, offline.spans))
-    return Dispute.of(model, offline, witness.support(question, model), check, same_place=same_place)
+    return Dispute.of(model, offline, witness.support(question, model), check, detail=same_place)
 
 
 def _settle(draft: Draft, question: Field, dispute: Dispute, trust: Trust) -> None:

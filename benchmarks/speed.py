@@ -1,0 +1,125 @@
+"""Fieldwright beside its baselines: `python -m benchmarks.speed ../shared [pdfs|unseen|scans|cold|batch]...`.
+
+It needs the `bench` dependency group and an idle machine.
+"""
+
+import argparse
+import logging
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import median
+
+from benchmarks import batch, reader_speed
+from benchmarks.scoring import print_header, print_row, split
+from fieldwright import Extractor
+
+EXAMPLE = Path(__file__).parents[1] / "examples" / "invoice.pdf"
+
+
+def race(files: Sequence[Path], *runners: Callable[[Path], object]) -> list[float]:
+    """Each runner's mean seconds a file. They take turns, each file once, after warming up on another."""
+    totals = [0.0] * len(runners)
+    for file in files:
+        for at, runner in enumerate(runners):
+            started = time.perf_counter()
+            runner(file)
+            totals[at] += 0 if file is files[0] else time.perf_counter() - started
+    return [total / (len(files) - 1) for total in totals]
+
+
+def compare(work: str, ours: float, baseline: str, theirs: float) -> None:
+    print_row(work, f"{ours * 1000:.0f} ms", baseline, f"{theirs * 1000:.0f} ms", f"{ours / theirs:.2f}")
+
+
+def pdfs(shared: Path) -> None:
+    import pdfplumber
+    from invoice2data import extract_data
+    from invoice2data.extract.loader import read_templates
+
+    def words(file: Path) -> object:
+        with pdfplumber.open(file) as pdf:
+            return [page.extract_words() for page in pdf.pages]
+
+    logging.disable(logging.ERROR)
+    templates = read_templates()
+    files = [EXAMPLE, *(file for file in batch.text_pdfs(shared) if file.suffix == ".pdf")]
+    ours, plumber, templated = race(
+        files, Extractor("invoice").extract, words, lambda file: extract_data(str(file), templates)
+    )
+    compare("`invoices` dev PDFs", ours, "pdfplumber's `extract_words`", plumber)
+    compare("`invoices` dev PDFs", ours, "invoice2data", templated)
+
+
+def unseen(shared: Path) -> None:
+    for name, (ours, naive) in reader_speed.measure(shared).items():
+        compare(f"`{name}`", ours, "the reader, once per field", naive)
+
+
+def scans(shared: Path) -> None:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    from rapidocr import RapidOCR
+
+    engine = RapidOCR(params={"Global.log_level": "error"})
+    files = [Path(str(case.source)) for case in split(shared, "receipts-sroie-scans")[:11]]
+    ours, bare = race(files, Extractor("receipt").extract, engine)
+    compare("10 receipt scans", ours, "rapidocr alone", bare)
+
+
+def cold(shared: Path) -> None:
+    commands = (["-m", "fieldwright", "extract", str(EXAMPLE)], ["-c", "import numpy, pydantic, pypdfium2"])
+    ours, imports = zip(*([_run([sys.executable, *command]) for command in commands] for _ in range(7)), strict=True)
+    work = f"Cold `extract`, {max(megabytes for _, megabytes in ours):.0f} MB"
+    compare(
+        work,
+        median(run[0] for run in ours),
+        "importing numpy, pydantic and pypdfium2",
+        median(run[0] for run in imports),
+    )
+
+
+def _run(command: list[str]) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a whole process."""
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{' '.join(command)} failed.")
+    return time.perf_counter() - started, usage.ru_maxrss / 1000
+
+
+def batches(shared: Path) -> None:
+    one, two, large = batch.measure(shared)
+    compare(
+        f"`batch` of {two.documents:,} PDFs, 2 workers",
+        two.seconds / two.documents,
+        "1 worker",
+        one.seconds / one.documents,
+    )
+    for run in (two, large):
+        print_row(
+            f"Memory at {run.documents:,} PDFs",
+            f"{run.parent_megabytes:.0f} MB, and {run.worker_megabytes:.0f} MB a worker",
+            "",
+            "",
+            "",
+        )
+
+
+def main() -> None:
+    # A child's peak memory starts from its parent's, so the cold start goes first, while this process is small.
+    parts = {"cold": cold, "pdfs": pdfs, "unseen": unseen, "scans": scans, "batch": batches}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("parts", nargs="*", metavar="PART", help="all by default")
+    arguments = parser.parse_args()
+    print_header("Work", "Fieldwright", "Baseline", "Its time", "Ratio")
+    for name in arguments.parts or parts:
+        parts[name](arguments.shared)
+
+
+if __name__ == "__main__":
+    main()
