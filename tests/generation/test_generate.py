@@ -49,6 +49,11 @@ def test_an_xml_list_gets_one_root():
     assert len(loads(text, "xml")["books"]["book"]) == 2
 
 
+def test_an_xml_element_with_a_type_has_text_beside_its_attributes():
+    made = generate("XML with box.width (integer) and box.width.@unit", "xml")
+    assert loads(made.text, "xml")["box"]["width"]["#text"].isdigit()
+
+
 def test_an_example_gives_the_shape():
     made = generate('Make another like this: {"sku": "x", "sizes": [{"cm": 1.5}]}', "json")
     assert made.data["sku"] != "x"

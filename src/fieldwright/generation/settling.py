@@ -27,8 +27,8 @@ def with_required(described: Shape, require: Sequence[str], format: Format) -> S
             same.item, same.min_items = (Shape(rules=leaf.rules), 1) if same.is_leaf else (None, 0)
             same.rules = {} if same.item else same.rules
     for place, node in described.walk():
-        if (same := shape.at(place)) and same.item:
-            same.min_items = max(same.min_items, node.min_items)
+        if not node.is_leaf and (same := shape.at(place)):
+            same.min_items, same.rules = max(same.min_items, node.min_items), node.rules | same.rules
     return shape
 
 
