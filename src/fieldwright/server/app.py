@@ -1,6 +1,7 @@
 """Put the server together, and run it."""
 
 import asyncio
+import gc
 import logging
 import os
 import socket
@@ -10,6 +11,7 @@ from importlib.metadata import version
 
 import uvicorn
 from fastapi import FastAPI, Security
+from fastapi.concurrency import run_in_threadpool
 from fastapi.security import APIKeyHeader
 from fastapi.staticfiles import StaticFiles
 
@@ -77,7 +79,10 @@ def create_app(service: Service) -> FastAPI:
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     service: Service = app.state.service
-    service.store.queue.resume()
+    await run_in_threadpool(service.store.queue.resume)
+    # Each would otherwise stall the event loop under load: building the routes, and collecting among the libraries.
+    app.openapi()
+    gc.freeze()
     jobs = [asyncio.create_task(job) for job in (service.warm_up(), service.fetch_reader(), Queue(service).run())]
     try:
         yield
