@@ -74,6 +74,11 @@ def test_samples_obey_the_schema():
     assert (data["kind"], len(data["days"])) == ("x", 3)
 
 
+def test_takes_values_from_the_facts_in_a_prompt():
+    made = generate("JSON with the keys email and fax_opt_in.\n\nHer email is ada@mail.example.", "json", reader=False)
+    assert (made.data["email"], made.origins["email"]) == ("ada@mail.example", "extracted")
+
+
 def test_takes_values_from_a_source():
     made = generate("", "yaml", schema="invoice", source=EXAMPLES / "invoice.pdf", require=["mood"], reader=False)
     assert (made.origins["total_amount"], made.origins["mood"]) == ("extracted", "sample")

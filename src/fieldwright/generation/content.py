@@ -22,8 +22,8 @@ from fieldwright.schemas.validation import Validator
 if TYPE_CHECKING:
     from fieldwright.models.llm import LLM
 
-# A prompt is mostly instructions, so a doubtful value from it is more likely a stray word than a fact.
-_PROMPT_CONFIDENCE = 0.5
+# A prompt is mostly instructions, so a very doubtful value from it is more likely a stray word than a fact.
+_PROMPT_CONFIDENCE = 0.25
 _ITEMS = "items"
 
 
