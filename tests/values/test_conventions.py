@@ -74,3 +74,8 @@ def test_the_shipped_lexicon_matches_the_libraries():
     if shipped["source"] != built["source"]:
         pytest.skip("Babel has another CLDR release. Run: python -m training.lexicon")
     assert shipped == built, "Run: python -m training.lexicon"
+
+
+@pytest.mark.parametrize("locale", ["sv-SE", "en-ZA", "fr-CA"])
+def test_a_locale_that_writes_the_year_first_leaves_day_and_month_open(locale):
+    assert settle("04/03/2025", locale).day_first is None

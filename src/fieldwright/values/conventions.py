@@ -64,7 +64,8 @@ def _of_locale(name: str) -> Conventions:
         ) from None
     order = re.sub("[^dMy]", "", locale.date_formats["short"].pattern)
     decimal: Separator = "," if get_decimal_symbol(locale) == "," else "."
-    return Conventions(decimal, order.startswith("d"), locale.language, locale.territory)
+    # A locale that puts the year first says nothing about dates that end with it.
+    return Conventions(decimal, {"d": True, "M": False}.get(order[0]), locale.language, locale.territory)
 
 
 def _majority(votes: Counter[T]) -> T | None:
