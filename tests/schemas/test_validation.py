@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from pydantic import BaseModel, Field
 
 from fieldwright.schemas import load_schema
 
@@ -43,3 +46,31 @@ def test_an_old_draft_is_recognised_without_being_named():
 def test_a_pattern_cannot_run_for_ever(pattern, message):
     [problem] = load_schema({"properties": {"code": {"pattern": pattern}}}).validate({"code": "a" * 60 + "!"})
     assert message in problem.message
+
+
+def test_a_fault_inside_an_optional_model_is_reported_on_its_own_field():
+    class Room(BaseModel):
+        name: str
+        beds: int | None = Field(None, le=4)
+
+    class Booking(BaseModel):
+        rooms: list[Room] | None = None
+
+    too_many, missing = sorted(
+        load_schema(Booking).validate({"rooms": [{"name": None, "beds": 9}]}), key=lambda problem: problem.path
+    )
+    assert (too_many.path, "maximum of 4" in too_many.message) == ("rooms[0].beds", True)
+    assert (missing.path, missing.code) == ("rooms[0].name", "missing_required")
+
+
+def test_a_value_that_fits_no_alternative_of_its_type_is_reported_once():
+    either = {"oneOf": [{"type": "integer", "maximum": 1}, {"type": "integer", "minimum": 9}]}
+    assert [problem.path for problem in load_schema({"properties": {"n": either}}).validate({"n": 5})] == ["n"]
+
+
+def test_an_iso_duration_is_reported_as_beyond_extraction():
+    class Lease(BaseModel):
+        term: timedelta | None
+
+    [note] = load_schema(Lease).notes
+    assert (note.path, note.code, "x-kind" in note.message) == ("term", "unsupported_keyword", True)

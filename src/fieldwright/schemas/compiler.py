@@ -106,6 +106,8 @@ class _Compiler:
                 self._note(keys, f"`{keyword}` is validated, but nothing is extracted from it. Use `properties`.")
             elif keyword.startswith("x-") and keyword not in _OWN_KEYWORDS:
                 self._note(keys, f"`{keyword}` has no effect. The known extensions are {', '.join(_OWN_KEYWORDS)}.")
+        if merged.json.get("format") == "duration":
+            self._note(keys, "Durations are kept as written, which `format: duration` forbids. Use `x-kind` instead.")
         for name in sorted(merged.dropped):
             self._note(keys, f"This union is filled as {merged.type}, never as {name}.")
 

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import ast
 import math
+import re
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
 Sort = Literal["number", "text", "truth", "numbers", "list"]
 
 _HALF_CENT = 0.005
+_FLOAT_NOISE = 1e-9
 _LARGEST = 1e100
+_ISO = re.compile(r"\d{4}-\d\d|\d\d:\d\d")
 _ALLOWED_ORDERS: dict[type, tuple[int, ...]] = {
     ast.Eq: (0,),
     ast.NotEq: (-1, 1),
@@ -118,12 +121,15 @@ def _calculate(a: Any, operator: type, b: Any) -> _Rounded | None:
 
 
 def _compare(a: Any, operator: type, b: Any) -> bool | None:
+    allowed = _ALLOWED_ORDERS[operator]
     if isinstance(a, _Rounded) and isinstance(b, _Rounded):
-        # Just under the slack, so that two stated amounts a cent apart differ.
-        equal = math.isclose(a.value, b.value, rel_tol=1e-12, abs_tol=0.999 * (a.slack + b.slack))
-        less = a.value < b.value
+        # Rounding may excuse a rule, and never breaks one. Just under the slack, two amounts a cent apart differ.
+        slack = 0.999 * (a.slack + b.slack) if 0 in allowed else _FLOAT_NOISE
+        equal, less = math.isclose(a.value, b.value, rel_tol=1e-12, abs_tol=slack), a.value < b.value
     elif isinstance(a, str) and isinstance(b, str):
+        if operator not in (ast.Eq, ast.NotEq) and not (_ISO.match(a) and _ISO.match(b)):
+            return None  # As text, "3 May" comes after "10 June".
         equal, less = a == b, a < b
     else:
         return None
-    return (0 if equal else -1 if less else 1) in _ALLOWED_ORDERS[operator]
+    return (0 if equal else -1 if less else 1) in allowed

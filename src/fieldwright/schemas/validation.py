@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime, time
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -34,7 +34,7 @@ class Validator:
 
     def problems(self, data: Any) -> list[Problem]:
         """Where the data breaks the schema."""
-        return [_problem(error) for error in self._compiled.iter_errors(data)]
+        return [_problem(cause) for error in self._compiled.iter_errors(data) for cause in _causes(error)]
 
     @cached_property
     def _compiled(self) -> jsonschema_rs.Validator:
@@ -86,6 +86,19 @@ def _invalid(error: Any) -> SchemaError:
     if place.rpartition("/")[2] == "type":
         remedy = "Use string, number, integer, boolean, object or array; a date is a string with format date."
     return SchemaError(f"The schema is not valid JSON Schema at #/{place}: {error.message[:_MAX_MESSAGE]}. {remedy}")
+
+
+def _causes(error: Any) -> Iterator[Any]:
+    """For a union with one alternative of the value's type, as in `Address | None`, the faults within that one."""
+    alternatives = [
+        faults
+        for faults in getattr(error.kind, "context", ())
+        if not any(fault.kind.name == "type" and fault.instance_path == error.instance_path for fault in faults)
+    ]
+    if len(alternatives) == 1:
+        yield from (cause for fault in alternatives[0] for cause in _causes(fault))
+    else:
+        yield error
 
 
 def _problem(error: Any) -> Problem:
