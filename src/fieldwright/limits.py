@@ -1,9 +1,13 @@
 """The sizes past which input is refused."""
 
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 
 from fieldwright.errors import LimitError
+
+_BLOCK_SIZE = 1 << 20
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,7 +35,17 @@ class Limits:
         """A file's content, without reading far past `max_bytes` even from a pipe. Raises OSError as `open` does."""
         self.enforce("max_bytes", file.stat().st_size, "The file's size in bytes")
         with file.open("rb") as stream:
-            return stream.read(self.max_bytes + 1)
+            return read_stream(stream, self)
+
+
+def read_stream(stream: BinaryIO, limits: Limits) -> bytes:
+    """All of a stream, or a LimitError as soon as it has given more than `max_bytes`."""
+    content = BytesIO()
+    # In blocks, since `read(n)` reserves n bytes, and a limit may be set to more than the machine has.
+    while block := stream.read(_BLOCK_SIZE):
+        content.write(block)
+        limits.enforce("max_bytes", content.tell(), "The number of bytes read so far")
+    return content.getvalue()
 
 
 DEFAULT_LIMITS = Limits()

@@ -104,3 +104,10 @@ def test_help_loads_no_model_library():
     loaded = {line.rpartition("|")[2].strip() for line in traced.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"numpy", "ctranslate2", "onnxruntime", "pydantic_ai", "pypdfium2", "fastapi", "distributed"}
+
+
+def test_a_size_limit_beyond_the_machines_memory_lifts_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setenv("FIELDWRIGHT_MAX_BYTES", "9" * 20)
+    (file := tmp_path / "bill.txt").write_text(invoice(1))
+    for ran in (run("extract", file), run("extract", "-", stdin=file.read_bytes())):
+        assert json.loads(ran.out)["total_amount"] == 101.5

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from fieldwright.errors import SchemaError, UsageError
-from fieldwright.limits import Limits
+from fieldwright.limits import Limits, read_stream
 
 SchemaOption = Annotated[
     str | None,
@@ -62,11 +62,8 @@ def resolve_schema(spec: str | None) -> Any:
 def read_input(file: Path, limits: Limits) -> bytes:
     """The content of a file, or of standard input for `-`, without reading far past the size limit."""
     if file == Path("-"):
-        data = sys.stdin.buffer.read(limits.max_bytes + 1)
-    else:
-        try:
-            data = limits.read(file)
-        except OSError as error:
-            raise UsageError(f"Cannot read {file}: {error.strerror}. Give the path of a file.") from error
-    limits.enforce("max_bytes", len(data), "The number of bytes read so far")
-    return data
+        return read_stream(sys.stdin.buffer, limits)
+    try:
+        return limits.read(file)
+    except OSError as error:
+        raise UsageError(f"Cannot read {file}: {error.strerror}. Give the path of a file.") from error
