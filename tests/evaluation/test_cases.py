@@ -52,3 +52,8 @@ def test_names_the_place_and_the_fault(tmp_path, text, cause):
 def test_a_missing_file_is_bad_usage(tmp_path):
     with pytest.raises(UsageError, match="Cannot read"):
         read_cases(tmp_path / "nowhere.jsonl")
+
+
+def test_files_of_different_encodings_may_be_joined(tmp_path):
+    (path := tmp_path / "cases").write_bytes(b"".join(map(LINES.encode, ["utf-8", "cp1252", "utf-8-sig"])))
+    assert [case.source for case in read_cases(path)] == [TEXT] * 6

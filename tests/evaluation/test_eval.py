@@ -169,3 +169,9 @@ def test_the_report_stands_alone_and_shows_text_as_text(cases, results, tmp_path
         assert page.locator(".errors mark").all_inner_texts() == [ATTACK, "Birch", "1.200,00"]
         assert page.get_by_role("img").count() == 2
         assert page.locator(".bar").count() == 4
+
+
+def test_an_unknown_schema_option_is_bad_usage_and_scores_nothing(tmp_path):
+    cases = write_lines(tmp_path / "bare.jsonl", [{"input": "Total 3.00", "expected": {"total_amount": 3}}])
+    ran = run("eval", cases, "--schema", "invoce")
+    assert (ran.status, ran.out) == (2, "")

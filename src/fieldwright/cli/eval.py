@@ -69,6 +69,7 @@ def command(
     from fieldwright.evaluation.outcomes import outcomes_of
     from fieldwright.evaluation.outputs import check_source, extracted, saved
     from fieldwright.evaluation.summary import summarise
+    from fieldwright.schemas import load_schema
 
     check_source(results, url, tuned=any((model, base_url, escalate_below, profile, locale)))
     if report is not None and report.suffix.lower() not in (".html", ".htm"):
@@ -76,7 +77,10 @@ def command(
     settings = Settings.load(
         model=model, base_url=base_url, escalate_below=escalate_below, profile=profile, locale=locale, password=password
     )
-    labelled = read_cases(cases, resolve_schema(schema))
+    default_schema = resolve_schema(schema)
+    if default_schema is not None and results is None and url is None:
+        load_schema(default_schema, limits=settings.limits)  # A wrong option must not score as failed cases.
+    labelled = read_cases(cases, default_schema)
     earlier = None if against is None else outcomes_of(labelled, saved(labelled, against))
     outputs: Iterable[Output]
     if results is not None:

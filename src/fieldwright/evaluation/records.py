@@ -12,8 +12,6 @@ from typing import Any
 from fieldwright.documents import decode
 from fieldwright.errors import FormatError, UsageError
 
-_BLOCK_SIZE = 1 << 20
-
 
 @dataclass(frozen=True, slots=True)
 class Record:
@@ -63,10 +61,10 @@ def _lines(path: Path) -> Iterator[str]:
     try:
         with path.open("rb") as head:
             unicode_form = json.detect_encoding(head.read(4))
-        # Only whole lines can be decoded a block at a time, and where a line ends depends on the Unicode form.
+        # Where a line ends depends on the Unicode form. Each is decoded alone, as files get joined and appended to.
         with path.open(encoding=unicode_form, errors="surrogateescape") as stream:
-            while block := "".join(stream.readlines(_BLOCK_SIZE)):
-                yield from decode(block.encode(errors="surrogateescape")).removesuffix("\n").split("\n")
+            for line in stream:
+                yield decode(line.encode(errors="surrogateescape")).removesuffix("\n")
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Give the path of a JSON Lines file.") from error
     except UnicodeError as error:
