@@ -13,7 +13,7 @@ import pytest
 from fieldwright.batch.output import open_output
 from fieldwright.extraction.profile import GENERAL, shipped_profile
 from tests.batch.faults import perform_or_fail
-from tests.cli.commands import COMMAND, invoice, read_lines, run, write_lines
+from tests.cli.commands import COMMAND, EXAMPLES, invoice, read_lines, run, write_lines
 
 
 @pytest.fixture(autouse=True)
@@ -108,6 +108,18 @@ def test_a_file_that_is_not_batch_output_is_left_alone(content):
     write_jobs(1)
     OUT.write_text(content)
     assert (batch().status, OUT.read_text()) == (2, content)
+
+
+def test_a_csv_that_is_not_batch_output_is_left_alone():
+    write_jobs(1)
+    (ledger := Path("ledger.csv")).write_text("id,amount\n1,20\n")
+    assert (batch(output=ledger).status, ledger.read_text()) == (2, "id,amount\n1,20\n")
+
+
+def test_a_document_in_the_place_of_the_jobs_is_one_error():
+    ran = batch(jobs=EXAMPLES / "invoice.pdf")
+    assert (ran.status, ran.err.count("\n"), OUT.exists()) == (2, 1, False)
+    assert "fieldwright extract" in ran.err
 
 
 def test_faults_of_the_whole_run_stop_it_at_once():

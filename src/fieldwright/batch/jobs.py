@@ -38,6 +38,11 @@ def read_jobs(path: Path, schema: Any, ignored: Collection[Path] = ()) -> Iterat
         return _folder_jobs(path, schema, ignored)
     if not path.is_file():
         raise UsageError(f"{path} is neither a file nor a folder. Give a jobs file or a folder of documents.")
+    if not any(record.text.startswith("{") for record in read_records(path)):
+        raise UsageError(
+            f"There are no jobs in {path}. Give a folder of documents, or JSON Lines such as "
+            '{"id": "a", "file": "a.pdf"}. For one document, use `fieldwright extract`.'
+        )
     return _file_jobs(path, schema)
 
 

@@ -10,6 +10,16 @@ from fieldwright.batch.output import replacing
 from fieldwright.formats import loads, write
 
 _LAST_COLUMNS = ("confidence", "validation_errors", "error")
+_LONGEST_HEADER = 1 << 20
+
+
+def is_replaceable(target: Path) -> bool:
+    """Whether there is nothing at the target but, at most, what `write_csv` wrote."""
+    if not target.exists():
+        return True
+    with target.open("rb") as file:
+        header = file.readline(_LONGEST_HEADER)
+    return not header or all(column.encode() in header for column in _LAST_COLUMNS)
 
 
 def write_csv(results: Path, target: Path) -> None:

@@ -82,12 +82,20 @@ def command(
 
 def _destinations(output: Path, jobs: Path) -> tuple[Path, Path]:
     """The file that was asked for, and the JSON Lines that a later run resumes from; the same but for CSV."""
+    from fieldwright.batch.spreadsheet import is_replaceable
+
     if output == Path("-") or (output.exists() and not output.is_file()):
         raise UsageError(f"The output {output} is not a regular file. Name a .jsonl or .csv file.")
     target = output.resolve()
     if target == jobs.resolve():
         raise UsageError(f"The output would overwrite the jobs in {jobs}. Name another file.")
-    return target, target.with_name(f"{target.name}.jsonl") if output.suffix.lower() == ".csv" else target
+    if output.suffix.lower() != ".csv":
+        return target, target
+    if not is_replaceable(target):
+        raise UsageError(
+            f"{output} is not batch output, so it was left alone. Choose another file, or delete this one."
+        )
+    return target, target.with_name(f"{target.name}.jsonl")
 
 
 def _workers(count: int | None, scheduler: str | None, time_limit: float) -> WorkerPool | Cluster:
