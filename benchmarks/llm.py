@@ -10,16 +10,18 @@ import json
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from benchmarks.scoring import Record, judge, print_header, print_row, results, split, summary
 from fieldwright import LLM, Extractor, FieldwrightError
 from fieldwright.engines.llm.functions import plan_functions, questions_of
 from fieldwright.evaluation.cases import Case
-from fieldwright.models.llm import Reply
+from fieldwright.models.llm import Reply, submit
 from fieldwright.models.llm.providers import PROVIDERS
 from fieldwright.schemas import load_schema
 from tests.models.llm.stand_in import MODELS, Answer, Request, StandIn
@@ -38,15 +40,15 @@ def bare_and_pipeline(url: str, case: Case) -> dict[str, Record]:
     """The pipeline's result. Its first call asks for every field, so that reply as it comes is the bare model."""
     calls: list[Record] = []
 
-    class Recorded(LLM):
-        def call(self, *arguments: Any, **options: Any) -> Reply:
-            start = time.perf_counter()
-            reply = super().call(*arguments, **options)
-            seconds = time.perf_counter() - start
-            calls.append({"id": case.id, "data": reply.data or {}, "usage": asdict(reply.usage), "seconds": seconds})
-            return reply
+    def record(llm: LLM, request: Any) -> Future[Reply]:
+        start, future = time.perf_counter(), submit(llm, request)
+        reply = future.result()
+        seconds = time.perf_counter() - start
+        calls.append({"id": case.id, "data": reply.data or {}, "usage": asdict(reply.usage), "seconds": seconds})
+        return future
 
-    pipeline = timed(Extractor(case.schema, model=Recorded("openai:local", base_url=url, **OPTIONS)), case)
+    with patch("fieldwright.engines.llm.interview.submit", record):
+        pipeline = timed(Extractor(case.schema, model=LLM("openai:local", base_url=url, **OPTIONS)), case)
     return {"bare model": calls[0], "pipeline": pipeline}
 
 

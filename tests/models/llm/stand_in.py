@@ -29,7 +29,7 @@ def in_turn(*answers):
 
 
 class StandIn:
-    """Serves `script(request) -> Answer | Failure` within a `with` block, and keeps the requests."""
+    """Serves `script(request) -> Answer | Failure | bytes` within a `with` block, and keeps the requests."""
 
     def __init__(self, script):
         self.script = script
@@ -63,7 +63,9 @@ class _Handler(BaseHTTPRequestHandler):
         stand_in.requests.append(request)
         objection = protocol.objection(request)
         answer = Failure(400, objection) if objection else stand_in.script(request)
-        if isinstance(answer, Answer):
+        if isinstance(answer, bytes):
+            self._send(200, answer, {})
+        elif isinstance(answer, Answer):
             self._send(200, protocol.write(request, answer), {})
         else:
             headers = {} if answer.retry_after is None else {"Retry-After": str(answer.retry_after)}
@@ -71,7 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(answer.status, {"type": "error", "error": error}, headers)
 
     def _send(self, status, body, headers):
-        payload = json.dumps(body).encode()
+        payload = body if isinstance(body, bytes) else json.dumps(body).encode()
         try:
             self.send_response(status)
             for name, value in {"Content-Type": "application/json", "Content-Length": len(payload), **headers}.items():

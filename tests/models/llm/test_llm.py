@@ -72,6 +72,13 @@ def test_gives_up_after_the_retries(serve):
     assert (raised.value.code, raised.value.usage.requests, len(server.requests)) == ("model_unavailable", 3, 3)
 
 
+@pytest.mark.parametrize("body", [b"<html>Sign in</html>", b"{}", b"[]"])
+def test_a_page_that_is_no_answer_is_a_model_error(serve, body):
+    _, llm = serve(in_turn(body), retries=0)
+    with pytest.raises(ModelError, match="The model"):
+        ask(llm)
+
+
 def test_times_out(serve):
     released = threading.Event()
     _, llm = serve(lambda request: released.wait(5) and OSLO, timeout=0.05, retries=0)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
 from fieldwright.documents import Document, Span
@@ -15,7 +16,7 @@ from fieldwright.engines.llm.grounding import ground
 from fieldwright.engines.llm.leftovers import leftovers
 from fieldwright.engines.llm.source import Source
 from fieldwright.errors import Problem
-from fieldwright.models.llm import LLM, Reply, RequestError
+from fieldwright.models.llm import LLM, Reply, Request, RequestError, submit
 from fieldwright.models.llm.endpoint import Endpoint
 from fieldwright.models.llm.tokens import estimate_tokens
 from fieldwright.models.usage import Usage
@@ -67,14 +68,18 @@ class Interview:
     ) -> dict[Field, Answer]:
         """The answers from the whole document or, for the questions in `about`, from the passages there."""
         self._answers = {question: Answer() for question in questions}
-        tasks = self._plan(questions, remarks, about)
-        pool = ThreadPoolExecutor(self._llm.concurrency)
+        waiting = deque(self._plan(questions, remarks, about))
+        started: deque[tuple[_Task, Future[Reply]]] = deque()
         try:
-            while tasks:
-                replies = zip(tasks, pool.map(self._send, tasks), strict=True)
-                tasks = [further for task, reply in replies for further in self._receive(task, reply)]
+            while waiting or started:
+                while waiting and len(started) < 2 * self._llm.concurrency:
+                    task = waiting.popleft()
+                    started.append((task, submit(self._llm, self._request(task))))
+                waiting += self._receive(*started[0])
+                started.popleft()
         finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+            for _, future in started:
+                future.cancel()
         return self._answers
 
     def _plan(
@@ -101,22 +106,22 @@ class Interview:
     def _instructions(self) -> str:
         return f"{INSTRUCTIONS}\n{self._schema.description}".strip()
 
-    def _send(self, task: _Task) -> Reply | RequestError:
+    def _request(self, task: _Task) -> Request:
         # The document comes last and in no tags, which small models would copy instead of answering.
         prompt = f"Document:\n{passages.wording(self._document, task.passage)}"
         if task.remarks:
             prompt = f"An earlier answer had these faults:\n{task.remarks}\n\n{prompt}"
         name = "extract_" + re.sub(r"[^A-Za-z0-9_]+", "_", self._schema.name)[:50]
-        try:
-            return self._llm.call(self._instructions, prompt, task.function.json_schema, name=name)
-        except RequestError as error:
-            return error
+        return Request(self._instructions, prompt, name, task.function.json_schema)
 
-    def _receive(self, task: _Task, reply: Reply | RequestError) -> list[_Task]:
+    def _receive(self, task: _Task, future: Future[Reply]) -> list[_Task]:
         """Take in what the reply holds, and return the tasks that make up for what it lacks."""
+        try:
+            reply = future.result()
+        except RequestError as error:
+            self.usage += error.usage
+            return self._recover(task, error)
         self.usage += reply.usage
-        if isinstance(reply, RequestError):
-            return self._recover(task, reply)
         self._answered, self.failure = True, None
         if reply.stop == "refusal":
             return self._give_up(task, "refused", f"The model refused. {reply.text[:200]}".strip())

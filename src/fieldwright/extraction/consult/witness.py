@@ -14,6 +14,7 @@ from fieldwright.schemas import Field, Schema
 from fieldwright.schemas.checks import Check
 
 _STATED_BY_THE_FILE = "einvoice"
+_NEGLIGIBLE = 0.01
 
 
 class Witness:
@@ -29,6 +30,10 @@ class Witness:
         self.draft = replace(draft, values=values)
         self.schema = schema
         self._contests = {contest.field.path: contest for contest in contests}
+        self._likely = {
+            path: [each for each in contest.candidates if each.probability >= _NEGLIGIBLE]
+            for path, contest in self._contests.items()
+        }
         self._rows: dict[Keys, dict[int, Row]] = defaultdict(lambda: defaultdict(dict))
         for keys, chosen in values.items():
             question = question_keys(keys)
@@ -77,8 +82,7 @@ class Witness:
 
     def support_at(self, question: Field, answer: Candidate) -> float:
         """The probability that the offline engines give to the text that the answer cites."""
-        contest = self._contests.get(question.path)
-        rivals = [*self.chosen(question), *(contest.candidates if contest else ())]
+        rivals = [*self.chosen(question), *self._likely.get(question.path, ())]
         return max((each.probability for each in rivals if overlap(each.spans, answer.spans)), default=0.0)
 
     def record(self, answers: Mapping[Field, Answer]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Talk to a large language model, whoever serves it."""
 
-from fieldwright.models.llm.llm import LLM, Mode, as_llm
-from fieldwright.models.llm.reply import Reply, RequestError
+from fieldwright.models.llm.llm import LLM, Mode, as_llm, submit
+from fieldwright.models.llm.reply import Reply, Request, RequestError
 
-__all__ = ["LLM", "Mode", "Reply", "RequestError", "as_llm"]
+__all__ = ["LLM", "Mode", "Reply", "Request", "RequestError", "as_llm", "submit"]

@@ -5,12 +5,14 @@ from __future__ import annotations
 import asyncio
 import os
 import threading
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic_ai.direct import model_request
-from pydantic_ai.exceptions import AgentRunError, ContentFilterError, UserError
+from pydantic_ai.exceptions import AgentRunError, ContentFilterError
 from pydantic_ai.messages import ModelRequest, ModelResponse
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
@@ -18,6 +20,7 @@ from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
 from fieldwright.errors import ModelError
+from fieldwright.models.llm.cache import remember
 from fieldwright.models.llm.endpoint import Endpoint
 from fieldwright.models.llm.faults import translate, wait_before_retry
 from fieldwright.models.llm.reply import Reply, Request, RequestError, Stop, read_arguments
@@ -55,13 +58,14 @@ class Connection:
         if not profile.get("supports_thinking"):
             self._settings["temperature"] = 0.0
 
-    def send(self, request: Request) -> Reply:
-        """Wait for the answer. This works in any thread, whether or not that runs an event loop."""
-        future = asyncio.run_coroutine_threadsafe(self._send(request), self._loop)
-        try:
-            return future.result()
-        finally:
-            future.cancel()
+    def submit(self, request: Request) -> Future[Reply]:
+        return asyncio.run_coroutine_threadsafe(self._answer(request), self._loop)
+
+    async def _answer(self, request: Request) -> Reply:
+        reply = await self._send(request)
+        if self._llm.cache:
+            remember(Path(self._llm.cache), self._llm.identity, request, reply)
+        return reply
 
     async def _send(self, request: Request) -> Reply:
         """Ask in the current mode and, if the server does not honour it, in the other, which is then kept."""
@@ -98,7 +102,7 @@ class Connection:
                 return replace(reply, usage=spent + reply.usage)
             except ContentFilterError:
                 return Reply("", stop="refusal", usage=spent)
-            except (AgentRunError, UserError) as error:
+            except Exception as error:  # The SDKs trust the server, so a malformed body can raise anything.
                 failure = translate(error, self._endpoint)
                 wait = wait_before_retry(error, failure.code, attempt)
             # Raised outside the handler, so that the SDK's exception, which may hold the key, is not chained to it.
@@ -126,6 +130,8 @@ class Connection:
         details = response.provider_details or {}
         if response.finish_reason == "error":
             raise AgentRunError(f"it stopped with {details.get('finish_reason', 'an error')}")
+        if not (response.parts or response.finish_reason):
+            raise AgentRunError("its response is empty")
         stop = _STOPS.get(response.finish_reason, "done")
         text = response.text or str(details.get("refusal") or "")
         data = None

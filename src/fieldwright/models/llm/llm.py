@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from concurrent.futures import Future
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from fieldwright.errors import UsageError
-from fieldwright.models.llm.cache import recall, remember
+from fieldwright.models.llm.cache import recall
 from fieldwright.models.llm.endpoint import Endpoint
 from fieldwright.models.llm.reply import Reply, Request
 
@@ -64,14 +65,22 @@ class LLM:
         return self._send(Request(instructions, prompt))
 
     def _send(self, request: Request) -> Reply:
-        if self.cache and (reply := recall(Path(self.cache), self.identity, request)):
-            return reply
-        from fieldwright.models.llm.connection import connect
+        future = submit(self, request)
+        try:
+            return future.result()
+        finally:
+            future.cancel()
 
-        reply = connect(self).send(request)
-        if self.cache:
-            remember(Path(self.cache), self.identity, request, reply)
-        return reply
+
+def submit(llm: LLM, request: Request) -> Future[Reply]:
+    """Start a request, from any thread. Cancelling the future abandons it, retries included."""
+    if llm.cache and (reply := recall(Path(llm.cache), llm.identity, request)):
+        kept: Future[Reply] = Future()
+        kept.set_result(reply)
+        return kept
+    from fieldwright.models.llm.connection import connect
+
+    return connect(llm).submit(request)
 
 
 def as_llm(model: str | LLM) -> LLM:
