@@ -84,7 +84,13 @@ def test_a_bad_file_is_told_why(server, content, expected):
     assert code(server.post("/extract/file", files={"file": content})) == expected
 
 
+@pytest.mark.parametrize("path", ["/extract/file", "/documents"])
+def test_a_second_file_is_refused_and_not_lost(server, path):
+    assert code(server.post(path, files=[("file", PDF), ("file", PDF)])) == (400, "bad_request")
+
+
 def test_a_body_that_is_not_json_is_told_so(server):
+    assert code(server.post("/documents", content="{", headers=JSON)) == (400, "bad_request")
     assert code(server.post("/extract/text", content="{", headers=JSON)) == (400, "bad_request")
     assert code(server.post("/extract/text", data={"text": "a"})) == (400, "bad_request")
 
@@ -98,6 +104,8 @@ def test_deep_nesting_is_refused(server, depth):
 def test_half_a_surrogate_pair_does_no_harm(server):
     body = json.dumps({"text": f"\ud83d {SENTENCE}"})
     assert server.post("/extract/text", content=body, headers=JSON).json()["total_amount"] == 7020
+    id = server.post("/documents", content=body, headers=JSON).json()["id"]
+    assert server.extracted(id)["data"]["total_amount"] == 7020
 
 
 def test_what_is_generated_passes_the_grader(server):

@@ -1,10 +1,11 @@
-"""Hung and killed workers, overload, a killed server and a reader that is not there yet."""
+"""Hung and killed workers, overload, a killed server, a failing model and a reader that is not there yet."""
 
 from concurrent.futures import ThreadPoolExecutor
 
 from filelock import FileLock
 
 from fieldwright.models.reader.store import location
+from tests.models.llm.stand_in import Failure, StandIn
 from tests.server.servers import code, invoice, serving, until
 
 
@@ -63,6 +64,17 @@ def test_after_kill_9_every_queued_document_has_exactly_one_result(tmp_path, dat
         assert sorted(document["id"] for document in server.listed()) == sorted(ids)
         assert all(document in server.listed() for document in done)
         assert 'fieldwright_extractions_total{outcome="ok"} 9.0' in server.get("/metrics").text
+
+
+def test_the_operators_model_is_asked_and_its_failure_is_a_502(tmp_path):
+    with (
+        StandIn(lambda request: Failure(401, "Bad key sk-secret.")) as model,
+        serving(tmp_path, "--model", "openai:stand-in", "--base-url", model.url, OPENAI_API_KEY="sk-secret") as server,
+    ):
+        response = extract(server)
+        assert code(response) == (502, "bad_key")
+        assert len(model.requests) == 1
+        assert "sk-secret" not in response.text + server.log
 
 
 def test_only_what_needs_the_reader_waits_for_it(tmp_path):

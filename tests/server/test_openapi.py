@@ -18,7 +18,16 @@ def test_no_request_gets_a_500_or_an_answer_that_is_not_described(server, tmp_pa
         f'parameters = {{ id = "{document["id"]}" }}\n'
     )
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", "--checks", CHECKS]
-    options = ["--seed", "1", "--max-examples", "8", "--phases", "examples,fuzzing", "--generation-database", "none"]
+    options = [
+        "--seed",
+        "1",
+        "--max-examples",
+        "5",
+        "--phases",
+        "examples,coverage,fuzzing",
+        "--generation-database",
+        "none",
+    ]
     ran = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout + ran.stderr
     assert " ERROR " not in server.log

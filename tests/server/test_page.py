@@ -135,6 +135,23 @@ def test_a_review_needs_only_the_keyboard(page, server):
     assert page.locator("mark.evidence").bounding_box() == pytest.approx(word(page, "£612.50").bounding_box(), abs=10)
 
 
+def test_dropped_files_are_added_and_one_that_is_refused_is_named(page, server):
+    page.goto(server.url)
+    transfer = page.evaluate_handle(
+        """text => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File([], "empty.txt"));
+            transfer.items.add(new File([text], "good.txt"));
+            return transfer;
+        }""",
+        invoice(1),
+    )
+    page.dispatch_event("body", "drop", {"dataTransfer": transfer})
+    button(page, "Extract").click()
+    expect(page.get_by_role("alert")).to_contain_text("empty.txt: The document is empty")
+    assert [document["name"] for document in server.listed()] == ["good.txt"]
+
+
 def test_markup_in_a_document_shows_as_text(page, server):
     script, image = "<script>window.ran=1</script>", "<img/src=x/onerror=window.ran=1>"
     page.goto(server.url)

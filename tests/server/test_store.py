@@ -60,6 +60,21 @@ def test_a_store_of_a_later_release_is_refused(database):
         Database(database)
 
 
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+def test_a_database_that_is_down_is_reported_until_it_is_back(store, database, cluster):
+    import psycopg
+
+    name = database.rpartition("/")[2]
+    with psycopg.connect(f"{cluster}/postgres", autocommit=True) as admin:
+        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        admin.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s", [name])
+        with pytest.raises(FieldwrightError) as failure:
+            store.documents.add("note", "text", SCHEMA)
+        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+    assert failure.value.code == "store_unavailable"
+    assert store.documents.census() == []
+
+
 def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     (file := tmp_path / "notes.txt").write_text("Not a database. " * 50)
     with pytest.raises(UsageError, match="not a database"):

@@ -18,7 +18,7 @@ from fastapi.staticfiles import StaticFiles
 from fieldwright.server.access import KEY_HEADER
 from fieldwright.server.config import Config
 from fieldwright.server.errors import HANDLERS, AsciiJSONResponse, documented, log
-from fieldwright.server.gate import Gate
+from fieldwright.server.gate import Gate, form_limits
 from fieldwright.server.queue import Queue
 from fieldwright.server.routes import documents, exports, extraction, generation, monitoring, pages, profiles
 from fieldwright.server.service import Service
@@ -60,7 +60,7 @@ def create_app(service: Service) -> FastAPI:
         exception_handlers=HANDLERS,
         default_response_class=AsciiJSONResponse,
         generate_unique_id_function=lambda route: route.name,
-        form_limits={"max_files": 2, "max_fields": 10, "max_part_size": service.limits.max_schema_bytes},
+        form_limits=form_limits(service.limits),
         # These would carry the messages of exceptions, which may quote a document.
         telemetry={"logs": False, "tracing": False},
     )

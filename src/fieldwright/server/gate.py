@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect
@@ -83,6 +84,11 @@ class Gate:
         self._metrics.seconds.labels(route).observe(seconds)
         if method != "GET" or status >= 400:
             log.info("%s %s %d %.0f ms", method, route, status, 1000 * seconds)
+
+
+def form_limits(limits: Limits) -> Any:
+    """A second file is refused, or it would silently take the place of the first."""
+    return {"max_files": 1, "max_fields": 10, "max_part_size": limits.max_schema_bytes}
 
 
 def _limited(scope: Scope, receive: Receive, limits: Limits) -> Receive:

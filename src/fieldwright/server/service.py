@@ -65,7 +65,7 @@ class Service:
 
     async def schema(self, name: str | None, inline: dict[str, Any] | str | None) -> NamedSchema:
         """The schema that a request names or carries."""
-        if inline is None:
+        if inline is None or inline == "":
             if (name := name or DEFAULT_SCHEMA) not in self.config.schemas:
                 raise SchemaError(
                     f"There is no schema named {name[:80]!r}. Use one of {', '.join(self.config.schemas)}, "

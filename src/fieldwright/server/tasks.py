@@ -47,7 +47,7 @@ def extract_for_review(setup: Setup, source: str | bytes) -> tuple[dict[str, Any
     """The result, and as JSON the text and word boxes that the review page shows."""
     extractor = _ready_extractor(setup)
     document = open_source(source, setup.settings.password, setup.settings.limits)
-    return extractor.extract(source, password=setup.settings.password).to_dict(), _layout(document)
+    return extractor._extract_document(document).to_dict(), _layout(document)
 
 
 def draw(settings: Settings, source: bytes, page: int) -> bytes:

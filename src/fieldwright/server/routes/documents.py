@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from fieldwright.errors import DocumentError, FieldwrightError, UsageError
 from fieldwright.server import corrections, tasks
 from fieldwright.server.errors import AsciiJSONResponse, documented
+from fieldwright.server.gate import form_limits
 from fieldwright.server.review_shapes import (
     LARGEST_INTEGER,
     SCHEMA_ID,
@@ -53,13 +54,13 @@ async def add_document(request: Request, service: Running) -> Response:
     """Queue a file or a text. The answer comes once it is safely stored."""
     try:
         if "json" in request.headers.get("content-type", "").partition(";")[0].lower():
-            text = NamedText.model_validate_json(await request.body())
+            text = NamedText.model_validate(await _json(request))
             return await _queue(service, text, text.name)
-        async with request.form(max_files=2, max_fields=10, max_part_size=service.limits.max_schema_bytes) as form:
+        async with request.form(**form_limits(service.limits)) as form:
             upload = Upload.model_validate(dict(form))
             return await _queue(service, upload, upload.file.filename or "File")
     except ValidationError as error:
-        raise RequestValidationError(error.errors()) from None
+        raise RequestValidationError([{**fault, "loc": ("body", *fault["loc"])} for fault in error.errors()]) from None
 
 
 @router.get("", response_model=DocumentList)
@@ -136,8 +137,15 @@ async def parse_value(id: UUID, words: Words, service: Running) -> Response:
     return AsciiJSONResponse({"value": await service.helpers.run(corrections.read_value, *arguments)})
 
 
+async def _json(request: Request) -> object:
+    try:
+        return await request.json()
+    except ValueError:
+        raise RequestValidationError([{"type": "json_invalid"}]) from None
+
+
 async def _queue(service: Service, body: NamedText | Upload, name: str) -> Response:
-    schema = await service.schema(body.schema_name, None if body.inline == "" else body.inline)
+    schema = await service.schema(body.schema_name, body.inline)
     async with service.helpers.turn:
         source = body.text if isinstance(body, NamedText) else await body.file.read()
         if not source or source.isspace():

@@ -29,7 +29,7 @@ async def extract_file(
     form: Annotated[FileRequest, Form(media_type="multipart/form-data")], service: Running, details: Details = False
 ) -> Response:
     """Extract a schema's fields from a file, which is recognised by its content."""
-    schema = await service.schema(form.schema_name, form.inline or None)
+    schema = await service.schema(form.schema_name, form.inline)
     async with service.extractors.turn:
         answer = await service.extract(tasks.extract, schema, await form.file.read(), form.password, details)
     return Response(answer, media_type="application/json")

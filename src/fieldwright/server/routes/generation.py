@@ -15,7 +15,7 @@ router = APIRouter(tags=["Generation"], responses=documented(400, 408, 413, 422)
 @router.post("/generate", response_model=Generated, responses=documented(502))
 async def generate(body: GenerateRequest, service: Running) -> Response:
     """Write a document that is valid in its format and has the required paths."""
-    given = body.schema_name or body.inline is not None
+    given = body.schema_name or body.inline
     schema = await service.schema(body.schema_name, body.inline) if given else None
     arguments = {"prompt": body.prompt, "format": body.format, "require": body.require, "source": body.source}
     async with service.extractors.turn:

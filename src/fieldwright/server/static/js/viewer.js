@@ -10,6 +10,7 @@ const marks = h("div", { className: "marks" });
 export const view = { layout: null, words: [] };
 
 let documentId;
+let preferred = [];
 let sheets = [];
 let index = -1;
 let pictureUrl;
@@ -28,7 +29,7 @@ export async function highlight(all, chosen) {
   [cited, evidence] = [all, chosen];
   if (chosen.length) {
     // The body of an e-mail has no page, though its attachments do.
-    const wanted = holder(sheets) < 0 ? view.layout.parts : sheets;
+    const wanted = holder(preferred) < 0 ? view.layout.parts : preferred;
     await showSheet(wanted, holder(wanted));
   }
   draw();
@@ -55,6 +56,7 @@ function holder(among) {
 }
 
 function showSheets(among) {
+  preferred = among;
   return showSheet(among, Math.max(0, holder(among)));
 }
 
