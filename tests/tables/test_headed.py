@@ -1,6 +1,7 @@
 import pytest
 
-from tests.tables.reading import read
+from fieldwright.documents import read_text
+from tests.tables.reading import best_table, list_schema, read
 
 CASES = {
     "single spaces": (
@@ -22,6 +23,27 @@ CASES = {
         | Raul Paz | | Vigo | 29 |
         """,
         [("Ida Berg", "First mate", "Bergen", 41), ("Raul Paz", None, "Vigo", 29)],
+    ),
+    "bars, with numbers that are missing or of another type": (
+        "stock: item, qty int, price float",
+        """
+        Item | Qty | Price
+        Rope |     | 4.00
+        Tar  | 3   |
+        Wire | 2.5 | 1.20
+        Peg  | 7   | 0.10
+        Tack | 2   | 3.00
+        """,
+        [("Rope", None, 4), ("Tar", 3, None), ("Wire", None, 1.2), ("Peg", 7, 0.1), ("Tack", 2, 3)],
+    ),
+    "numbers that look like codes": (
+        "samples: name, serial int, dose float",
+        """
+        Name     Serial              Dose
+        Alpha    20250001            1e-3
+        Beta     9007199254740993    2.5e-4
+        """,
+        [("Alpha", 20250001, 0.001), ("Beta", 9007199254740993, 0.00025)],
     ),
     "text only, in another order than the schema": (
         "rooms: room, teacher, subject",
@@ -209,3 +231,10 @@ CASES = {
 @pytest.mark.parametrize(("spec", "text", "rows"), CASES.values(), ids=CASES)
 def test_reads_the_rows_under_a_header(spec, text, rows):
     assert read(spec, text) == rows
+
+
+@pytest.mark.parametrize(("footer", "is_doubtful"), [("", True), ("Postage is 4,50 a parcel.", False)])
+def test_a_cell_with_two_readings_is_doubtful_until_the_document_settles_it(footer, is_doubtful):
+    document = read_text(f"Item | Amount\nRope | 1.408\nTar | 2.100\n\n{footer}")
+    cell = best_table(document, list_schema("stock: item, amount float")).cells["stock", 0, "amount"]
+    assert (bool(cell.doubt), cell.value) == (is_doubtful, 1.408 if is_doubtful else 1408)

@@ -12,7 +12,7 @@ from fieldwright.engines.tables.columns import Column, Columns, multiplies
 from fieldwright.engines.tables.tokens import Sheet, Token, span_of
 from fieldwright.engines.tables.vocabulary import Summary
 from fieldwright.schemas import Field
-from fieldwright.values import find
+from fieldwright.values import find, parse
 from fieldwright.values.mention import Scalar
 
 _TRUTHS = {True: "yes y true ja oui si sim tak x", False: "no n false nein non nee nao nie"}
@@ -50,6 +50,8 @@ class Row:
     bare: bool = False
     """Whether its amount has neither cents nor a currency, and so may be any number."""
     bulleted: bool = False
+    ruled: bool = False
+    """Whether bars part its cells, so that an empty cell is plainly one of a row."""
     cued: bool = False
     """Whether its sentence uses the schema's words, or names someone in full."""
     summary: Summary | None = None
@@ -72,7 +74,7 @@ def read_entry(sheet: Sheet, column: Column, tokens: Sequence[Token], endings: s
     if not tokens:
         return None
     if column.holds == "number":
-        return _first_number(column, tokens)
+        return _first_number(column, tokens) or _number_like_a_code(sheet, column, tokens)
     if column.field.type == "boolean":
         return _truth(sheet, tokens)
     if column.field.choices:
@@ -91,7 +93,7 @@ def number_entry(column: Column, token: Token) -> Entry | None:
         return None
     value = int(token.value) if column.field.type == "integer" else float(token.value)
     end = token.end - (len(token.text) - len(token.text.rstrip(".,;:")))
-    return Entry(value, (Span(token.start, end),), token.left, token.right)
+    return Entry(value, (Span(token.start, end),), token.left, token.right, token.doubt)
 
 
 def text_entry(sheet: Sheet, tokens: Sequence[Token], endings: str = "") -> Entry | None:
@@ -150,6 +152,15 @@ def _first_number(column: Column, tokens: Sequence[Token]) -> Entry | None:
     if column.field.kind == "amount":
         numbers = [token for token in numbers if token.money] or numbers
     return number_entry(column, numbers[0]) if numbers else None
+
+
+def _number_like_a_code(sheet: Sheet, column: Column, tokens: Sequence[Token]) -> Entry | None:
+    """A whole cell such as 20250001, 62k or 1e-3. Under a count or an amount, it would be a stray article number."""
+    token, *others = tokens
+    if others or token.sort != "code" or column.field.kind == "amount" or column.means("quantity"):
+        return None
+    number = parse("integer" if column.field.type == "integer" else "number", token.text, sheet.conventions)
+    return number and Entry(number.value, (span_of(tokens),), token.left, token.right, number.doubt)
 
 
 def _truth(sheet: Sheet, tokens: Sequence[Token]) -> Entry | None:

@@ -109,7 +109,7 @@ def _read(
     cells = {column: shares[at] for column, at in places.items()}
     _split_opening(columns, cells, opens_with_counts)
     entries = {column: entry for column, cell in cells.items() if (entry := read_entry(sheet, column, cell))}
-    row = Row(index, entries, summary=summarises(sheet.tokens(index)))
+    row = Row(index, entries, summary=summarises(sheet.tokens(index)), ruled="|" in sheet.text(sheet.lines[index]))
     row.multiplies = row.has_product(columns)
     if columns.total and not row.multiplies and (columns.total in entries or len(entries) > 1):
         _mend_by_shape(sheet, columns, places, row)
@@ -166,7 +166,8 @@ def _is_anchored(columns: Columns, places: dict[Column, int], row: Row, shares: 
         return False
     if columns.money in places:
         amounts = [column for column in row.entries if column.field.kind == "amount" or column is columns.money]
-        return columns.money in row.entries or (len(row.entries) > 2 and bool(amounts))
+        is_counted = row.ruled and columns.count in row.entries and len(row.entries) > 1
+        return columns.money in row.entries or is_counted or (len(row.entries) > 2 and bool(amounts))
     if len(row.entries) < min(2, len(places)) or not _looks_filled(shares):
         return False
     return bool(shares[0]) or any(column.holds != "text" for column in row.entries)

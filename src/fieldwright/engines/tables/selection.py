@@ -67,7 +67,8 @@ def _sections(sheet: Sheet, columns: Columns, stretch: Stretch) -> list[Section]
     for row, following in zip_longest(stretch.rows, stretch.rows[1:]):
         section = sections[-1]
         follows_amount = bool(section.rows) and not section.rows[-1].bare
-        is_stray = row.bare and _figures(row) == 1 and follows_amount and (idle > 0 or bool(stretch.named))
+        is_lone = row.bare and _figures(row) == 1 and not row.ruled
+        is_stray = is_lone and follows_amount and (idle > 0 or bool(stretch.named))
         if row.anchored and not row.summary and _is_unnamed_total(columns, row, section):
             row.summary = "total"
         if not is_stray and _is_record(columns, row, following, section):
@@ -167,9 +168,12 @@ def _regular(columns: Columns, rows: list[Row], stretch: Stretch) -> list[Row]:
         is_header = not rows[0].bulleted and not is_typed[0] and len(rows) > 1 and all(is_typed[1:])
         return rows[is_header:]
     typical = _typical(rows)
+    # Sums close a table, so a ruled line above a full row is a row, whichever of its cells are empty.
+    last_full = max((row.line for row in rows if _figures(row) > 1), default=0)
+    full = {row for row in rows if _figures(row) > 1 or (row.ruled and row.line < last_full and len(row.entries) > 1)}
     if stretch.named and _figures(typical) > 1:
-        return [row for row in rows if _figures(row) > 1]
-    kept = [row for row in rows if _figures(row) > 1 or _is_charged(columns, row)]
+        return [row for row in rows if row in full]
+    kept = [row for row in rows if row in full or _is_charged(columns, row)]
     # Bare numbers ahead of the first amount are those of a table, an order or a till.
     return kept[next((at for at, row in enumerate(kept) if typical.bare or not row.bare), 0) :] or rows
 

@@ -47,6 +47,7 @@ class Token:
     """Written with cents or a currency."""
     unit: str = ""
     """Letters that are joined to a number, as in "250g", "2x" and "@1.50"."""
+    doubt: str | None = None
 
 
 class _Reading(NamedTuple):
@@ -54,6 +55,7 @@ class _Reading(NamedTuple):
     value: float = 0.0
     money: bool = False
     unit: str = ""
+    doubt: str | None = None
 
 
 class Sheet:
@@ -197,14 +199,15 @@ def _read(text: str, conventions: Conventions) -> _Reading:
     has_cents = _CENTS.search(digits) is not None
     prefix, suffix = before.strip(_SIGNS), after.partition("/")[0].strip(_SIGNS)
     if suffix == "%":
-        return _Reading("percent", value)
+        return _Reading("percent", value, doubt=number.doubt)
     if (_is_currency(prefix.lstrip("@")) and before[-1] != "-") or _is_currency(suffix):
-        return _Reading("number", value, True, "@" * ("@" in prefix or "/" in after))
+        return _Reading("number", value, True, "@" * ("@" in prefix or "/" in after), number.doubt)
     is_flag = has_cents and suffix.isupper() and len(suffix) <= 3
     if prefix in ("", "@", "x", "X", "×") and (not suffix or suffix == "×" or is_unit(suffix) or is_flag):
         is_code = digits.isdigit() and (len(digits) > 7 or (len(digits) > 2 and digits[0] == "0" and digits != "000"))
         unit = "" if is_flag else (prefix or suffix).lower()
-        return _Reading("code" if is_code and len(digits) != 3 else "number", value, has_cents or ",-" in after, unit)
+        sort: Sort = "code" if is_code and len(digits) != 3 else "number"
+        return _Reading(sort, value, has_cents or ",-" in after, unit, number.doubt)
     return _Reading("code")
 
 
