@@ -62,7 +62,7 @@ def test_warnings_go_to_standard_error():
         (["invoice.txt", "--schema", "invoce"], 2, "no schema named 'invoce'"),
         (["invoice.txt", "--schema", "nowhere:Bill"], 2, "Cannot import the schema"),
         (["invoice.txt", "--locale", "klingon"], 2, "klingon"),
-        (["invoice.txt", "--profile", "invoice.txt"], 1, "not a profile"),
+        (["invoice.txt", "--profile", "invoice.txt"], 2, "not a profile"),
         (["--text", " "], 1, "empty"),
     ],
 )

@@ -37,6 +37,8 @@ def test_paths_are_relative_to_the_file(tmp_path):
         ("[3]", "Item 1 .* not a JSON object"),
         ('{"input": "a", "schema": "invoice"}', "needs `expected`"),
         ('{"input": "a", "expected": {"total": NaN}}', "Write null"),
+        ('{"input": "a", "expected": {"total": 1' + "0" * 400 + "}}", "Infinity"),
+        ('{"file": "a\\u0000", "expected": {}}', "null character"),
         ('{"input": "a", "expected": {}}', "needs a `schema`"),
         ('{"input": "a", "file": "b", "expected": {}}', "either `input`"),
         ('{"input": "a", "expected": {}, "spans": {"a": 3}}', "malformed `spans`"),

@@ -68,9 +68,9 @@ def test_a_damaged_or_newer_profile_is_refused(learned):
         Profile.from_bytes(content.replace(b'"version":1', b'"version":2'))
 
 
-def test_labels_that_are_not_in_the_document_are_reported():
-    unfound = learn(cases(range(3)) + cases([3], lot=12345), reader=False).unfound
-    assert unfound == [("slip-3", "lot", 12345)]
+def test_labels_that_are_not_in_the_document_or_the_schema_are_reported():
+    unfound = learn(cases(range(3)) + cases([3], lot=12345, lott=7), reader=False).unfound
+    assert unfound == [("slip-3", "lot", 12345), ("slip-3", "lott", 7)]
 
 
 def test_noise_cannot_be_cross_validated_into_skill():

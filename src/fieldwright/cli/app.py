@@ -8,7 +8,7 @@ import typer
 
 from fieldwright.cli import batch, bench, convert, download, eval, extract, generate, grade, learn, schemas, serve
 from fieldwright.cli.terminal import tell
-from fieldwright.errors import FieldwrightError, SchemaError, UsageError
+from fieldwright.errors import FieldwrightError, ProfileError, SchemaError, UsageError
 from fieldwright.settings import load_env_file
 
 WORK_FAILED = 1
@@ -54,7 +54,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="fieldwright")
-    except (UsageError, SchemaError) as error:
+    except (UsageError, SchemaError, ProfileError) as error:
         _fail(str(error), BAD_USAGE)
     except FieldwrightError as error:
         _fail(str(error), WORK_FAILED)

@@ -54,7 +54,7 @@ def command(
     )
     learned.profile.save(output)
     for case, field, label in learned.unfound:
-        tell(f"Warning: case {case}: {field} is labelled {label!r}, which was not found in the document.")
+        tell(f"Warning: case {case}: {field} is labelled {label!r}, which was not found. Check the name and the value.")
     emit(f"Learned from {learned.cases} cases. Use it with --profile {one_line(output)}")
     emit(f"F1 before: {learned.f1_before:.3f}")
     emit(f"F1 after:  {learned.f1_after:.3f} (cross-validated)")

@@ -58,7 +58,7 @@ def source_of(record: Record, content: Mapping[str, Any]) -> str | Path:
         case str(text), None:
             return text
         case None | "", str(file):
-            return record.path.parent / file
+            return _beside(record, file)
     raise record.error("needs either `input` with the document's text or `file` with its path.")
 
 
@@ -69,7 +69,13 @@ def schema_of(record: Record, content: Mapping[str, Any], default: Any) -> Any:
         return default
     if not isinstance(schema, str | dict):
         raise record.error("needs a `schema`: a name, a path or a JSON Schema. Add one, or pass --schema.")
-    return record.path.parent / schema if isinstance(schema, str) and schema.lower().endswith(_SCHEMA_FILES) else schema
+    return _beside(record, schema) if isinstance(schema, str) and schema.lower().endswith(_SCHEMA_FILES) else schema
+
+
+def _beside(record: Record, path: str) -> Path:
+    if "\0" in path:
+        raise record.error("has a null character in a path. Remove it.")
+    return record.path.parent / path
 
 
 def _case(record: Record, default_schema: Any) -> Case:
@@ -78,7 +84,8 @@ def _case(record: Record, default_schema: Any) -> Case:
     if not isinstance(expected, dict):
         raise record.error("needs `expected`: an object with the right value of each labelled field.")
     try:
-        json.dumps(expected, allow_nan=False)
+        # Through floats, so that a whole number too large to compare counts as infinite.
+        json.dumps(json.loads(json.dumps(expected), parse_int=float), allow_nan=False)
     except ValueError:
         raise record.error("has NaN or Infinity as a label. Write null for a value that is absent.") from None
     if not isinstance(spans, dict) or not all(map(_is_span, spans.values())):

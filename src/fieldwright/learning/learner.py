@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class Unfound(NamedTuple):
-    """A label that could not be found in its document, and so taught nothing."""
+    """A label that is not in its document, or of no field of the schema, and so taught nothing."""
 
     case: str
     field: str
@@ -93,7 +93,7 @@ def learn(
         cases=len(lessons),
         f1_before=_f1(before),
         f1_after=_f1(trials),
-        unfound=[Unfound(lesson.case.id, *label) for lesson in lessons for label in lesson.exercise.unfound],
+        unfound=[Unfound(lesson.case.id, *label) for lesson in lessons for label in _untaught(lesson, target)],
         threshold=None if max_error is None else find_threshold(_scored(trials), max_error),
     )
 
@@ -124,6 +124,12 @@ def _prepare(course: Course, case: Case, offline: Offline, password: str | None,
             f"{lesson.survey.warnings[0].message} To learn without the reader, set FIELDWRIGHT_READER=off."
         )
     return lesson
+
+
+def _untaught(lesson: Lesson, schema: Schema) -> list[tuple[str, Any]]:
+    names = {field.name for field in schema.fields}
+    strays = [(name, label) for name, label in lesson.case.expected.items() if name not in names and label is not None]
+    return [*lesson.exercise.unfound, *strays]
 
 
 def _with_model(trials: list[Trial], calibration: Calibration, model: str | LLM) -> tuple[list[Trial], Calibration]:
