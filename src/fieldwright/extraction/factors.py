@@ -91,9 +91,14 @@ def involved(questions: Sequence[Question], rule: Check) -> tuple[int, ...]:
 
 
 def is_telling(rule: Check, values: dict[str, Any]) -> bool:
-    """An inequality, a sum with zero or a sum of one row holds too easily to count as evidence."""
-    operands = (values.get(path) for path in rule.paths)
-    return "==" in rule.text and all(len(value) > 1 if isinstance(value, list) else value != 0 for value in operands)
+    """An inequality, a sum with zero, a sum of one row or a figure printed twice holds too easily to be evidence."""
+    operands = [values[path] for path in rule.paths if path in values]
+    single = [value for value in operands if not isinstance(value, list)]
+    if "==" not in rule.text or 0 in single:
+        return False
+    if len(single) < len(operands):
+        return all(len(value) > 1 for value in operands if isinstance(value, list))
+    return len(set(single)) == len(single)
 
 
 def parties(questions: Sequence[Question], captions: Captions, document: Document) -> Iterator[Factor]:
