@@ -1,7 +1,8 @@
 import pytest
 
 from fieldwright.documents import read_text
-from tests.tables.reading import best_table, list_schema, read
+from fieldwright.schemas import load_schema
+from tests.tables.reading import best_table, list_schema, read, rows_of
 
 CASES = {
     "single spaces": (
@@ -35,6 +36,30 @@ CASES = {
         Tack | 2   | 3.00
         """,
         [("Rope", None, 4), ("Tar", 3, None), ("Wire", None, 1.2), ("Peg", 7, 0.1), ("Tack", 2, 3)],
+    ),
+    "a column of currencies": (
+        "payments: name, fee amount, amount amount, currency currency",
+        """
+        Name    Fee      Amount    Currency
+        Mira    $1.00    5.00      EUR
+        Karl    $1.00    7.00      GBP
+        """,
+        [("Mira", 1, 5, "EUR"), ("Karl", 1, 7, "GBP")],
+    ),
+    "currencies that stand with their amounts": (
+        "payments: name, amount amount, currency currency",
+        "Name | Amount\nMira | € 5.00\nKarl | 7.00 GBP\nInes | £2.00",
+        [("Mira", 5, "EUR"), ("Karl", 7, "GBP"), ("Ines", 2, "GBP")],
+    ),
+    "choices that differ by a sign or a point": (
+        "marks: name, grade A|A+|A-, credits 15|1.5",
+        "Name | Grade | Credits\nMira | A+ | 1.5\nKarl | A- | 15\nInes | A | 1,5",
+        [("Mira", "A+", "1.5"), ("Karl", "A-", "15"), ("Ines", "A", "1.5")],
+    ),
+    "bars, with a value that is no choice": (
+        "tasks: name, status open|done",
+        "Name | Status\nMira | open\nKarl | done\nInes | stalled",
+        [("Mira", "open"), ("Karl", "done"), ("Ines", None)],
     ),
     "numbers that look like codes": (
         "samples: name, serial int, dose float",
@@ -238,3 +263,9 @@ def test_a_cell_with_two_readings_is_doubtful_until_the_document_settles_it(foot
     document = read_text(f"Item | Amount\nRope | 1.408\nTar | 2.100\n\n{footer}")
     cell = best_table(document, list_schema("stock: item, amount float")).cells["stock", 0, "amount"]
     assert (bool(cell.doubt), cell.value) == (is_doubtful, 1.408 if is_doubtful else 1408)
+
+
+def test_an_amount_that_the_schema_wants_as_a_string_stays_as_written():
+    item = {"properties": {"item": {}, "fee": {"type": "string", "x-kind": "amount"}}}
+    schema = load_schema({"properties": {"stock": {"items": item}}})
+    assert rows_of(read_text("Item | Fee\nRope | 4.50\nTar | 2.00"), schema) == [("Rope", "4.50"), ("Tar", "2.00")]

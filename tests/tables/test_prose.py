@@ -107,3 +107,9 @@ def test_reads_records_that_are_written_out(spec, text, rows):
 )
 def test_a_document_without_rows_gives_none(text):
     assert read("invoice", text) == []
+
+
+def test_each_record_of_a_sentence_has_its_own_currency():
+    text = "Mira paid 50.00 EUR, Karl paid USD 70.00 and Ines paid 9.00 GBP."
+    rows = read("payments: name, amount amount, currency currency", text)
+    assert rows == [("Mira", 50, "EUR"), ("Karl", 70, "USD"), ("Ines", 9, "GBP")]

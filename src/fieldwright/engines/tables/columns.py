@@ -46,6 +46,10 @@ class Columns:
         return self.total or self.price
 
     @cached_property
+    def currency(self) -> Column | None:
+        return next((column for column in self.all if column.field.kind == "currency"), None)
+
+    @cached_property
     def name(self) -> frozenset[str]:
         """The terms by which the list is known."""
         return frozenset(name_terms(self.field.name) + terms(" ".join(self.field.labels))) - FUNCTION_TERMS

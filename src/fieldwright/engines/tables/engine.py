@@ -36,7 +36,7 @@ def propose(document: Document, field: Field, conventions: Conventions, checks: 
     columns = columns_of(field, tuple(checks))
     if not columns.all:
         return []
-    sheet = Sheet(document, conventions)
+    sheet = Sheet(document, conventions, has_currency_column=columns.currency is not None)
     judge = Judge(sheet, columns)
     options: list[_Option] = []
     for read in (_headed, _labelled, _shaped, _prose):

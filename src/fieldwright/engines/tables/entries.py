@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -20,6 +21,10 @@ _TICKS = {"✓": True, "✔": True, "☑": True, "☒": True, "✗": False, "✘
 _NEGATIONS = frozenset(terms("not never t nicht pas niet"))
 _ENDINGS = frozenset({"", "d", "ed", "e", "es", "ing", "ure", "ly"})
 _TRIMMED = " *•·:;,-–—=@"
+_WORD_BEFORE = re.compile(r"(?<!\S)[^\s\d,;]+ \Z")
+_WORD_AFTER = re.compile(r" [^\s\d]{1,8}(?!\S)")
+_DIGIT_OR_POINT = re.compile(r"\d|(?<=\d)[.,](?=\d\d?(?!\d))")
+_CLOSING_SIGNS = re.compile(r"(?<=\w)[+-]{1,3}(?=[.,;]?\Z)")
 
 
 @dataclass(slots=True)
@@ -113,10 +118,7 @@ def text_entry(sheet: Sheet, tokens: Sequence[Token], endings: str = "") -> Entr
 
 def find_typed(sheet: Sheet, column: Column, tokens: Sequence[Token]) -> Entry | None:
     """The first and longest value of the column's kind, such as a date or an e-mail address."""
-    start, end = span_of(tokens)
-    if column.field.kind == "currency":
-        line = sheet.lines[sheet.document.line_at(start)]
-        start, end = line.start, line.end
+    start, end = _with_currencies(sheet, tokens) if column.field.kind == "currency" else span_of(tokens)
     mentions = find(column.field.kind, sheet.document.text[start:end], sheet.conventions)
     if not mentions:
         return None
@@ -145,6 +147,14 @@ def find_choice(column: Column, tokens: Sequence[Token]) -> Entry | None:
     return None
 
 
+def _with_currencies(sheet: Sheet, tokens: Sequence[Token]) -> Span:
+    """The tokens, with the words that may have been folded into an amount at either end."""
+    text, (start, end) = sheet.document.text, span_of(tokens)
+    before = _WORD_BEFORE.search(text, max(start - 5, 0), start) if tokens[0].money else None
+    after = _WORD_AFTER.match(text, end) if tokens[-1].money else None
+    return Span(before.start() if before else start, after.end() if after else end)
+
+
 def _first_number(column: Column, tokens: Sequence[Token]) -> Entry | None:
     is_rate = column.means("tax") or column.means("discount") or not column.concepts
     sorts = ("number", "percent") if is_rate else ("number",)
@@ -170,9 +180,9 @@ def _truth(sheet: Sheet, tokens: Sequence[Token]) -> Entry | None:
 
 
 def _choice_terms(text: str) -> Terms:
-    """Terms that keep their digits, since choices such as `sev1` and `sev2` differ by nothing else."""
-    digits = "".join(filter(str.isdigit, text))
-    return tuple(digits if term.isdigit() else term for term in name_terms(text))
+    """Terms that keep their digits and signs, since choices such as `sev1` and `sev2`, or `A` and `A+`, need them."""
+    digits = "".join(_DIGIT_OR_POINT.findall(text)).replace(",", ".")
+    return (*(digits if term.isdigit() else term for term in name_terms(text)), *_CLOSING_SIGNS.findall(text))
 
 
 @lru_cache(maxsize=256)

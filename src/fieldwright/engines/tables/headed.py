@@ -108,6 +108,8 @@ def _read(
 ) -> Row:
     cells = {column: shares[at] for column, at in places.items()}
     _split_opening(columns, cells, opens_with_counts)
+    if columns.currency and columns.money in cells:
+        cells.setdefault(columns.currency, cells[columns.money])
     entries = {column: entry for column, cell in cells.items() if (entry := read_entry(sheet, column, cell))}
     row = Row(index, entries, summary=summarises(sheet.tokens(index)), ruled="|" in sheet.text(sheet.lines[index]))
     row.multiplies = row.has_product(columns)
@@ -168,7 +170,7 @@ def _is_anchored(columns: Columns, places: dict[Column, int], row: Row, shares: 
         amounts = [column for column in row.entries if column.field.kind == "amount" or column is columns.money]
         is_counted = row.ruled and columns.count in row.entries and len(row.entries) > 1
         return columns.money in row.entries or is_counted or (len(row.entries) > 2 and bool(amounts))
-    if len(row.entries) < min(2, len(places)) or not _looks_filled(shares):
+    if len(row.entries) < min(2 - row.ruled, len(places)) or not _looks_filled(shares):
         return False
     return bool(shares[0]) or any(column.holds != "text" for column in row.entries)
 

@@ -59,9 +59,13 @@ class _Reading(NamedTuple):
 
 
 class Sheet:
-    """A document's lines as tokens, which are made when first asked for."""
+    """A document's lines as tokens, which are made when first asked for.
 
-    def __init__(self, document: Document, conventions: Conventions) -> None:
+    A currency is folded into the number beside it, unless it has a cell to itself and a column is to be read from it.
+    """
+
+    def __init__(self, document: Document, conventions: Conventions, *, has_currency_column: bool) -> None:
+        self._has_currency_column = has_currency_column
         self.document = document
         self.conventions = conventions
         self.lines = document.lines
@@ -93,6 +97,9 @@ class Sheet:
 
     def _read_line(self, line: Line) -> list[Token]:
         tokens = [token for at, cell in enumerate(line.cells) for word in cell.words for token in self._split(word, at)]
+        for token in tokens if self._has_currency_column else ():
+            if token.sort == "currency" and len(line.cells[token.cell].words) == 1:
+                token.sort = "word"
         if any(token.sort == "number" for token in tokens):
             tokens = _attach_signs(self._join_thousands(self._join_dates(line, tokens)))
         return tokens
