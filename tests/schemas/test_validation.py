@@ -74,3 +74,13 @@ def test_an_iso_duration_is_reported_as_beyond_extraction():
 
     [note] = load_schema(Lease).notes
     assert (note.path, note.code, "x-kind" in note.message) == ("term", "unsupported_keyword", True)
+
+
+def test_choices_of_several_types_fit_the_built_class():
+    assert load_schema({"properties": {"size": {"enum": ["small", 3]}}}).instance({"size": 3}).size == 3
+
+
+@pytest.mark.parametrize("name", ["2024", "01"])
+def test_a_property_named_by_a_number_is_no_list_index(name):
+    schema = load_schema({"properties": {"rows": {"items": {"properties": {name: {"maximum": 1}}}}}})
+    assert [problem.path for problem in schema.validate({"rows": [{name: 2}]})] == [f"rows[0].{name}"]

@@ -10,7 +10,7 @@ from fieldwright.errors import Problem, SchemaError
 from fieldwright.limits import Limits
 from fieldwright.schemas.checks import Check, parse_check
 from fieldwright.schemas.field import Field, FieldType, write_path
-from fieldwright.schemas.kinds import declared_kind, guess_kind, name_words
+from fieldwright.schemas.kinds import NUMERIC_KINDS, declared_kind, guess_kind, name_words
 from fieldwright.schemas.merging import Merged, Merger
 
 MAX_RECURSION = 2
@@ -134,7 +134,8 @@ def _describe(merged: Merged, keys: FieldKeys, parent: Field | None) -> Field:
         keys=keys,
         type=field_type,
         kind=kind or guess_kind(name, description, field_type),
-        kind_declared=kind is not None,
+        # A number that is wanted as a string stays as it is written.
+        kind_declared=kind is not None and not (field_type == "string" and kind in NUMERIC_KINDS),
         description=description,
         labels=labels,
         choices=tuple(dict.fromkeys(c for c in json.get("enum", ()) if isinstance(c, str | int | float))),

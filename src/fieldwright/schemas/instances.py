@@ -45,6 +45,8 @@ def _annotation(field: Field) -> Any:
         return list[_annotation(field.item)]  # type: ignore[misc]
     if field.type == "object":
         return build_model(field.name, field) | None
+    if len({type(choice) for choice in field.choices}) > 1:
+        return Any
     if field.type == "string" and field.kind_declared and field.kind in _TEMPORAL:
         return _TEMPORAL[field.kind] | None
     return _TYPES[field.type] | None

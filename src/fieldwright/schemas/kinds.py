@@ -20,7 +20,7 @@ _FORMATS: dict[str, Kind] = {
     "url": "url",
     "uuid": "identifier",
 }
-_NUMERIC_KINDS = ("number", "integer", "amount")
+NUMERIC_KINDS = ("number", "integer", "amount")
 _NOUNS: dict[Kind, str] = {
     "email": "email mail",
     "phone": "phone telephone tel mobile fax cellphone",
@@ -60,7 +60,7 @@ def declared_kind(json: Mapping[str, Any], field_type: FieldType, path: str) -> 
         return _FORMATS.get(str(json.get("format"))) if field_type == "string" else None
     if kind not in get_args(Kind):
         raise SchemaError(f"Field {path!r} has unknown x-kind {kind!r}. Use one of: {', '.join(get_args(Kind))}.")
-    if field_type in ("number", "integer") and kind not in _NUMERIC_KINDS:
+    if field_type in ("number", "integer") and kind not in NUMERIC_KINDS:
         raise SchemaError(f"Field {path!r} is a number, but x-kind {kind!r} is text. Make its type string.")
     return cast(Kind, kind)
 

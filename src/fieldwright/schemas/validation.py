@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import datetime, time
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -34,7 +35,7 @@ class Validator:
 
     def problems(self, data: Any) -> list[Problem]:
         """Where the data breaks the schema."""
-        return [_problem(cause) for error in self._compiled.iter_errors(data) for cause in _causes(error)]
+        return [_problem(cause, data) for error in self._compiled.iter_errors(data) for cause in _causes(error)]
 
     @cached_property
     def _compiled(self) -> jsonschema_rs.Validator:
@@ -101,11 +102,22 @@ def _causes(error: Any) -> Iterator[Any]:
         yield error
 
 
-def _problem(error: Any) -> Problem:
+def _keys(error: Any, data: Any) -> list[str | int]:
+    """The place of the fault. The validator gives a property named "2024" as a number, like a list's index."""
+    keys: list[str | int] = []
+    for step in error.instance_path:
+        names = data if isinstance(step, int) and isinstance(data, dict) else ()
+        keys.append(next((name for name in names if re.fullmatch(rf"0*{step}", name)), step))
+        with suppress(LookupError, TypeError):  # It also leaves out a name that is empty.
+            data = data[keys[-1]]
+    return keys
+
+
+def _problem(error: Any, data: Any) -> Problem:
     if error.kind.name == "required":
-        path = write_path([*error.instance_path, error.kind.property])
+        path = write_path([*_keys(error, data), error.kind.property])
         return Problem(path, "missing_required", f"{path} is required, but no value was found.")
     message = error.message if len(error.message) <= _MAX_MESSAGE else f"The value breaks `{error.kind.name}`"
     if hasattr(error.kind, "error") and error.schema_path[-1:] == ["pattern"]:
         message = "The schema's pattern takes too long to match this value. Simplify the pattern"
-    return Problem(write_path(error.instance_path) or None, "invalid_value", f"{message}.")
+    return Problem(write_path(_keys(error, data)) or None, "invalid_value", f"{message}.")
