@@ -89,6 +89,17 @@ def test_totals_that_do_not_add_up_are_kept_and_reported():
     assert wrong.fields["total_amount"].confidence < right.fields["total_amount"].confidence
 
 
+def test_a_failed_check_is_not_dodged_by_dropping_a_value():
+    result = extract("Clearview Windows\nInvoice 3318\nSubtotal 120.00\nVAT 24.00\nTotal 154.00", "invoice")
+    assert result.data["tax_amount"] == 24
+    assert [error.code for error in result.validation_errors] == ["check_failed"]
+
+
+def test_choices_that_differ_only_by_digits_are_told_apart():
+    schema = {"type": "object", "properties": {"level": {"enum": [1, 2, 3]}}}
+    assert offline(schema).extract("Age: 36\nLevel: 2").data == {"level": 2}
+
+
 def test_nothing_is_made_up_for_a_required_field():
     dates = {name: {"type": "string", "format": "date"} for name in ("order_date", "delivery_date")}
     result = offline({"type": "object", "properties": dates, "required": [*dates]}).extract("Order date: 2 May 2025")

@@ -41,6 +41,8 @@ class Bill:
     discount: float
     shipping: float
     taxes: list[Tax]
+    slip: float = 0
+    """By how much the printed total is wrong, so that rankers do not trust arithmetic over plain captions."""
 
     @property
     def line_sum(self) -> float:
@@ -56,7 +58,7 @@ class Bill:
 
     @property
     def gross(self) -> float:
-        return round(self.net + self.tax, 2)
+        return round(self.net + self.tax + self.slip, 2)
 
 
 def make_bill(writer: Writer, trade: str, *, inclusive: bool, taxed: bool = True, sign: int = 1) -> Bill:
@@ -73,7 +75,13 @@ def make_bill(writer: Writer, trade: str, *, inclusive: bool, taxed: bool = True
     discount = round(sums[first] * writer.rng.choice([0.02, 0.05, 0.1, 0.15]), 2) if writer.chance(0.1) else 0
     shipping = sign * _price(writer, 3, 60) if trade == "goods" and writer.chance(0.3) else 0
     sums[first] += shipping - discount
-    return Bill(lines, inclusive, discount, shipping, [_tax(rate, value, inclusive) for rate, value in sums.items()])
+    taxes = [_tax(rate, value, inclusive) for rate, value in sums.items()]
+    return Bill(lines, inclusive, discount, shipping, taxes, slip(writer) if taxed and not inclusive else 0)
+
+
+def slip(writer: Writer) -> float:
+    """Now and then, an error in a total."""
+    return writer.rng.choice([0.3, 1, 9, 10, 30, 100]) if writer.chance(0.08) else 0
 
 
 def _tax(rate: float, value: float, inclusive: bool) -> Tax:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from training.generator.bill import Line, make_bill
+from training.generator.bill import Line, make_bill, slip
 from training.generator.writer import Fact, Writer
 
 
@@ -19,7 +19,8 @@ def _set_amounts(writer: Writer, net: float, rate: float) -> None:
     style = writer.style
     tax = round(net * rate / 100, 2)
     terse, marked = writer.chance(0.6), writer.chance(0.93)
-    for name, value in (("subtotal", net), ("tax_amount", tax), ("total_amount", round(net + tax, 2))):
+    total = round(net + tax + slip(writer), 2)
+    for name, value in (("subtotal", net), ("tax_amount", tax), ("total_amount", total)):
         decimals = 0 if terse and value == int(value) else 2
         text = style.money(value, decimals) if marked else style.number(value, decimals)
         writer.facts[name] = Fact(text, value, style.currency if marked else None)

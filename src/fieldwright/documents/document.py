@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import unicodedata
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
 from fieldwright.errors import Problem
 
@@ -113,14 +114,7 @@ class Document:
     def words(self, span: Span) -> list[Word]:
         """The words that the span touches."""
         lines = self.lines[self.line_at(span.start) : self.line_at(span.end - 1) + 1]
-        return [
-            word
-            for line in lines
-            for cell in line.cells
-            if cell.start < span.end and span.start < cell.end
-            for word in cell.words
-            if word.start < span.end and span.start < word.end
-        ]
+        return [word for line in lines for cell in _touching(line.cells, span) for word in _touching(cell.words, span)]
 
     def cite(self, span: Span) -> Evidence:
         """The span as users see it. Its box covers the part that lies on its first page."""
@@ -143,3 +137,11 @@ class Document:
         while end < following and unicodedata.combining(self.source_text[end]):
             end += 1
         return Span(start, end)
+
+
+_Part = TypeVar("_Part", Cell, Word)
+
+
+def _touching(parts: tuple[_Part, ...], span: Span) -> tuple[_Part, ...]:
+    first = bisect_right(parts, span.start, key=attrgetter("end"))
+    return parts[first : bisect_left(parts, span.end, key=attrgetter("start"))]

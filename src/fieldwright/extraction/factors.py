@@ -20,9 +20,8 @@ from fieldwright.extraction.ranker import value_key
 from fieldwright.schemas import Check
 
 _SAME_SPAN, _OVERLAP = 0.03, 0.3
-_EQUATION_HOLDS, _CHECK_FAILS = 6.0, 0.25
-_TABLE_DISAGREES = 0.8
-"""Rows are read less surely than totals, so a failed sum says little against the total."""
+_EQUATION_HOLDS, _EQUATION_FAILS, _INEQUALITY_FAILS = 10.0, 0.8, 0.3
+"""A failed sum counts for little, or a plainly captioned value would turn to null and the failure stay hidden."""
 _SAME_PARTY = 0.1
 _NEARNESS = {
     ("address", True): (1.3, 0.25),
@@ -64,7 +63,7 @@ def checks(questions: Sequence[Question], rules: Sequence[Check]) -> Iterator[Fa
         sizes = [len(questions[variable].options) + 1 for variable in variables]
         if len(variables) < 2 or math.prod(sizes) > _MOST_COMBINATIONS:
             continue
-        failing = _TABLE_DISAGREES if any(questions[at].field.type == "array" for at in variables) else _CHECK_FAILS
+        failing = _EQUATION_FAILS if "==" in rule.text else _INEQUALITY_FAILS
         table = _neutral(questions, variables)
         chances = reduce(np.multiply.outer, (questions[variable].prior for variable in variables))
         for picks in map(tuple, np.argwhere(chances > _TOO_UNLIKELY * chances.max())):

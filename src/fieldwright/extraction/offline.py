@@ -36,7 +36,7 @@ class Offline:
     def __init__(self, schema: Schema, locale: str | None, reader: bool | str | Path) -> None:
         self.schema, self._locale, self._reader = schema, locale, reader
         self._captions = Captions(contested(schema))
-        lists = [each for each in schema.root.walk() if each.item and each.item.type in ("object", "array")]
+        lists = [each for each in schema.root.walk() if each.item and each.keys[-1] and not _is_plain(each.item)]
         self._tables = [each for each in lists if each.item and each.item.children and None not in each.keys]
         self.gaps = [
             Problem(each.path, "needs_model", f"{each.path} nests lists too deeply to be filled offline. Use --model.")
@@ -75,3 +75,9 @@ class Offline:
         else:
             consult(reader, layout, survey.contests)
             survey.read = True
+
+
+def _is_plain(item: Field) -> bool:
+    """Whether a list of these is one of single values, or inside a row one of strings."""
+    in_row = None in item.keys[:-1]
+    return item.type == "string" and not item.choices if in_row else item.type not in ("object", "array")

@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from heapq import nlargest
 from typing import NamedTuple
 
 from fieldwright.engines.layout.phrases import phrases
 from fieldwright.engines.layout.terms import Terms, name_terms, terms, weight
 from fieldwright.schemas import Field
 
+_MOST_FIELDS = 16
 _STEM = 5
 _SHORTEST_PART = 4
 _SHORTEST_MISPRINT = 6
@@ -104,7 +106,7 @@ class Captions:
             positions = [seen[term][1] for term in phrase if term in seen]
             overlap = min(about.get(field, 0.0), 2.0)
             matches[field] = Match(score, recall, precision, min(positions), max(positions), overlap)
-        return matches
+        return dict(nlargest(_MOST_FIELDS, matches.items(), key=lambda item: (item[1].score, item[1].about)))
 
 
 def _lookalike_keys(term: str) -> Iterator[str]:

@@ -1,12 +1,14 @@
 """Candidates for fields whose values are listed in the schema: enums and booleans."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from fieldwright.documents import Document, Span
 from fieldwright.engines.candidate import Candidate
 from fieldwright.engines.layout.context import Contexts
-from fieldwright.engines.layout.terms import FUNCTION_TERMS, Terms, name_terms, terms, weight
+from fieldwright.engines.layout.terms import FUNCTION_TERMS, TermIndex, Terms, name_terms, terms, weight
 from fieldwright.schemas import Field
 from fieldwright.values.mention import Scalar
 
@@ -17,6 +19,7 @@ _NEGATIONS = frozenset(
 _MOST_MENTIONS = 3
 _MOST_WORDS = 300
 _STEM = 4
+_DIGITS = re.compile(r"\d+")
 
 
 def propose(field: Field, document: Document, contexts: Contexts) -> Iterator[Candidate]:
@@ -31,8 +34,7 @@ def propose(field: Field, document: Document, contexts: Contexts) -> Iterator[Ca
         signals["choice:overlap"] = max((_overlap(wording, stems) for wording in wordings), default=0.0)
         bag = {f"{choice}|{term}": len(words) ** -0.3 for term in words}
         yield Candidate(choice, (), "layout", {**signals, "choice:judged": 1.0}, bag)
-        for first, last, exact in list(_mentions(wordings, found))[:_MOST_MENTIONS]:
-            span = Span(contexts.index.starts[first], _term_end(document.text, contexts.index.starts[last]))
+        for span, first, exact in islice(_places(field, choice, document.text, contexts.index), _MOST_MENTIONS):
             context = contexts.of((span,))
             written = {"choice:written" if exact else "choice:inflected": 1.0}
             if _NEGATIONS.intersection(found[max(first - 3, 0) : first]):
@@ -52,6 +54,15 @@ def _overlap(wording: Terms, stems: set[str]) -> float:
     return sum(weight(term) for term in wording if term[:_STEM] in stems) / sum(map(weight, wording))
 
 
+def _places(field: Field, choice: Scalar, text: str, index: TermIndex) -> Iterator[tuple[Span, int, bool]]:
+    """Where the choice is written. All numbers share one term, so their digits are compared here."""
+    digits = [_DIGITS.findall(each) for each in ("", str(choice), *field.choice_labels.get(str(choice), ()))]
+    for first, last, exact in _mentions(_wordings(field, choice), index.terms):
+        span = Span(index.starts[first], index.end_of(last))
+        if _DIGITS.findall(text, *span) in digits:
+            yield span, first, exact
+
+
 def _mentions(wordings: list[Terms], found: Terms) -> Iterator[tuple[int, int, bool]]:
     for wording in wordings:
         for first, term in enumerate(found):
@@ -59,13 +70,6 @@ def _mentions(wordings: list[Terms], found: Terms) -> Iterator[tuple[int, int, b
                 stretch = found[first : first + len(wording)]
                 if stretch == wording or (len(wording) == 1 and _STEM <= len(wording[0]) >= len(term) - 3):
                     yield first, first + len(wording) - 1, stretch == wording
-
-
-def _term_end(text: str, start: int) -> int:
-    end = start + 1
-    while end < len(text) and text[end].isalnum():
-        end += 1
-    return end
 
 
 def _topic(field: Field, found: Terms) -> dict[str, float]:

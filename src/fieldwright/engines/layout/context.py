@@ -19,6 +19,8 @@ _HEADING_REACH = 9
 _STOP = re.compile(r"[a-z\d)]{2}[.!?;]\s+(?=[A-Z][a-z ])|\n\s*\n")
 _CURRENCY_TERMS = frozenset({"$", "€", "£", "¥", "rm", "eur", "usd", "gbp", "chf", "pln", "zl", "rs"})
 _GOOD_CAPTION = 0.4
+_NEAR = 90
+"""The widest gap, in points, between a caption and its value."""
 
 
 @dataclass(slots=True)
@@ -86,11 +88,14 @@ class Contexts:
         return context
 
     def _is_answered(self, node: Node) -> bool:
-        row = self._grid.rows[node.line]
-        beside = row[node.column + 1] if node.column + 1 < len(row) else None
-        return ": " in node.text or bool(
-            beside and node.text.endswith(":") and not beside.text.endswith(":") and beside.is_figure
-        )
+        if ": " in node.text:
+            return True
+        beside = next(iter(self._grid.rows[node.line][node.column + 1 : node.column + 2]), None)
+        if beside is None or ":" in beside.text or node.is_figure:
+            return False
+        if node.text.endswith(":") and (beside.is_figure or (node.down and node.down.text.endswith(":"))):
+            return True
+        return beside.cell.left - node.cell.right < _NEAR and any(map(str.isdigit, beside.text)) and node.depth > 0
 
     def _heading(self, node: Node) -> _Heading | None:
         """The nearest caption of a party over the cell's block, or to the left of one of the cells above."""
@@ -218,7 +223,7 @@ def _relate(captions: Captions, relation: str, text: Terms) -> Context:
 
 def _introduces(caption: Node, node: Node) -> bool:
     """Whether a caption to the left leads into this cell, and does not head a block of its own."""
-    return caption.next_in_block is None or (caption.text.endswith(":") and node.cell.left - caption.cell.right < 90)
+    return caption.next_in_block is None or (caption.text.endswith(":") and node.cell.left - caption.cell.right < _NEAR)
 
 
 def _mark(character: str) -> str:

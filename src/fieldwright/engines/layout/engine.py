@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
+from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
 from fieldwright.documents import Document, Span
 from fieldwright.engines.candidate import Candidate, Contest
-from fieldwright.engines.layout import choices
+from fieldwright.engines.layout import choices, prose
 from fieldwright.engines.layout.captions import Captions
 from fieldwright.engines.layout.context import Context, Contexts
 from fieldwright.engines.layout.grid import Grid
@@ -22,6 +23,7 @@ from fieldwright.schemas import Field, Schema
 from fieldwright.values import Conventions, Kind, parse
 
 _ORDERED_KINDS = frozenset({"amount", "number", "integer", "date", "time", "datetime"})
+_MOST_PAIRS, _FEWEST_KEPT = 40_000, 60
 _MOST_REPEATS = 6
 _MOST_EXAMPLES = 30
 _CAPTION_SCORES = ("left:score", "above:score", "heading:score")
@@ -68,7 +70,7 @@ class Layout:
         if field.choices or field.type == "boolean":
             candidates = list(choices.propose(field, self.document, self._contexts))
         else:
-            candidates = [self._candidate(field, entry) for entry in self._search(field)]
+            candidates = [self._candidate(field, entry) for entry in self._shortlist(field)]
             self._compare_with_examples(field, candidates)
             _mark_turns(candidates)
         names = [
@@ -98,6 +100,16 @@ class Layout:
             if held := sum(span.end - span.start + 1 for span in written if start <= span.start and span.end <= end):
                 share = min(held / (end - start + 1), 1.0)
                 candidate.signals |= {"example:share": share, "example:is" if share == 1 else "example:holds": 1.0}
+
+    def _shortlist(self, field: Field) -> list[_Entry]:
+        """All that was found, unless the schema is so wide that each field can afford only its best-captioned."""
+        entries = self._search(field)
+        most = max(_MOST_PAIRS // len(self.schema.leaves), _FEWEST_KEPT)
+        if len(entries) <= most or field.keys[-1] is None:
+            return entries
+        kind = f"trait:is_{field.kind}"
+        claims = [sum(context.by_field.get(field, {}).values()) + (kind in context.shared) for _, context in entries]
+        return [entries[at] for at in sorted(nlargest(most, range(len(entries)), key=claims.__getitem__))]
 
     def _search(self, field: Field) -> list[_Entry]:
         kind, passages = _pool_kind(field), tuple(self.passages.of(field))
@@ -133,6 +145,8 @@ class Layout:
             signals["fits_kind"] = 1.0
         if ("opens_range" in place or "closes_range" in place) and (side := _side(field)):
             signals["range_agrees" if side in place else "range_disagrees"] = 1.0
+        if part := prose.name_part(field):
+            signals["name_part_agrees" if prose.is_name_part(part, place) else "name_part_disagrees"] = 1.0
         return Candidate(found.value, found.spans, "layout", signals, place, found.doubt)
 
 

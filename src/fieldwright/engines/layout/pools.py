@@ -70,7 +70,8 @@ class Pools:
         match kind:
             case "text":
                 typed = [self._as_written(written, passage) for written in _WRITTEN_KINDS]
-                return _merged([self._pieces(passage), self._phrases(passage), self._wrapped(passage), *typed])
+                loose = [self._pieces(passage), self._phrases(passage), self._wrapped(passage)]
+                return [found for found in _merged([*loose, *typed]) if not self._is_caption(found)]
             case "name":
                 return self._names(passage)
             case "address":
@@ -130,8 +131,13 @@ class Pools:
             loose += self._phrases(passage)
         plausible = (found for found in loose if _could_name(str(found.value)))
         names = _merged([self._typed("name", passage), plausible])
-        uncaptioned = (name for name in names if not _CAPTION_END.match(self._text, name.spans[-1].end))
+        uncaptioned = (name for name in names if not self._is_caption(name))
         return [name if "found" in name.traits else self._with_name_traits(name) for name in uncaptioned]
+
+    def _is_caption(self, found: Found) -> bool:
+        """Whether these words are a whole cell that ends in a colon."""
+        start, end = found.spans[-1]
+        return bool(_CAPTION_END.match(self._text, end)) and self._grid.at(start).cell.start == start
 
     def _with_name_traits(self, found: Found) -> Found:
         return found._replace(traits=(*found.traits, *self.name_traits(str(found.value))))

@@ -1,16 +1,22 @@
 """Phrases of running text that could be a value."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import pairwise, takewhile
 
-from fieldwright.engines.layout.terms import FUNCTION_TERMS, terms
+from fieldwright.engines.layout.terms import FUNCTION_TERMS, name_terms, terms
+from fieldwright.schemas import Field
 
 _WORD = re.compile(r"[\w$€£#@+](?:[\w'’./&@+#-]*[\w+#%])?")
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{1,120})"|“([^”\n]{1,120})”|'([^'\n]{1,120})'(?!\w)|`([^`\n]{1,120})`)""")
 _SENTENCE = re.compile(r"\S.{3,}?(?:[.!?](?=\s[A-Z]|$)|$)")
 _LINK = re.compile(r" (?:of|in|per|a|at)(?: the| this)? ")
 _LONGEST_PHRASE = 4
+_NAME_PARTS = {
+    "chunk_head": re.compile(r"(?:first|given|fore)name$"),
+    "chunk_tail": re.compile(r"(?:last|family|sur)name$"),
+}
 
 Run = list[re.Match[str]]
 
@@ -60,3 +66,16 @@ def _runs(text: str, start: int, end: int) -> Iterator[Run]:
             run.append(word)
     if run:
         yield run
+
+
+@lru_cache(maxsize=4096)
+def name_part(field: Field) -> str | None:
+    """The end of a person's full name that the field asks for, if it asks for one."""
+    name = "".join(name_terms(field.name))
+    return next((part for part, wording in _NAME_PARTS.items() if wording.search(name)), None)
+
+
+def is_name_part(part: str, place: Mapping[str, float]) -> bool:
+    """Whether a candidate is one capitalised word, standing alone or at that end of a phrase."""
+    other_end = any(f"trait:{other}" in place for other in _NAME_PARTS if other != part)
+    return "words=1" in place and "case=lower" not in place and not other_end

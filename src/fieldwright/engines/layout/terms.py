@@ -88,8 +88,10 @@ class TermIndex:
             opening[phrase[0]].append(phrase)
         for at, term in enumerate(self.terms):
             for phrase in opening.get(term, ()):
-                last = self.terms[at : at + len(phrase)] == phrase and _TOKEN.match(
-                    self._text, self.starts[at + len(phrase) - 1]
-                )
-                if last:
-                    yield self.starts[at], last.end()
+                if self.terms[at : at + len(phrase)] == phrase:
+                    yield self.starts[at], self.end_of(at + len(phrase) - 1)
+
+    def end_of(self, index: int) -> int:
+        """Where the word of this term ends in the text."""
+        word = _TOKEN.match(self._text, self.starts[index])
+        return word.end() if word else self.starts[index]
