@@ -1,6 +1,5 @@
-"""How `batch` scales with workers and with documents: `python -m benchmarks.batch ../shared [--documents N]`."""
+"""Runs the `batch` command, watching its time and memory."""
 
-import argparse
 import json
 import subprocess
 import sys
@@ -24,7 +23,6 @@ class Run:
     documents: int
     workers: int
     seconds: float
-    cpu_seconds: float
     parent_megabytes: float
     worker_megabytes: float
 
@@ -42,23 +40,12 @@ def run_batch(pdfs: Sequence[Path], documents: int, workers: int) -> Run:
         jobs, output = Path(folder, "jobs.jsonl"), Path(folder, "out.jsonl")
         jobs.write_text("".join(json.dumps({"file": str(pdf)}) + "\n" for pdf in islice(cycle(pdfs), documents)))
         command = [sys.executable, "-m", "fieldwright", "batch", jobs, "-o", output, "--workers", str(workers)]
-        started, cpu_before = time.perf_counter(), _cpu_of_children()
+        started = time.perf_counter()
         with subprocess.Popen(command) as process:
             parent, worker = _peak_megabytes(process)
         if process.returncode:
             raise SystemExit("The batch failed, so its time means nothing.")
-        return Run(documents, workers, time.perf_counter() - started, _cpu_of_children() - cpu_before, parent, worker)
-
-
-def measure(shared: Path, documents: int = 1_000) -> tuple[Run, Run, Run]:
-    """A batch with one worker, the same with two, and ten times as much with two. It needs two idle cores."""
-    pdfs = text_pdfs(shared)
-    return run_batch(pdfs, documents, 1), run_batch(pdfs, documents, 2), run_batch(pdfs, 10 * documents, 2)
-
-
-def _cpu_of_children() -> float:
-    times = psutil.Process().cpu_times()
-    return times.children_user + times.children_system
+        return Run(documents, workers, time.perf_counter() - started, parent, worker)
 
 
 def _peak_megabytes(process: subprocess.Popen[bytes]) -> tuple[float, float]:
@@ -71,22 +58,3 @@ def _peak_megabytes(process: subprocess.Popen[bytes]) -> tuple[float, float]:
         with suppress(subprocess.TimeoutExpired):
             process.wait(SAMPLE_SECONDS)
     return parent / 1e6, worker / 1e6
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path)
-    parser.add_argument("--documents", type=int, default=1_000, help="the size of the smaller batches")
-    arguments = parser.parse_args()
-    one, two, large = measure(arguments.shared, arguments.documents)
-    print(
-        "| Documents | Workers | Seconds | CPU seconds | Parent, MB | Largest worker, MB |\n|---|---|---|---|---|---|"
-    )
-    for run in (one, two, large):
-        figures = run.seconds, run.cpu_seconds, run.parent_megabytes, run.worker_megabytes
-        print(f"| {run.documents:,} | {run.workers} | {' | '.join(f'{figure:.1f}' for figure in figures)} |")
-    print(f"\nTwo workers are {one.seconds / two.seconds:.2f} times as fast as one.")
-
-
-if __name__ == "__main__":
-    main()

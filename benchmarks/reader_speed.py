@@ -1,6 +1,5 @@
-"""Whole extraction beside one question per field on the whole text: `python -m benchmarks.reader_speed ../shared`."""
+"""Times extraction of unseen schemas against asking each reader model once per field, on the whole text."""
 
-import argparse
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -51,7 +50,7 @@ def _seconds(work: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - start
 
 
-def measure(shared: Path, documents: int = 55) -> dict[str, Timing]:
+def measure(shared: Path, documents: int = 30) -> dict[str, Timing]:
     """Time an even sample of each dev split, warm. The contenders take turns, so that they meet the same load."""
     flan_t5, timings = _flan_t5(), {}
     for name in SETS:
@@ -67,17 +66,3 @@ def measure(shared: Path, documents: int = 55) -> dict[str, Timing]:
             rows.append((_seconds(extractor.extract, case.source), *baselines))
         timings[name] = Timing(*(sum(column) / documents for column in zip(*rows[1:], strict=True)))
     return timings
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds data/")
-    parser.add_argument("--documents", type=int, default=55, help="how many of each set")
-    arguments = parser.parse_args()
-    print("| Set | Fieldwright | flan-t5-base per field | Speed-up | Span model per field |\n|---|---|---|---|---|")
-    for name, (ours, flan_t5, spans) in measure(arguments.shared, arguments.documents).items():
-        print(f"| {name} | {ours:.3f} s | {flan_t5:.3f} s | {flan_t5 / ours:.1f} | {spans:.3f} s |")
-
-
-if __name__ == "__main__":
-    main()

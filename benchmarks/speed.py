@@ -1,4 +1,4 @@
-"""Fieldwright beside its baselines: `python -m benchmarks.speed ../shared [pdfs|unseen|scans|cold|batch]...`.
+"""Fieldwright beside its baselines: `python -m benchmarks.speed ../shared [cold|pdfs|unseen|scans|workers|memory]...`.
 
 It needs the `bench` dependency group and an idle machine.
 """
@@ -8,16 +8,18 @@ import logging
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 
-from benchmarks import batch, reader_speed
+from benchmarks import batch
 from benchmarks.scoring import print_header, print_row, split
 from fieldwright import Extractor
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "invoice.pdf"
+_BATCH = 320
 
 
 def race(files: Sequence[Path], *runners: Callable[[Path], object]) -> list[float]:
@@ -55,8 +57,11 @@ def pdfs(shared: Path) -> None:
 
 
 def unseen(shared: Path) -> None:
-    for name, (ours, naive) in reader_speed.measure(shared).items():
-        compare(f"`{name}`", ours, "the reader, once per field", naive)
+    from benchmarks import reader_speed
+
+    for name, timing in reader_speed.measure(shared).items():
+        compare(f"`{name}`", timing.ours, "flan-t5-base, once per field", timing.flan_t5_per_field)
+        compare(f"`{name}`", timing.ours, "the span model alone, once per field", timing.span_model_per_field)
 
 
 def scans(shared: Path) -> None:
@@ -64,9 +69,9 @@ def scans(shared: Path) -> None:
     from rapidocr import RapidOCR
 
     engine = RapidOCR(params={"Global.log_level": "error"})
-    files = [Path(str(case.source)) for case in split(shared, "receipts-sroie-scans")[:11]]
+    files = [Path(str(case.source)) for case in split(shared, "receipts-sroie-scans")[:7]]
     ours, bare = race(files, Extractor("receipt").extract, engine)
-    compare("10 receipt scans", ours, "rapidocr alone", bare)
+    compare("6 receipt scans", ours, "rapidocr alone", bare)
 
 
 def cold(shared: Path) -> None:
@@ -91,32 +96,39 @@ def _run(command: list[str]) -> tuple[float, float]:
     return time.perf_counter() - started, usage.ru_maxrss / 1000
 
 
-def batches(shared: Path) -> None:
-    one, two, large = batch.measure(shared)
-    compare(
-        f"`batch` of {two.documents:,} PDFs, 2 workers",
-        two.seconds / two.documents,
-        "1 worker",
-        one.seconds / one.documents,
+def workers(shared: Path) -> None:
+    one, two = (batch.run_batch(batch.text_pdfs(shared), _BATCH, count).seconds / _BATCH for count in (1, 2))
+    compare(f"`batch` of {_BATCH} `invoices` dev PDFs, 2 workers", two, "1 worker", one)
+
+
+def memory(shared: Path) -> None:
+    from reportlab.pdfgen.canvas import Canvas
+
+    with tempfile.TemporaryDirectory() as folder:
+        pdfs = [Path(folder, f"{number}.pdf") for number in range(1_000)]
+        for number, pdf in enumerate(pdfs):
+            page = Canvas(str(pdf))
+            page.drawString(70, 700, f"Invoice {7000 + number} from Alder Ltd, total {number}.50 EUR")
+            page.save()
+        small, large = (batch.run_batch(pdfs, documents, 2) for documents in (1_000, 10_000))
+    ours, before = (run.parent_megabytes + 2 * run.worker_megabytes for run in (large, small))
+    print_row(
+        "Memory of a `batch` of 10,000 one-line PDFs",
+        f"{ours:.0f} MB",
+        "1,000 of them",
+        f"{before:.0f} MB",
+        f"{ours / before:.2f}",
     )
-    for run in (two, large):
-        print_row(
-            f"Memory at {run.documents:,} PDFs",
-            f"{run.parent_megabytes:.0f} MB, and {run.worker_megabytes:.0f} MB a worker",
-            "",
-            "",
-            "",
-        )
 
 
 def main() -> None:
     # A child's peak memory starts from its parent's, so the cold start goes first, while this process is small.
-    parts = {"cold": cold, "pdfs": pdfs, "unseen": unseen, "scans": scans, "batch": batches}
+    parts = {part.__name__: part for part in (cold, pdfs, unseen, scans, workers, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("parts", nargs="*", metavar="PART", help="all by default")
     arguments = parser.parse_args()
-    print_header("Work", "Fieldwright", "Baseline", "Its time", "Ratio")
+    print_header("Work", "Fieldwright", "Baseline", "Its figure", "Ratio")
     for name in arguments.parts or parts:
         parts[name](arguments.shared)
 
