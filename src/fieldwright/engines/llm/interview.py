@@ -32,6 +32,7 @@ _FATAL = frozenset({"bad_key", "quota_exceeded", "unknown_model"})
 _CONTEXT_REMEDY = "Set FIELDWRIGHT_MODEL_CONTEXT_TOKENS to the server's context size."
 _FRAMING_TOKENS = 150
 _MIN_PASSAGE_TOKENS = 100
+_MAX_TOKEN_LENGTH = 8
 _MAX_CONTEXT_SPLITS = 6
 _MAX_OUTPUT_SPLITS = 3
 
@@ -88,7 +89,8 @@ class Interview:
         endpoint, whole = self.endpoint, Span(0, len(self._document.text))
         budget = endpoint.context_tokens - endpoint.max_output_tokens
         budget -= estimate_tokens(self._instructions) + _FRAMING_TOKENS
-        function_budget = max(budget // 2, budget - estimate_tokens(self._document.text[: budget * 8]))
+        text_tokens = estimate_tokens(self._document.text[: budget * _MAX_TOKEN_LENGTH])
+        function_budget = max(budget // 2, budget - text_tokens - _MIN_PASSAGE_TOKENS)
         tasks = []
         for function in plan_functions(self._schema.root, questions, endpoint.provider, function_budget):
             said = "\n".join(remarks[question] for question in function.questions if question in remarks)

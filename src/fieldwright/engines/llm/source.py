@@ -18,7 +18,7 @@ from fieldwright.values.mention import Scalar
 
 EXACT, LOOSE = 1.0, 0.5
 
-_CONVERTED_KINDS = ("date", "time", "datetime", "currency")
+_CONVERTED_KINDS: tuple[Kind, ...] = ("date", "time", "datetime", "currency")
 _REWRITTEN_KINDS = ("address", "iban", "tax_id", "phone")
 _NUMBER_KINDS: tuple[Kind, ...] = ("amount", "number")
 _MIN_FUZZY_LENGTH = 8

@@ -13,7 +13,6 @@ from fieldwright.extraction.draft import Draft
 from fieldwright.schemas import Field, Schema
 from fieldwright.schemas.checks import Check
 
-_STATED_BY_THE_FILE = "einvoice"
 _NEGLIGIBLE = 0.01
 
 
@@ -58,11 +57,9 @@ class Witness:
 
     def is_open(self, question: Field, escalate_below: float | None) -> bool:
         """Whether the model should be asked."""
-        chosen = self.chosen(question)
-        if chosen and all(each.engine == _STATED_BY_THE_FILE for each in chosen):
-            return False
         if escalate_below is None:
             return True
+        chosen = self.chosen(question)
         certainty = min([1 - self.missed(question), *(each.probability for each in chosen)])
         return certainty < escalate_below or (bool(chosen) and question.path in self._failing)
 
