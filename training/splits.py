@@ -14,6 +14,7 @@ SGD, BFCL, CROSSNER, REDOCRED = (f"zero-shot-{name}" for name in ("sgd", "bfcl",
 WRITTEN = "written"
 
 _WRITTEN_FILES = ("messages", "records", "articles", "entities", "notes")
+_RANKER_FILE = "judgements"
 _RANKER_SERVICES = ("Buses", "Movies", "Travel")
 _RANKER_SHARES = {BFCL: 0.45, REDOCRED: 0.3, WRITTEN: 0.33, "jobs": 0.5, "tickets": 1.0}
 
@@ -28,7 +29,7 @@ def ranker_cases(shared: Path, name: str) -> list[Case]:
 
 def _cases(shared: Path, name: str) -> list[Case]:
     if name == WRITTEN:
-        return written_cases(*_WRITTEN_FILES)
+        return written_cases(*_WRITTEN_FILES, _RANKER_FILE)
     return [replace(case, group=_group(name, case)) for case in read_cases(shared / "data" / name / "train.jsonl")]
 
 
@@ -42,4 +43,4 @@ def _is_for_ranker(name: str, case: Case) -> bool:
         return case.group.startswith(_RANKER_SERVICES)
     if name == CROSSNER:
         return case.schema.name.startswith("politics")
-    return zlib.crc32(case.group.encode()) % 100 < 100 * _RANKER_SHARES[name]
+    return case.id.startswith(_RANKER_FILE) or zlib.crc32(case.group.encode()) % 100 < 100 * _RANKER_SHARES[name]

@@ -30,10 +30,12 @@ _UNREAD_FAMILIES = {
     "contract": 60,
 }
 _READ = {SGD: (260, 0.6), BFCL: (150, 1.2), CROSSNER: (50, 0.3), REDOCRED: (40, 1.0), WRITTEN: (300, 1.5)}
-_READ_FAMILIES = {"form": 36, "prose": 30, "invoice": 16}
+_READ_FAMILIES = {"form": 36, "prose": 30, "invoice": 24}
 """For each set, the most cases to use and their weight; for each generated family, the number of documents."""
 _GENERATED_WEIGHT = 0.5
-FIRST_PLAN = Plan(per_field=False, hidden_features=2000, least_groups=8, hidden_pull=12, direct_pull=4, epochs=6)
+FIRST_PLAN = Plan(
+    per_field=False, hidden_features=2000, least_groups=8, hidden_pull=12, direct_pull=4, epochs=6, word_dropout=0.4
+)
 SECOND_PLAN = Plan(per_field=False, hidden_features=900, least_groups=8, hidden_pull=40, direct_pull=4)
 
 
@@ -41,7 +43,7 @@ def general(shared: Path, seed: int) -> Profile:
     course = Course(None)
     unread = unread_exercises(course, shared, seed)
     course.base = course.fit(unread, replace(FIRST_PLAN, seed=seed))
-    return finish(course, unread, held_out_lessons(course, shared, seed), replace(SECOND_PLAN, seed=seed))
+    return finish(course, held_out_lessons(course, shared, seed), replace(SECOND_PLAN, seed=seed))
 
 
 def unread_exercises(course: Course, shared: Path, seed: int) -> list[Exercise]:
@@ -63,9 +65,9 @@ def held_out_lessons(course: Course, shared: Path, seed: int) -> dict[str, list[
     }
 
 
-def finish(course: Course, unread: Sequence[Exercise], sets: dict[str, list[Lesson]], plan: Plan) -> Profile:
+def finish(course: Course, sets: dict[str, list[Lesson]], plan: Plan) -> Profile:
     lessons = [lesson for held in sets.values() for lesson in held]
-    trials = course.cross_validate(lessons, plan, folds=4)
+    trials = course.cross_validate(lessons, plan, folds=3)
     report_each(GENERAL, sets, trials)
     ranker = course.fit([lesson.exercise for lesson in lessons], plan)
     return Profile(GENERAL, None, True, ranker, fit_calibration(trials, Calibration(), per_field=False))

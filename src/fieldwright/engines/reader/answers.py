@@ -1,9 +1,12 @@
 """What the span model made of one window, in offsets of the whole document."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
 from fieldwright.documents import Span
+from fieldwright.engines.candidate import Contest
 from fieldwright.models.reader.spans import Reading
 
 _LONGEST_ANSWER = 45
@@ -59,6 +62,14 @@ class Answer:
             for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
             if start >= self.window.start
         ]
+
+
+Answers = dict[Contest, list[Answer]]
+
+
+def scale(probability: float) -> float:
+    """A probability's logarithm, from 0 for hopeless to 2 for certain."""
+    return max(2 + math.log(probability + 1e-9) / 4, 0.0)
 
 
 def _against_null(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -4,17 +4,15 @@ import math
 from collections.abc import Sequence
 from heapq import nlargest
 
-from fieldwright.documents import Span
 from fieldwright.engines.candidate import Contest
-from fieldwright.engines.reader.answers import Answer
+from fieldwright.engines.reader.answers import Answer, scale
 from fieldwright.engines.reader.questions import judgement, menu, wording
-from fieldwright.engines.reader.span_signals import scale
 from fieldwright.models.reader import Reader
 from fieldwright.values.mention import Scalar
 
 _MOST_CHOICES = 24
 _PLAINLY_ABSENT = 0.97
-_PLAINLY_WRITTEN = 0.9
+_PLAINLY_WRITTEN = 0.8
 
 
 def shortlist(contest: Contest) -> list[Scalar]:
@@ -36,17 +34,17 @@ def describe(reader: Reader, text: str, contest: Contest, answers: Sequence[Answ
         choice: {"chance": 2 * chance, "log_chance": scale(chance), "share": chance / (sum(pointed.values()) + 1e-9)}
         for choice, chance in pointed.items()
     }
-    overall = {"asked": 1.0, "null": answer.null, "any": scale(1 - answer.null)}
+    overall = {"asked": 1.0, "null": 3 * answer.null, "any": scale(1 - answer.null)}
 
-    written = any(
-        candidate.spans and pointed.get(candidate.value, 0) > _PLAINLY_WRITTEN for candidate in contest.candidates
-    )
-    if field.derived or not (written or answer.null > _PLAINLY_ABSENT):
+    written = {candidate.value for candidate in contest.candidates if candidate.spans}
+    plain = len(written) == 1 and pointed.get(written.pop(), 0.0) > _PLAINLY_WRITTEN
+    if field.derived or not (plain or answer.null > _PLAINLY_ABSENT):
         passage = text[answer.window.start : answer.window.end]
         weights = reader.weigh(judgement(field, passage, choices), [wording(choice) for choice in choices]).tolist()
         for choice, weight in zip(choices, weights, strict=True):
             chance = math.exp(weight)
             opinions[choice] |= {"judged": 2 * chance, "log_judged": scale(chance), "verdict": weight == max(weights)}
+            opinions[choice]["stated_and_judged"] = 3 * chance * (1 - answer.null)
         overall |= {"judge": 1.0, "judge_certainty": math.exp(max(weights))}
 
     for candidate in contest.candidates:
@@ -57,11 +55,11 @@ def describe(reader: Reader, text: str, contest: Contest, answers: Sequence[Answ
 
 def _pointed(contest: Contest, choices: Sequence[Scalar], answer: Answer) -> dict[Scalar, float]:
     """For each choice, the chance of its place in the menu and of those in the text."""
-    places = {choice: {answer.option(span)} for choice, span in zip(choices, menu(choices)[1], strict=True)}
-    for candidate in contest.candidates:
-        if candidate.spans and candidate.value in places:
-            places[candidate.value].add(answer.place(Span(*candidate.spans[0])))
-    return {
-        choice: min(sum(float(answer.cover[first : last + 1].mean()) for first, last in filter(None, found)), 1.0)
-        for choice, found in places.items()
+    chances = {
+        choice: math.sqrt(answer.opens[place[0]] * answer.closes[place[1]]) if (place := answer.option(span)) else 0.0
+        for choice, span in zip(choices, menu(choices)[1], strict=True)
     }
+    for candidate in contest.candidates:
+        if candidate.spans and candidate.value in chances and (place := answer.place(candidate.spans[0])):
+            chances[candidate.value] += float(answer.cover[place[0] : place[1] + 1].mean())
+    return {choice: min(chance, 1.0) for choice, chance in chances.items()}

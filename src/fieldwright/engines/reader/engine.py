@@ -7,7 +7,7 @@ from fieldwright.documents import Span
 from fieldwright.engines.candidate import Contest
 from fieldwright.engines.layout import Layout
 from fieldwright.engines.reader import choice_signals, span_signals
-from fieldwright.engines.reader.answers import Answer
+from fieldwright.engines.reader.answers import Answer, Answers
 from fieldwright.engines.reader.questions import menu, question
 from fieldwright.engines.reader.windows import Windows
 from fieldwright.models.reader import Reader
@@ -19,6 +19,7 @@ _LIST_WINDOWS = 4
 _CONVINCED = 0.15
 """The chance of null below which no more windows are read for a single value."""
 _FRUITFUL = 0.5
+_COLUMNED = 0.25
 
 
 def consult(reader: Reader, layout: Layout, contests: Sequence[Contest]) -> None:
@@ -26,7 +27,7 @@ def consult(reader: Reader, layout: Layout, contests: Sequence[Contest]) -> None
     text = layout.document.text
     windows = Windows(text)
     unread = {contest: windows.ranked(contest) for contest in contests if _is_open(contest)}
-    answers: span_signals.Answers = {contest: [] for contest in unread}
+    answers: Answers = {contest: [] for contest in unread}
     while wanted := [
         (contest, window)
         for contest, given in answers.items()
@@ -35,11 +36,12 @@ def consult(reader: Reader, layout: Layout, contests: Sequence[Contest]) -> None
         for (contest, _), answer in zip(wanted, _ask(reader, text, wanted), strict=True):
             answers[contest].append(answer)
 
+    laid_out = sum(len(line.cells) > 1 for line in layout.document.lines) > _COLUMNED * len(layout.document.lines)
     spanned = {contest: given for contest, given in answers.items() if not _has_choices(contest)}
     for contest, given in answers.items():
         if contest in spanned:
             span_signals.propose(layout, contest, given)
-            span_signals.describe(contest, spanned)
+            span_signals.describe(contest, spanned, laid_out=laid_out)
         else:
             choice_signals.describe(reader, text, contest, given)
 

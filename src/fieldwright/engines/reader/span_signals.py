@@ -1,24 +1,23 @@
 """The span model's answers as features of candidates, and as new candidates."""
 
-import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from fieldwright.documents import Span
 from fieldwright.engines.candidate import Candidate, Contest
 from fieldwright.engines.layout import Layout
-from fieldwright.engines.reader.answers import Answer
+from fieldwright.engines.reader.answers import Answer, Answers, scale
+from fieldwright.engines.reader.rivalry import Rivalry
 
 _PROPOSALS, _LIST_PROPOSALS = 4, 60
 _UNNOTICED = 0.002
 _HOPELESS = 0.003
+_AS_GOOD = 0.98
+_FEWEST_PARALLELS = 4
+_SETTING = ("shape=", "next=", "left:last=")
+_MAIN = ("read", "unread", "chance", "log_chance", "log_cover", "lead")
 _TRIMMED = " \n\t,;:"
-
-Answers = dict[Contest, list[Answer]]
-
-
-def scale(probability: float) -> float:
-    """A probability's logarithm, from 0 for hopeless to 2 for certain."""
-    return max(2 + math.log(probability + 1e-9) / 4, 0.0)
 
 
 def propose(layout: Layout, contest: Contest, answers: Sequence[Answer]) -> None:
@@ -35,44 +34,68 @@ def propose(layout: Layout, contest: Contest, answers: Sequence[Answer]) -> None
                     contest.candidates.append(candidate)
 
 
-def describe(contest: Contest, answers: Answers) -> None:
+class _Opinion(NamedTuple):
+    cover: float
+    signals: dict[str, float]
+
+
+def describe(contest: Contest, answers: Answers, *, laid_out: bool) -> None:
     """Give each candidate the reader's opinion of it, and drop those that neither engine gives a chance."""
-    own = answers[contest]
     role = "item" if contest.field.keys[-1] is None else "value" if contest.field.type == "string" else "number"
-    rivals = [answer for other, theirs in answers.items() if other is not contest for answer in theirs]
-    rivals = [answer for answer in rivals if answer.null < 1 - _UNNOTICED]
-    kept, covers = [], []
-    for candidate in contest.candidates:
-        span = _extent(candidate)
-        places = [(answer, place) for answer in own if (place := answer.place(span))]
-        signals, cover = {"reader:unread": 1.0}, 0.0
-        if places:
-            answer, place = max(places, key=lambda each: each[0].chance(*each[1]))
-            cover = float(answer.cover[place[0] : place[1] + 1].mean())
-            signals = {"reader:ignored": 1.0}
-            if cover > _UNNOTICED or candidate.probability > _HOPELESS:
-                opinion = _opinion(answer, *place, cover) | _rivalry(span, cover, rivals)
-                signals = {f"reader:{role}:{name}": value for name, value in opinion.items()}
-        if cover > _UNNOTICED or candidate.probability > _HOPELESS:
-            candidate.signals |= signals
-            kept.append(candidate)
-            covers.append(cover)
+    rivalries = {answer: Rivalry(contest, answer, answers) for answer in answers[contest]}
+    opinions = {candidate: _opinion(candidate, rivalries) for candidate in contest.candidates}
+    if role == "item":
+        _share_between_parallels(opinions)
+    kept = {candidate: opinion for candidate, opinion in opinions.items() if opinion}
+    best_cover = max((opinion.cover for opinion in kept.values()), default=0.0)
+    best_chance = max((opinion.signals.get("log_chance", 0.0) for opinion in kept.values()), default=0.0)
+    for candidate, (cover, signals) in kept.items():
+        ranks = {
+            "favourite": signals.get("log_chance", 0.0) > _AS_GOOD * best_chance,
+            "most_covered": cover > _AS_GOOD * best_cover,
+        }
+        candidate.signals |= _named(signals | ranks, role, laid_out)
     contest.candidates[:] = kept
-    _rank(kept, covers, role)
-    null = min(answer.null for answer in own)
-    contest.signals |= {
-        f"reader:{role}": 1.0,
-        f"reader:{role}:null": null,
-        f"reader:{role}:any": scale(1 - null),
-        f"reader:{role}:best": max(covers, default=0.0),
-    }
+    null = min(answer.null for answer in answers[contest])
+    overall = {"asked": 1.0, "null": null, "any": scale(1 - null), "best": best_cover}
+    contest.signals |= _named(overall, role, laid_out)
+
+
+def _named(signals: Mapping[str, float], role: str, laid_out: bool) -> dict[str, float]:
+    """The main signals come twice on a page of columns, where the ranker must learn to trust the reader less."""
+    named = {f"reader:{role}:{name}": float(value) for name, value in signals.items()}
+    return named | {f"reader:laid_out:{name}": signals[name] for name in _MAIN if laid_out and name in signals}
+
+
+def _opinion(candidate: Candidate, rivalries: dict[Answer, Rivalry]) -> _Opinion | None:
+    span, hopeless = _extent(candidate), candidate.probability < _HOPELESS
+    places = [(answer, *place) for answer in rivalries if (place := answer.place(span))]
+    if not places:
+        return None if hopeless else _Opinion(0.0, {"unread": 1.0})
+    answer, first, last = max(places, key=lambda place: place[0].chance(*place[1:]))
+    cover = float(answer.cover[first : last + 1].sum()) / (last + 1 - first)
+    if hopeless and cover < _UNNOTICED:
+        return None
+    return _Opinion(cover, _span_signals(answer, first, last, cover) | rivalries[answer].of(first, last))
+
+
+def _share_between_parallels(opinions: dict[Candidate, _Opinion | None]) -> None:
+    """Items of one shape between the same words get one verdict. The model tires of them, or never saw them all."""
+    parallels = defaultdict(list)
+    for candidate in opinions:
+        parallels[tuple(name for name in candidate.place if name.startswith(_SETTING))].append(candidate)
+    for alike in parallels.values():
+        if len(alike) >= _FEWEST_PARALLELS and any(map(str.isdigit, str(alike[0].value))):
+            given = filter(None, map(opinions.get, alike))
+            best = max(given, key=lambda opinion: opinion.signals.get("chance", 0.0), default=None)
+            opinions.update(dict.fromkeys(alike, best))
 
 
 def _extent(candidate: Candidate) -> Span:
     return Span(candidate.spans[0].start, candidate.spans[-1].end)
 
 
-def _opinion(answer: Answer, first: int, last: int, cover: float) -> dict[str, float]:
+def _span_signals(answer: Answer, first: int, last: int, cover: float) -> dict[str, float]:
     chance, inside = answer.chance(first, last), answer.inside
     neighbours = [*answer.cover[max(first - 1, 0) : first], *answer.cover[last + 1 : last + 2]]
     return {
@@ -89,22 +112,3 @@ def _opinion(answer: Answer, first: int, last: int, cover: float) -> dict[str, f
         "inside": float(inside[first : last + 1].min()),
         "spills": float(max(neighbours, default=0.0)),
     }
-
-
-def _rivalry(span: Span, cover: float, rivals: Sequence[Answer]) -> dict[str, float]:
-    """How strongly other fields claim the same words."""
-    places = ((answer, place) for answer in rivals if (place := answer.place(span)))
-    claim = max((float(answer.cover[first : last + 1].mean()) for answer, (first, last) in places), default=0.0)
-    return {"rival": claim, "lead": scale(cover) - scale(claim), "outdone": float(claim > cover)}
-
-
-def _rank(candidates: Sequence[Candidate], covers: Sequence[float], role: str) -> None:
-    """Mark the reader's favourite among the spans themselves, and among the spans that its answer touches."""
-    for name, values in (
-        ("favourite", [candidate.signals.get(f"reader:{role}:log_chance", 0.0) for candidate in candidates]),
-        ("most_covered", covers),
-    ):
-        top = max(values, default=0.0)
-        for candidate, value in zip(candidates, values, strict=True):
-            if top > 0 and value >= 0.98 * top:
-                candidate.signals[f"reader:{role}:{name}"] = 1.0
