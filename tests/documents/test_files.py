@@ -178,3 +178,39 @@ def forwarded_twice():
 def test_refuses_input_past_a_limit(make, limit, size):
     with pytest.raises(LimitError, match=limit):
         read_file(make(), limits=Limits(**{limit: size}))
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        (
+            "<p>Total <b>120</b><sup>1</sup> for 4 m<sup>2</sup> on the 1<sup>st</sup>",
+            "Total 120 1 for 4 m2 on the 1st",
+        ),
+        ("<div><pre>Order 12<br>34 boxes</pre>", "Order 12\n34 boxes"),
+    ],
+)
+def test_html_does_not_run_two_numbers_together(html, text):
+    assert read_file(html.encode()).text == text
+
+
+def test_an_email_labelled_latin_1_keeps_its_euro_sign():
+    mail = b"From: ada@larkspur.example\nContent-Type: text/plain; charset=ISO-8859-1\n\nTotal \x80 5"
+    assert read_file(mail).text.endswith("Total € 5")
+
+
+def test_an_email_whose_html_has_no_words_is_read_from_its_plain_version():
+    mail = message("Total 5.00")
+    mail.add_alternative('<p><img src="receipt.png"></p>', subtype="html")
+    assert read_file(mail.as_bytes()).text.endswith("Total 5.00")
+
+
+def test_reports_an_empty_attachment():
+    [warning] = read_file(message(invoice=b"").as_bytes()).warnings
+    assert warning.code == "attachment_skipped" and "empty" in warning.message
+
+
+def test_an_email_whose_parts_cannot_be_told_apart_is_damaged():
+    mail = message(notes=b"Total 5.00").as_bytes().replace(b'boundary="', b'boundary="other')
+    with pytest.raises(DocumentError, match="damaged"):
+        read_file(mail)

@@ -77,7 +77,12 @@ class _Flow:
         if element.tag == "br":
             self._blocks.append(self._take_line())
         elif element.tag == "pre":
+            for line_break in element.iter("br"):
+                line_break.text = "\n"
             self._blocks.append(element.text_content())
+        elif element.tag == "sup" and self._ends_in_digit() and element.text_content()[:1].isdigit():
+            # Raised cents or a footnote's mark would become further digits of the number.
+            self._line.append(f" {element.text_content()}")
         elif element.tag in ("input", "select"):
             self._line.append(_entered(element))
         elif cells := self._cells(element):
@@ -123,6 +128,9 @@ class _Flow:
                 self._rows_taken.update(dict.fromkeys(range(column, column + columns), rows - 1))
             column += columns
         return row
+
+    def _ends_in_digit(self) -> bool:
+        return next(filter(None, reversed(self._line)), "")[-1:].isdigit()
 
     def _take_line(self) -> str:
         line = _WHITE_SPACE.sub(" ", "".join(self._line)).strip()

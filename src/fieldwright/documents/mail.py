@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fieldwright.documents.content import Content
 from fieldwright.documents.encoding import decode
-from fieldwright.documents.grid import Block, typeset
+from fieldwright.documents.grid import typeset
 from fieldwright.documents.kinds import is_mail
 from fieldwright.documents.text import read_text
 from fieldwright.errors import DocumentError, FieldwrightError
@@ -53,15 +53,17 @@ def _parsed(data: bytes) -> EmailMessage:
 
 def _add(message: EmailMessage, mail: Mail, limits: Limits, depth: int) -> None:
     headers = [f"{name}: {_header(message, name)}" for name in _SHOWN_HEADERS if name in message]
+    if message.get_content_maintype() == "multipart" and not message.is_multipart():
+        raise ValueError("the boundary between its parts is missing")
     body = message.get_body(("html", "plain"))
-    mail.texts.append(_text(headers, body, limits))
+    mail.texts.append(_text(headers, body, message, limits))
     for part in _leaves(message, body):
         limits.enforce("max_attachment_depth", depth + 1, "The depth of attachments")
         if part.get_content_type() == "message/rfc822":
             _add(part.get_content(), mail, limits, depth + 1)
         elif is_mail(data := _bytes(part)):
             _add(_parsed(data), mail, limits, depth + 1)
-        elif data and not _is_decoration(part, data):
+        elif (data or part.get_filename()) and not _is_decoration(part, data):
             mail.attachments.append(Attachment(part.get_filename() or part.get_content_type(), data))
 
 
@@ -94,20 +96,25 @@ def _bytes(part: EmailMessage) -> bytes:
     return payload if isinstance(payload, bytes) else b""
 
 
-def _text(headers: list[str], body: object, limits: Limits) -> Content:
+def _text(headers: list[str], body: object, message: EmailMessage, limits: Limits) -> Content:
     if not isinstance(body, EmailMessage):
         return Content([typeset(headers)])
     text = _decoded(body)
     if body.get_content_subtype() == "html":
         from fieldwright.documents.html import blocks_of_html
 
-        blocks: list[Block] = [*headers, "", *blocks_of_html(text, limits)]
-        return Content([typeset(blocks)])
+        page = typeset([*headers, "", *blocks_of_html(text, limits)])
+        if len(page) > len(typeset(headers)):
+            return Content([page])
+        # HTML that is all pictures often has its words in the plain version.
+        return _text(headers, message.get_body(("plain",)), message, limits)
     return Content.of(read_text("\n".join([*headers, "", text]), limits))
 
 
 def _decoded(body: EmailMessage) -> str:
+    charset = body.get_content_charset("ascii")
     try:
-        return _bytes(body).decode(body.get_content_charset("ascii"))
+        # Senders label Windows-1252 as ISO 8859-1, which lacks its euro sign, dashes and quotes.
+        return _bytes(body).decode("windows-1252" if charset == "iso-8859-1" else charset)
     except (LookupError, UnicodeError):
         return decode(_bytes(body))
