@@ -97,3 +97,11 @@ def test_refuses_entities(tmp_path):
 def test_damaged_xml_in_a_pdf_leaves_the_page():
     document = read_file(hybrid_pdf(CII[:-50]))
     assert (document.xml, [warning.code for warning in document.warnings]) == (None, ["attachment_skipped"])
+
+
+def test_fills_an_amount_wanted_as_a_string_and_a_number_wanted_as_an_integer():
+    schema = {"properties": {"total_amount": {"type": "string"}, "invoice_number": {"type": "integer"}}}
+    values, _ = run(read_text(UBL.replace("INV-2025-0417", "4711")), schema=schema)
+    assert values_of(values) == {("invoice_number",): 4711, ("total_amount",): "3836.40"}
+    document = read_file(hybrid_pdf())
+    assert "3,836.40" in quoted(document, run(document, schema=schema)[0]["total_amount",])[0]

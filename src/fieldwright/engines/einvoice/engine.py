@@ -1,5 +1,6 @@
 """Put an e-invoice's exact values in the place of those that were read from its text."""
 
+import re
 from collections.abc import Mapping
 
 from rapidfuzz.fuzz import token_set_ratio
@@ -20,6 +21,7 @@ _EXACT = 0.999
 _DISPUTED = 0.5
 _CREDIBLE = 0.5
 _SAME_WORDING = 70
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,30}")
 
 
 def overlay(
@@ -53,7 +55,11 @@ def _fitted(fact: Fact, schema: Schema, keys: Keys) -> Fact | None:
     except KeyError:
         return None
     if isinstance(fact.value, str):
+        if field_type == "integer" and _WHOLE_NUMBER.fullmatch(fact.value):
+            return fact._replace(value=int(fact.value))
         return fact if field_type == "string" else None
+    if field_type == "string":
+        return fact._replace(value=fact.sources[0].text)
     if field_type == "integer" and fact.value == int(fact.value):
         return fact._replace(value=int(fact.value))
     return fact if field_type == "number" else None

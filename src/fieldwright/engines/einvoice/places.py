@@ -52,7 +52,8 @@ class InPrint:
         """The first place from the offset on, or else the first of all. Empty if the value is not printed."""
         if fact.kind in _PARSED:
             kinds: Sequence[Kind] = ("amount", "number") if fact.kind == "amount" else (fact.kind,)
-            found = [span for kind in kinds for span in self._mentions.get((kind, _unsigned(fact.value)), ())]
+            value = _unsigned(float(fact.value) if fact.kind in ("amount", "number") else fact.value)
+            found = [span for kind in kinds for span in self._mentions.get((kind, value), ())]
             return (min(found, key=lambda span: (span.start < after, span.start)),) if found else ()
         parts = [source.text for source in fact.sources]
         return self._in_order(parts, after) or self._in_order(parts, 0) or self._wrapped(" ".join(parts), after)
