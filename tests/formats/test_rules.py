@@ -1,7 +1,9 @@
 import json
 from datetime import date
 from decimal import Decimal
+from enum import Enum, IntEnum
 
+import numpy as np
 import pytest
 
 from fieldwright import FormatError, UsageError, convert, dumps, extract
@@ -157,3 +159,26 @@ def test_command_converts_a_utf16_file_and_warns(tmp_path):
 def test_command_needs_to_be_told_the_format_of_standard_input():
     assert run("convert", "-", "--to", "yaml", stdin=b'{"a": 1}').status == 2
     assert run("convert", "-", "--from", "json", "--to", "yaml", stdin=b'{"a": 1}').out == "a: 1\n"
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_writes_enums_and_subclasses_of_numbers_as_their_values(format):
+    rich = {"level": IntEnum("Level", {"LOW": 1}).LOW, "tone": Enum("Tone", {"DRY": "dry"}).DRY, "sum": np.float64(2.5)}
+    assert write(rich, format) == write({"level": 1, "tone": "dry", "sum": 2.5}, format)
+
+
+def test_a_date_as_a_key_is_its_iso_text():
+    assert json.loads(write({date(2025, 3, 4): 1}, "json").text) == {"2025-03-04": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "codes"),
+    [("[1e-999]", "json", ["number_rounded"]), ("[1e-9]", "json", []), ("a,b\n", "csv", ["header_dropped"])],
+)
+def test_reports_what_reading_drops(text, source, codes):
+    assert [loss.code for loss in transcode(text, source, "yaml").losses] == codes
+
+
+def test_a_column_too_deep_to_nest_stays_a_name():
+    name = ".".join("a" * 2_000)
+    assert json.loads(convert(f"{name}\n1\n", "csv", "json")) == [{name: "1"}]

@@ -102,3 +102,8 @@ def test_command_exits_by_the_verdict():
     assert run("grade", "-", "--format", "toml", "--require", "a", stdin=b"a = 1").status == 0
     ran = run("grade", "-", "--format", "toml", "--require", "a", "--require", "b", stdin=b"a = 1")
     assert (ran.status, json.loads(ran.out)["missing"]) == (1, ["b"])
+
+
+def test_refuses_a_path_longer_than_any_document_is_deep():
+    with pytest.raises(UsageError, match="steps"):
+        grade("<a/>", "xml", ["a" + "[0]" * 2_000])

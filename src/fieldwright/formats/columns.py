@@ -6,7 +6,7 @@ from typing import Any
 from fieldwright.formats.paths import Steps, parse_path
 
 # Prose such as "No." or "Price incl. VAT" is a name, not a path.
-_PATH = re.compile(r"[^\W\d][\w-]*(?:\.@?[^\W\d][\w-]*|\[[0-9]{1,4}\])+")
+_PATH = re.compile(r"[^\W\d][\w-]*(?:\.@?[^\W\d][\w-]*|\[[0-9]{1,4}\]){1,90}")
 
 
 def nest(rows: list[dict[str, str]]) -> list[dict[str, Any]]:

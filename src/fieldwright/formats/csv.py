@@ -23,6 +23,8 @@ _REMARKS = {"validation_errors", "warnings"}
 
 def read(text: str, losses: Losses) -> list[dict[str, str]]:
     header, rows = read_table(text)
+    if not rows:
+        losses.add("header_dropped", "The table has no rows, so the names of its columns are not kept")
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from datetime import date, time
 from decimal import Decimal
+from enum import Enum
 from typing import Any
 
 from fieldwright.errors import FormatError
@@ -22,8 +23,13 @@ def plain(value: Any, losses: Losses, *, dates: bool, place: Steps = ()) -> Any:
     if len(place) > MAX_DEPTH:
         raise FormatError(TOO_DEEP)
     match value:
-        case None | bool() | int() | float():
+        case None | bool():
             return value
+        case Enum():
+            return plain(value.value, losses, dates=dates, place=place)
+        case int() | float():
+            # The writers take no subclasses, such as numpy's.
+            return int(value) if isinstance(value, int) else float(value)
         case str():
             return _encodable(value, losses, place)
         case Decimal():
@@ -45,7 +51,7 @@ def plain(value: Any, losses: Losses, *, dates: bool, place: Steps = ()) -> Any:
 def _with_text_keys(mapping: Mapping[Any, Any], losses: Losses, place: Steps) -> dict[str, Any]:
     named = {}
     for key, item in mapping.items():
-        name = _encodable(key, losses, place) if isinstance(key, str) else json.dumps(key, default=str)
+        name = _encodable(key, losses, place) if isinstance(key, str) else json.dumps(key, default=str).strip('"')
         if not isinstance(key, str):
             losses.add("key_as_text", "Keys that were not text are now text", (*place, name))
         if name in named:
@@ -64,8 +70,8 @@ def _encodable(text: str, losses: Losses, place: Steps) -> str:
 def read_float(digits: str, losses: Losses) -> float:
     """The nearest float, noting where that drops digits."""
     number = float(digits)
-    if len(digits) > 15 and Decimal(digits) != Decimal(repr(number)):
-        losses.add("number_rounded", "Numbers were rounded to about 17 significant digits")
+    if (len(digits) > 15 or "e" in digits.lower()) and Decimal(digits) != Decimal(repr(number)):
+        losses.add("number_rounded", "Numbers were rounded to what a 64-bit float holds, about 17 significant digits")
     return number
 
 

@@ -19,6 +19,7 @@ Steps = tuple[Step, ...]
 
 _STEP = re.compile(r"\[(?P<index>[0-9]{1,9}|\*?)\]|(?:^|\.)(?:`(?P<quoted>[^`]*)`|(?P<key>[^.\[`]+))")
 _NEEDS_QUOTING = re.compile(r"[.\[]|^\*?$")
+_MOST_STEPS = 200
 
 
 def parse_path(path: str) -> Steps:
@@ -33,6 +34,8 @@ def parse_path(path: str) -> Steps:
             )
         steps.append(_step(match))
         position = match.end()
+        if len(steps) > _MOST_STEPS:
+            raise UsageError(f"The path {path[:40]!r}… has more than {_MOST_STEPS} steps. Shorten it.")
     return tuple(steps)
 
 
