@@ -175,3 +175,20 @@ def test_command_prints_the_document_and_warns_of_samples():
     assert (ran.status, grade(ran.out, "toml", PATHS).score) == (0, 1.0)
     assert "sample" in ran.err
     assert json.loads(run("generate", PERSON, "--format", "toml", "--details").out)["text"] == ran.out
+
+
+@pytest.mark.parametrize(("type", "limit"), [("integer", 2**31 - 1), ("number", 1.7976931348623157e308)])
+def test_the_limits_of_a_number_type_do_not_widen_its_samples(type, limit):
+    schema = {"properties": {"age": {"type": type, "minimum": -limit, "maximum": limit}}}
+    assert 18 <= generate("", "json", schema=schema).data["age"] <= 80
+
+
+def test_a_pattern_that_no_sample_fits_asks_for_examples():
+    schema = {"properties": {"kana": {"type": "string", "pattern": r"^[^\x00-\x7f]+$"}}, "required": ["kana"]}
+    with pytest.raises(FormatError, match="examples"):
+        generate("", "json", schema=schema)
+
+
+def test_says_that_a_document_in_the_prompt_is_not_edited():
+    made = generate('Change the port to 9090: {"port": 80}', "json")
+    assert (made.data, [warning.code for warning in made.warnings]) == ({"port": 80}, ["not_edited"])

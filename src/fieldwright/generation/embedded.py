@@ -62,6 +62,8 @@ def find_embedded(prompt: str, target: Format) -> Embedded | None:
             losses = Losses()
             try:
                 if data := _structured(loads(stretch.code.strip("\r\n"), source, losses), source, target):
+                    if to_convert and source == target:
+                        losses.add("not_edited", "The document has this format already, and its values were not edited")
                     return Embedded(data, losses, instruction, to_convert)
             except FormatError as error:
                 failure = failure or (error if to_convert and source in stated else None)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 Origin = Literal["converted", "extracted", "model", "sample"]
 
+_SAMPLE_ITEMS = 2
+
 
 @dataclass
 class Filler:
@@ -20,8 +22,6 @@ class Filler:
 
     origin: Origin
     """Of the values on offer."""
-    list_length: int = 2
-    """Of the lists that are made up."""
     sample_optional: bool = True
     rejected: frozenset[str] = frozenset()
     """The paths of offered values that are not to be used."""
@@ -30,7 +30,7 @@ class Filler:
     def fill(self, shape: Shape, offered: Any, place: Steps = ()) -> Any:
         if shape.item:
             items = offered[: shape.rules.get("maxItems")] if isinstance(offered, list) else []
-            length = max(shape.min_items, len(items) or min(self.list_length, shape.rules.get("maxItems", MAX_VALUES)))
+            length = max(shape.min_items, len(items) or min(_SAMPLE_ITEMS, shape.rules.get("maxItems", MAX_VALUES)))
             self._make_room(length)
             return [self.fill(shape.item, items[n] if n < len(items) else None, (*place, n)) for n in range(length)]
         if shape.members:

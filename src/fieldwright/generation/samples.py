@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -102,6 +103,7 @@ _NAMED_TYPES = {
     r"temperature|latitude|longitude|kg|km|cm|mm)$",
 }
 _LONGEST_TEXT = 10_000
+_TYPE_LIMIT = 2**31 - 1
 
 
 def likely_type(place: Steps, rules: Mapping[str, Any]) -> str:
@@ -143,6 +145,9 @@ class Sampler:
         usual = next((span for pattern, span in _RANGES.items() if re.search(rf"\b{pattern}", name)), (1, 100))
         step = rules.get("multipleOf") or (1 if whole else 0.01)
         low, high = _bound(rules, "Minimum", step), _bound(rules, "Maximum", -step)
+        # Schemas that were made from code state the limits of the type, which say nothing about likely values.
+        low = None if low is None or low <= -_TYPE_LIMIT else low
+        high = None if high is None or high >= _TYPE_LIMIT else high
         low = min(usual[0], high - step) if low is None and high is not None else usual[0] if low is None else low
         high = max(usual[1], low + step) if high is None else high
         first, last = math.ceil(low / step), math.floor(high / step)
@@ -151,7 +156,8 @@ class Sampler:
 
     def _text(self, place: Steps, rules: Mapping[str, Any]) -> str:
         if _is_small(pattern := rules.get("pattern", "")) and "format" not in rules:
-            return str(Xeger(self._fake.random).xeger(pattern))
+            with suppress(IndexError):  # The pattern excludes all of ASCII, from which Xeger draws.
+                return str(Xeger(self._fake.random).xeger(pattern))
         text = _maker(place, rules)(self._fake)
         return text[: rules.get("maxLength")].ljust(min(rules.get("minLength", 0), _LONGEST_TEXT), "x")
 

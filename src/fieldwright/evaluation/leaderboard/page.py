@@ -11,8 +11,8 @@ from fieldwright.evaluation.leaderboard.standings import Standing
 from fieldwright.evaluation.leaderboard.tasks import Task
 
 
-def publish(standings: Sequence[Standing], tasks: Sequence[Task], folder: Path) -> Path:
-    """Write `leaderboard.json` and `index.html`, and return the page."""
+def publish(standings: Sequence[Standing], tasks: Sequence[Task], folder: Path) -> None:
+    """Write `leaderboard.json` and `index.html`."""
     board = {"standings": [asdict(one) for one in standings], "tasks": [task.model_dump() for task in tasks]}
     (folder / "leaderboard.json").write_text(json.dumps(board, indent=1) + "\n", encoding="utf-8")
     templates = Environment(
@@ -23,7 +23,5 @@ def publish(standings: Sequence[Standing], tasks: Sequence[Task], folder: Path) 
         lstrip_blocks=True,
     )
     templates.filters["percent"] = lambda share: f"{share:.0%}"
-    page = folder / "index.html"
     html = templates.get_template("page.html").render(board=board, **board)
-    page.write_text(html, encoding="utf-8", errors="replace")
-    return page
+    (folder / "index.html").write_text(html, encoding="utf-8", errors="replace")
