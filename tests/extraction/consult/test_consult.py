@@ -153,3 +153,12 @@ def test_a_repeated_run_with_a_cache_is_free(tmp_path):
         first, second = consult(Draft(), *arguments), consult(Draft(), *arguments)
     assert (first.usage.requests, second.usage.requests, len(server.requests)) == (1, 0, 1)
     assert second.values["gross",].value == 120
+
+
+@pytest.mark.parametrize(("offline", "answer"), [("A+", "A-"), ("C++", "C#"), ("<18", ">18")])
+def test_choices_that_differ_only_in_a_sign_do_not_agree(offline, answer):
+    schema = load_schema(record(group={"enum": [offline, answer]}))
+    draft = Draft(values={("group",): Candidate(offline, (), "layout", probability=0.4)})
+    with StandIn(knowing({"group": answer})) as server:
+        merged = consult(draft, [], read_text(TEXT), schema, settle(TEXT, None), server.llm(), None)
+    assert merged.values["group",].value == answer

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -13,6 +14,9 @@ from fieldwright.values.mention import Scalar
 
 Row = dict[Keys, Candidate]
 """One item of a list, keyed from the item down. A list of single values has the one key `()`."""
+
+# These are no punctuation: they tell A+ from A-, C++ from C# and <18 from >18.
+_TELLING_SIGNS = re.compile(r"^[<>≤≥](?= ?\d)|(?<=\w)[+#-]+$")
 
 
 @dataclass(slots=True)
@@ -61,7 +65,9 @@ def overlap(some: Iterable[Span], others: Iterable[Span]) -> bool:
 
 def comparable(value: Scalar) -> Scalar:
     """The value in a form in which two spellings of it are equal."""
-    return letters(value) or value if isinstance(value, str) else value
+    if not (isinstance(value, str) and (plain := letters(value))):
+        return value
+    return plain + "".join(_TELLING_SIGNS.findall(value.strip()))
 
 
 def _identity(row: Row) -> object:
