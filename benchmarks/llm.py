@@ -17,7 +17,8 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from benchmarks.scoring import Record, judge, print_header, print_row, results, split, summary
+from benchmarks.accuracy import extracted
+from benchmarks.scoring import Record, judge, print_header, print_row, split, summary
 from fieldwright import LLM, Extractor, FieldwrightError
 from fieldwright.engines.llm.functions import plan_functions, questions_of
 from fieldwright.evaluation.cases import Case
@@ -112,11 +113,11 @@ def wrong_values(judged: list[Any]) -> Counter[tuple[str, str]]:
     return Counter((v.case, v.field) for _, verdicts in judged for v in verdicts if not (v.right or v.in_table))
 
 
-def labels(shared: Path, below: float) -> None:
+def labels(shared: Path, keep: Path | None, below: float) -> None:
     print_header("Set", "Offline F1", "Cascade F1", "Offline errors", "Mended", "New errors", "Fields asked about")
     for name in ("invoices", "everyday"):
         cases = split(shared, name)
-        offline = results(cases)
+        offline = extracted(shared, name, keep)
         found, asked, fields = zip(*map(cascade_on_labels, cases, offline, [below] * len(cases)), strict=True)
         before, after = judge(shared, cases, offline), judge(shared, cases, list(found))
         old, new = wrong_values(before), wrong_values(after)
@@ -164,13 +165,13 @@ def main() -> None:
     server = parts.add_parser("server")
     server.add_argument("url")
     server.add_argument("--keep", type=Path, required=True, metavar="FOLDER")
-    parts.add_parser("labels")
+    parts.add_parser("labels").add_argument("--keep", type=Path, help="where benchmarks.accuracy kept its results")
     parts.add_parser("schemas")
     arguments = parser.parse_args()
     if arguments.part == "server":
         real_server(arguments.shared, arguments.url, arguments.keep, arguments.escalate_below)
     elif arguments.part == "labels":
-        labels(arguments.shared, arguments.escalate_below)
+        labels(arguments.shared, arguments.keep, arguments.escalate_below)
     else:
         schemas(arguments.shared)
 
