@@ -4,6 +4,17 @@ from fieldwright.values.addresses import address_traits, join_address
 from fieldwright.values.conventions import settle
 from fieldwright.values.finders import find, parse
 from fieldwright.values.mention import Conventions, Kind, Mention
-from fieldwright.values.names import name_traits
+from fieldwright.values.names import is_legal_form, name_traits
 
-__all__ = ["Conventions", "Kind", "Mention", "address_traits", "find", "join_address", "name_traits", "parse", "settle"]
+__all__ = [
+    "Conventions",
+    "Kind",
+    "Mention",
+    "address_traits",
+    "find",
+    "is_legal_form",
+    "join_address",
+    "name_traits",
+    "parse",
+    "settle",
+]

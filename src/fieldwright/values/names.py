@@ -57,6 +57,12 @@ def find_names(scan: Scan) -> Iterator[Mention]:
                 yield from _variants(scan, Mention(start, end, value, noticed))
 
 
+def is_legal_form(text: str) -> bool:
+    """Whether the text is nothing but a legal form such as "Pty Ltd". One word, such as SAS, may be a name too."""
+    tokens = TOKEN.findall(text)
+    return len(tokens) > 1 and all(name_word(token).is_form for token in tokens)
+
+
 @lru_cache(maxsize=4096)
 def name_traits(text: str) -> tuple[str, ...]:
     """What makes a short string look like a name, or unlike one."""

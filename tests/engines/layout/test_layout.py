@@ -58,6 +58,16 @@ def test_arithmetic_marks_the_part_that_each_amount_plays():
     assert "trait:rate_whole" in with_value(found, 100).place
 
 
+def test_change_that_equals_the_bill_is_still_change():
+    found = candidates("Total   10.00\nCash   20.00\nChange   10.00", "total number")["total"]
+    assert "trait:payment_whole" in with_value(found, 20).place
+
+
+def test_a_legal_form_alone_is_no_name():
+    names = {candidate.value for candidate in candidates("Fenwick Looms\nPty Ltd", "invoice")["vendor_name"]}
+    assert "Fenwick Looms Pty Ltd" in names and "Pty Ltd" not in names
+
+
 def test_a_caption_deep_in_a_long_text_is_found():
     filler = "These conditions apply to every delivery unless agreed otherwise in writing.\n" * 400
     text = f"{filler}Berth number: 4471\n{filler}"

@@ -11,7 +11,16 @@ from fieldwright.documents import Document, Span
 from fieldwright.engines.layout import arithmetic, pieces, prose
 from fieldwright.engines.layout.captions import Captions
 from fieldwright.engines.layout.grid import Grid, Node
-from fieldwright.values import Conventions, Kind, Mention, address_traits, find, join_address, name_traits
+from fieldwright.values import (
+    Conventions,
+    Kind,
+    Mention,
+    address_traits,
+    find,
+    is_legal_form,
+    join_address,
+    name_traits,
+)
 from fieldwright.values.mention import Scalar
 
 _SHORT_TEXT = 700
@@ -131,7 +140,7 @@ class Pools:
             loose += self._phrases(passage)
         plausible = (found for found in loose if _could_name(str(found.value)))
         names = _merged([self._typed("name", passage), plausible])
-        uncaptioned = (name for name in names if not self._is_caption(name))
+        uncaptioned = (name for name in names if not (self._is_caption(name) or is_legal_form(str(name.value))))
         return [name if "found" in name.traits else self._with_name_traits(name) for name in uncaptioned]
 
     def _is_caption(self, found: Found) -> bool:
