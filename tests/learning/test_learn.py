@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -52,6 +53,10 @@ def test_a_saved_profile_is_json_and_gives_the_same_results(learned, tmp_path):
     assert json.loads(path.read_text())["version"] == 1
     text = slip(50)["input"]
     assert Extractor(SCHEMA, profile=path).extract(text) == Extractor(SCHEMA, profile=learned.profile).extract(text)
+
+
+def test_a_profile_from_the_first_release_still_works():
+    assert right_answers(Path(__file__).with_name("profile-0.1.0.json")) == 20
 
 
 def test_a_profile_is_refused_for_another_schema(learned):
