@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from fieldwright.documents.document import Span
 from fieldwright.schemas.field import Field
@@ -26,9 +27,9 @@ class Candidate:
     spans: tuple[Span, ...]
     """Several where the value runs over lines; none for a judgement."""
     engine: str
-    signals: dict[str, float] = field(default_factory=dict)
+    signals: dict[str, float] = dataclasses.field(default_factory=dict)
     """Named features of this value for this field, each roughly within -3 to 3."""
-    place: Mapping[str, float] = field(default_factory=dict)
+    place: Mapping[str, float] = dataclasses.field(default_factory=dict)
     """Named features of the spans themselves. Candidates of different fields share one mapping."""
     doubt: str | None = None
     probability: float = 0.0
@@ -40,6 +41,6 @@ class Contest:
 
     field: Field
     candidates: list[Candidate]
-    signals: dict[str, float] = field(default_factory=dict)
+    signals: dict[str, float] = dataclasses.field(default_factory=dict)
     """Named features of the field in this document. They bear on every candidate and on null."""
     null_probability: float = 1.0
