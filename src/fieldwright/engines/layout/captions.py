@@ -11,6 +11,7 @@ from fieldwright.engines.layout.terms import Terms, name_terms, terms, weight
 from fieldwright.schemas import Field
 
 _MOST_FIELDS = 16
+_LEAST_RECALL = 0.3
 _STEM = 5
 _SHORTEST_PART = 4
 _SHORTEST_MISPRINT = 6
@@ -47,6 +48,7 @@ class Captions:
             for field in fields
             for phrase, trust in phrases(field).items()
         ]
+        self._least = [_LEAST_RECALL * phrase.weight for phrase in self._phrases]
         self._holding: dict[str, list[int]] = defaultdict(list)
         for index, phrase in enumerate(self._phrases):
             for term in set(phrase.terms):
@@ -95,17 +97,21 @@ class Captions:
         whole = sum(map(weight, text))
         best: dict[Field, tuple[float, float, float, Terms]] = {}
         for index, gain in covered.items():
+            if gain < self._least[index]:
+                continue
             field, phrase, trust, needed = self._phrases[index]
             recall, precision = gain / needed, min(gain / whole, 1.0)
             # A caption that matches on "to" or "date" alone is weak unless that is all it says.
             score = trust * recall * recall * (0.5 + 0.5 * precision) * min(1.0, gain + precision)
-            if recall >= 0.3 and score > best.get(field, (0.0,))[0]:
+            if score > best.get(field, (0.0,))[0]:
                 best[field] = (score, recall, precision, phrase)
         matches = {field: Match(0.0, 0.0, 0.0, -1, -1, min(overlap, 2.0)) for field, overlap in about.items()}
         for field, (score, recall, precision, phrase) in best.items():
             positions = [seen[term][1] for term in phrase if term in seen]
             overlap = min(about.get(field, 0.0), 2.0)
             matches[field] = Match(score, recall, precision, min(positions), max(positions), overlap)
+        if len(matches) <= _MOST_FIELDS:
+            return matches
         return dict(nlargest(_MOST_FIELDS, matches.items(), key=lambda item: (item[1].score, item[1].about)))
 
 

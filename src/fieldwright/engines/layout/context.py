@@ -32,6 +32,9 @@ class Context:
 
     def add(self, other: Context) -> None:
         self.shared.update(other.shared)
+        if not self.by_field:
+            self.by_field.update(other.by_field)
+            return
         for claimant, signals in other.by_field.items():
             known = self.by_field.get(claimant)
             self.by_field[claimant] = known | signals if known else signals

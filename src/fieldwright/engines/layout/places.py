@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, cached_property
+from itertools import groupby
 from statistics import median
 
 from fieldwright.documents import Document
@@ -23,7 +24,6 @@ _SHAPES = str.maketrans(
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "A" * 26 + "a" * 26 + "0" * 10
 )
 _LAST_CENTURY = re.compile(r"1\d{3}-\d\d-\d\d$")
-_REPEATS = re.compile(r"(.)\1+")
 
 
 def step(count: int) -> int:
@@ -36,7 +36,7 @@ class Places:
 
     def __init__(self, document: Document, grid: Grid, pools: Pools) -> None:
         self._document, self._grid, self._pools = document, grid, pools
-        self._cell = cache(self._describe_cell)
+        self._cell, self._below = cache(self._describe_cell), cache(self._describe_below)
         cells = [node.cell for node in grid.nodes]
         self._left, self._right = min(cell.left for cell in cells), max(cell.right for cell in cells)
         self._height = median(cell.bottom - cell.top for cell in cells) or 1.0
@@ -88,12 +88,18 @@ class Places:
         squeezed = "".join(own)
         if any(domain in squeezed or (len(own[0]) > 3 and domain.startswith(own[0])) for domain in self._domains):
             names.append("in_domain")
-        for side, node in (("next", last.down), ("second", last.down and last.down.down)):
-            if node and len(node.text) <= 100:
-                names += [f"{side}_cell:{trait}" for trait in self._traits(node.text)]
+        names += self._below(last)
         rest = self._document.text[last.cell.start : last.cell.end].partition(written)[2][:100]
         names += [f"rest:{trait}" for trait in self._traits(rest)] if len(rest) > 2 else []
         return names + ([] if last.next_in_block else ["ends_block"])
+
+    def _describe_below(self, last: Node) -> list[str]:
+        return [
+            f"{side}_cell:{trait}"
+            for side, node in (("next", last.down), ("second", last.down and last.down.down))
+            if node and len(node.text) <= 100
+            for trait in self._traits(node.text)
+        ]
 
     def _traits(self, text: str) -> tuple[str, ...]:
         return self._pools.address_traits(text) + self._pools.name_traits(text)
@@ -152,7 +158,7 @@ class Places:
 
 
 def _shape(written: str) -> str:
-    return _REPEATS.sub(r"\1", written[:40].translate(_SHAPES))[:7]
+    return "".join([sort for sort, _ in groupby(written[:40].translate(_SHAPES))][:7])
 
 
 def _case(written: str) -> str:

@@ -58,6 +58,7 @@ FUNCTION_TERMS = frozenset(terms(_FUNCTION_WORDS))
 _GENERIC_TERMS = frozenset(terms(_GENERIC_WORDS))
 
 
+@lru_cache(maxsize=50_000)
 def weight(term: str) -> float:
     """How much a term says about what a caption means."""
     if term == DIGITS or not term.isalpha():
