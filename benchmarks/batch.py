@@ -27,18 +27,13 @@ class Run:
     worker_megabytes: float
 
 
-def text_pdfs(shared: Path) -> list[Path]:
-    """The PDFs of the `invoices` dev split."""
-    cases = shared.resolve() / "data" / "invoices" / "dev.jsonl"
-    lines = map(json.loads, cases.read_bytes().splitlines())
-    return [cases.parent / case["file"] for case in lines if "file" in case]
-
-
 def run_batch(pdfs: Sequence[Path], documents: int, workers: int) -> Run:
     """Extract the files over and over until there are `documents` results. Nothing is cached between them."""
     with tempfile.TemporaryDirectory() as folder:
         jobs, output = Path(folder, "jobs.jsonl"), Path(folder, "out.jsonl")
-        jobs.write_text("".join(json.dumps({"file": str(pdf)}) + "\n" for pdf in islice(cycle(pdfs), documents)))
+        jobs.write_text(
+            "".join(json.dumps({"file": str(pdf.resolve())}) + "\n" for pdf in islice(cycle(pdfs), documents))
+        )
         command = [sys.executable, "-m", "fieldwright", "batch", jobs, "-o", output, "--workers", str(workers)]
         started = time.perf_counter()
         with subprocess.Popen(command) as process:

@@ -12,7 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from benchmarks import batch
 from benchmarks.scoring import print_header, print_row, split
@@ -22,15 +22,21 @@ EXAMPLE = Path(__file__).parents[1] / "examples" / "invoice.pdf"
 _BATCH = 320
 
 
-def race(files: Sequence[Path], *runners: Callable[[Path], object]) -> list[float]:
-    """Each runner's mean seconds a file. They take turns, each file once, after warming up on another."""
-    totals = [0.0] * len(runners)
-    for file in files:
-        for at, runner in enumerate(runners):
-            started = time.perf_counter()
-            runner(file)
-            totals[at] += 0 if file is files[0] else time.perf_counter() - started
-    return [total / (len(files) - 1) for total in totals]
+def race(warm_up: Sequence[Path], files: Sequence[Path], *runners: Callable[[Path], object]) -> list[float]:
+    """Each runner's mean seconds a file. They take turns, and meet each file once, so that no cache flatters them."""
+    times = [[_seconds(runner, file) for runner in runners] for file in [*warm_up, *files]]
+    return [mean(column) for column in zip(*times[len(warm_up) :], strict=True)]
+
+
+def _seconds(runner: Callable[[Path], object], file: Path) -> float:
+    started = time.perf_counter()
+    runner(file)
+    return time.perf_counter() - started
+
+
+def _files(shared: Path, name: str, part: str, suffix: str) -> list[Path]:
+    sources = (case.source for case in split(shared, name, part))
+    return [source for source in sources if isinstance(source, Path) and source.suffix == suffix]
 
 
 def compare(work: str, ours: float, baseline: str, theirs: float) -> None:
@@ -48,10 +54,9 @@ def pdfs(shared: Path) -> None:
 
     logging.disable(logging.ERROR)
     templates = read_templates()
-    files = [EXAMPLE, *(file for file in batch.text_pdfs(shared) if file.suffix == ".pdf")]
-    ours, plumber, templated = race(
-        files, Extractor("invoice").extract, words, lambda file: extract_data(str(file), templates)
-    )
+    train, dev = (_files(shared, "invoices", part, ".pdf") for part in ("train", "dev"))
+    runners = (Extractor("invoice").extract, words, lambda file: extract_data(str(file), templates))
+    ours, plumber, templated = race(train, dev, *runners)
     compare("`invoices` dev PDFs", ours, "pdfplumber's `extract_words`", plumber)
     compare("`invoices` dev PDFs", ours, "invoice2data", templated)
 
@@ -69,8 +74,8 @@ def scans(shared: Path) -> None:
     from rapidocr import RapidOCR
 
     engine = RapidOCR(params={"Global.log_level": "error"})
-    files = [Path(str(case.source)) for case in split(shared, "receipts-sroie-scans")[:7]]
-    ours, bare = race(files, Extractor("receipt").extract, engine)
+    files = _files(shared, "receipts-sroie-scans", "dev", ".jpg")
+    ours, bare = race(files[:1], files[1:7], Extractor("receipt").extract, engine)
     compare("6 receipt scans", ours, "rapidocr alone", bare)
 
 
@@ -97,7 +102,8 @@ def _run(command: list[str]) -> tuple[float, float]:
 
 
 def workers(shared: Path) -> None:
-    one, two = (batch.run_batch(batch.text_pdfs(shared), _BATCH, count).seconds / _BATCH for count in (1, 2))
+    files = _files(shared, "invoices", "dev", ".pdf")
+    one, two = (batch.run_batch(files, _BATCH, count).seconds / _BATCH for count in (1, 2))
     compare(f"`batch` of {_BATCH} `invoices` dev PDFs, 2 workers", two, "1 worker", one)
 
 
