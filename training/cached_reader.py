@@ -2,7 +2,7 @@
 
 import pickle
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -28,15 +28,21 @@ class CachedReader:
         )
 
     def read(self, questions: Sequence[tuple[str, str]]) -> list[Reading]:
-        new = [each for each in dict.fromkeys(questions) if self._recall(each) is None]
-        for each, reading in zip(new, self._reader.read(new), strict=True):
-            self._keep(each, reading)
-        return [self._recall(each) for each in questions]
+        return self._through(self._reader.read, questions)
+
+    def answer(self, prompts: Sequence[str]) -> list[str]:
+        return self._through(self._reader.answer, prompts)
 
     def weigh(self, prompt: str, answers: Sequence[str]) -> NDArray[np.float32]:
         if self._recall((prompt, answers)) is None:
             self._keep((prompt, answers), self._reader.weigh(prompt, answers))
         return self._recall((prompt, answers))
+
+    def _through(self, model: Callable[[list[Any]], list[Any]], inputs: Sequence[Any]) -> list[Any]:
+        new = [each for each in dict.fromkeys(inputs) if self._recall(each) is None]
+        for each, output in zip(new, model(new), strict=True):
+            self._keep(each, output)
+        return [self._recall(each) for each in inputs]
 
     def _recall(self, key: object) -> Any:
         row = self._store.execute("select output from outputs where input = ?", [repr(key)]).fetchone()

@@ -10,6 +10,7 @@ from fieldwright.extraction.profile import GENERAL, Profile, mark, shipped_profi
 from fieldwright.learning.course import Course, fit_calibration
 from fieldwright.learning.descent import Plan
 from fieldwright.schemas import load_schema
+from training.long_contracts import long_contracts
 from training.recipes.general import lessons_of, report_each, some
 from training.recipes.steps import generated
 from training.splits import adapter_cases, ranker_cases
@@ -17,6 +18,9 @@ from training.written import written_cases
 
 _UNVERSIONED = ("browser", "os")
 """The public tickets leave the version out of these, and the schema keeps it."""
+_PLAN = Plan(least_groups=2, epochs=6)
+_WARY = replace(_PLAN, word_dropout=0.5, dropout=0.3, direct_pull=8)
+"""With no real documents to learn from, a few fixed wordings would otherwise crowd out the reader."""
 
 
 class Part(NamedTuple):
@@ -33,22 +37,28 @@ def support_ticket(shared: Path, seed: int) -> Profile:
         replace(case, expected={name: label for name, label in case.expected.items() if name not in _UNVERSIONED})
         for case in some(ranker_cases(shared, "tickets"), 500)
     ]
-    return _fit("support_ticket", "ticket", "tickets", [Part("public", public, 90, 0.8)], seed)
+    return _fit("support_ticket", "ticket", "tickets", [Part("public", public, 90, 0.8)], replace(_PLAN, seed=seed))
 
 
 def job_description(shared: Path, seed: int) -> Profile:
     public = [*some(ranker_cases(shared, "jobs"), 500), *adapter_cases(shared, "jobs")]
-    return _fit("job_description", "job", "jobs", [Part("public", public, 70, 1.0)], seed)
+    return _fit("job_description", "job", "jobs", [Part("public", public, 70, 1.0)], replace(_PLAN, seed=seed))
 
 
 def contract(shared: Path, seed: int) -> Profile:
-    return _fit("contract", "contract", "contracts", [], seed)
+    return _fit(
+        "contract",
+        "contract",
+        "contracts",
+        [Part("long", list(long_contracts(70, seed)), 36, 1.0)],
+        replace(_WARY, seed=seed),
+    )
 
 
-def _fit(name: str, family: str, written: str, public: list[Part], seed: int) -> Profile:
+def _fit(name: str, family: str, written: str, public: list[Part], plan: Plan) -> Profile:
     general = shipped_profile(GENERAL)
     course, own = Course(general.ranker), written_cases(written)
-    made = [replace(case, group=case.id) for case in generated(family, 300, seed + 1)]
+    made = [replace(case, group=case.id) for case in generated(family, 300, plan.seed + 1)]
     parts = [*public, Part("written", own, len(own), 2.0), Part("generated", made, 60, 0.3)]
     sets = {}
     for title, cases, read, weight in parts:
@@ -56,7 +66,6 @@ def _fit(name: str, family: str, written: str, public: list[Part], seed: int) ->
         sets[f"{title}, no reader"] = list(lessons_of(course, cases, weight / 2, read=False))
     lessons = [lesson for held in sets.values() for lesson in held]
 
-    plan = Plan(least_groups=2, epochs=6, seed=seed)
     trials = course.cross_validate(lessons, plan, folds=3)
     report_each(name, sets, trials)
     seen = frozenset(mark(lesson.survey.document) for lesson in sets.get("public, no reader", ()))

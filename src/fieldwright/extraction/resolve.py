@@ -25,6 +25,8 @@ _OPTIONS = 4
 _TABLES = 3
 _WORTH_GIVING = 0.4
 """A value adds to F1, on average, when it is right about this often."""
+_WORTH_LISTING = 0.3
+"""The bar is half the F1 that can be had, and lists reach less than single values."""
 _CARRIED_SIGNALS = ("left:score", "above:score", "fits_kind", "choice:written")
 _CARRIED_TRAITS = ("trait:checksum_ok", "trait:repaired", "trait:found", "trait:rate_whole", "trait:payment_base")
 
@@ -153,7 +155,7 @@ def _fill_list(draft: Draft, contest: Contest, schema: Schema, document: Documen
 def _separate(options: Sequence[Option]) -> Iterator[tuple[Candidate, Option]]:
     taken: set[int] = set()
     for option in options:
-        if option.probability < _WORTH_GIVING:
+        if option.probability < _WORTH_LISTING:
             return
         mention = _free_mention(option, {})
         covered = {offset for span in mention.spans for offset in range(*span)}

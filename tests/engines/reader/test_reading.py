@@ -65,6 +65,15 @@ def test_a_required_field_is_not_filled_from_its_neighbour():
     assert [problem.path for problem in result.validation_errors] == ["delivery_date"]
 
 
+def test_a_postcode_stays_apart_from_the_date_beside_it():
+    assert extract("Salem OR 97301 04/22/2025", "zip, date date").data == {"zip": "97301", "date": "2025-04-22"}
+
+
+def test_a_full_name_is_split_between_the_fields_that_ask_for_its_parts():
+    data = extract("Please register Ngozi Bergstrom for the course.", "first_name, last_name").data
+    assert data == {"first_name": "Ngozi", "last_name": "Bergstrom"}
+
+
 def test_equal_strings_in_different_roles_cite_their_own_places():
     result = extract("Carriage 18 has space for 18 bicycles.", "carriage, bicycles int")
     assert result.data == {"carriage": "18", "bicycles": 18}

@@ -145,8 +145,9 @@ class Layout:
             signals["fits_kind"] = 1.0
         if ("opens_range" in place or "closes_range" in place) and (side := _side(field)):
             signals["range_agrees" if side in place else "range_disagrees"] = 1.0
-        if part := prose.name_part(field):
-            signals["name_part_agrees" if prose.is_name_part(part, place) else "name_part_disagrees"] = 1.0
+        if part := prose.named_part(field):
+            agrees = prose.is_part(part, str(found.value), place)
+            signals["name_part_agrees" if agrees else "name_part_disagrees"] = 1.0
         return Candidate(found.value, found.spans, "layout", signals, place, found.doubt)
 
 

@@ -7,13 +7,15 @@ from itertools import pairwise, takewhile
 
 from fieldwright.engines.layout.terms import FUNCTION_TERMS, name_terms, terms
 from fieldwright.schemas import Field
+from fieldwright.values.postcodes import POSTCODE
 
 _WORD = re.compile(r"[\w$€£#@+](?:[\w'’./&@+#-]*[\w+#%])?")
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{1,120})"|“([^”\n]{1,120})”|'([^'\n]{1,120})'(?!\w)|`([^`\n]{1,120})`)""")
 _SENTENCE = re.compile(r"\S.{3,}?(?:[.!?](?=\s[A-Z]|$)|$)")
 _LINK = re.compile(r" (?:of|in|per|a|at)(?: the| this)? ")
 _LONGEST_PHRASE = 4
-_NAME_PARTS = {
+_PARTS = {
+    "postcode": re.compile(r"(?:post|postal|zip)code$|zip$"),
     "chunk_head": re.compile(r"(?:first|given|fore)name$"),
     "chunk_tail": re.compile(r"(?:last|family|sur)name$"),
 }
@@ -69,13 +71,15 @@ def _runs(text: str, start: int, end: int) -> Iterator[Run]:
 
 
 @lru_cache(maxsize=4096)
-def name_part(field: Field) -> str | None:
-    """The end of a person's full name that the field asks for, if it asks for one."""
+def named_part(field: Field) -> str | None:
+    """The part of a person's name or of an address that the field's name asks for, if it asks for one."""
     name = "".join(name_terms(field.name))
-    return next((part for part, wording in _NAME_PARTS.items() if wording.search(name)), None)
+    return next((part for part, wording in _PARTS.items() if wording.search(name)), None)
 
 
-def is_name_part(part: str, place: Mapping[str, float]) -> bool:
-    """Whether a candidate is one capitalised word, standing alone or at that end of a phrase."""
-    other_end = any(f"trait:{other}" in place for other in _NAME_PARTS if other != part)
+def is_part(part: str, value: str, place: Mapping[str, float]) -> bool:
+    """Whether a candidate is a postcode, or one capitalised word that stands alone or at that end of a phrase."""
+    if part == "postcode":
+        return POSTCODE.fullmatch(value) is not None
+    other_end = any(f"trait:{other}" in place for other in _PARTS if other != part)
     return "words=1" in place and "case=lower" not in place and not other_end

@@ -78,7 +78,7 @@ def _against_null(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _sigmoid(log_odds: NDArray[np.floating]) -> NDArray[np.float64]:
-    return np.exp(-np.logaddexp(0, -log_odds), dtype=np.float64)
+    return np.asarray(np.exp(-np.logaddexp(0, -log_odds)), np.float64)
 
 
 def _band(opens: NDArray[np.float64], closes: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -12,7 +12,7 @@ from fieldwright.values.mention import Scalar
 
 _MOST_CHOICES = 24
 _PLAINLY_ABSENT = 0.97
-_PLAINLY_WRITTEN = 0.8
+_PLAINLY_WRITTEN = 0.65
 
 
 def shortlist(contest: Contest) -> list[Scalar]:

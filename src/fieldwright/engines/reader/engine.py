@@ -1,12 +1,12 @@
 """Decides which fields to ask the reader about, and where."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
 from fieldwright.documents import Span
 from fieldwright.engines.candidate import Contest
 from fieldwright.engines.layout import Layout
-from fieldwright.engines.reader import choice_signals, span_signals
+from fieldwright.engines.reader import choice_signals, second_opinion, span_signals
 from fieldwright.engines.reader.answers import Answer, Answers
 from fieldwright.engines.reader.questions import menu, question
 from fieldwright.engines.reader.windows import Windows
@@ -44,6 +44,8 @@ def consult(reader: Reader, layout: Layout, contests: Sequence[Contest]) -> None
             span_signals.describe(contest, spanned, laid_out=laid_out)
         else:
             choice_signals.describe(reader, text, contest, given)
+    if len(windows.spans) == 1:
+        second_opinion.ask(reader, text, spanned, len(contests))
 
 
 def _has_choices(contest: Contest) -> bool:
@@ -57,7 +59,7 @@ def _is_open(contest: Contest) -> bool:
         return True
     if not contest.candidates:
         return field.type == "string" and not (field.kind_declared and field.kind not in ("text", "name", "address"))
-    chances: Counter[object] = Counter()
+    chances: dict[object, float] = defaultdict(float)
     for candidate in contest.candidates:
         chances[candidate.value] += candidate.probability
     return max(chances.values()) < _SETTLED and contest.null_probability < _SETTLED_NULL

@@ -72,3 +72,8 @@ def judgement(field: Field, passage: str, choices: Sequence[Scalar]) -> str:
         return f"{passage}\nBased on the text, is it true that: {gloss(field) or topic(field)}?\nOPTIONS: {options}"
     subject = f"{topic(field)} ({gloss(field)})" if field.description else topic(field)
     return f"{passage}\nWhat is the {subject}?\nOPTIONS: {options}"
+
+
+def open_question(field: Field, passage: str) -> str:
+    """What the judge is asked about a value that has no choices."""
+    return f"{passage}\n\nWhat is the {topic(field)}? {gloss(field)}"

@@ -27,6 +27,9 @@ class Reader(Protocol):
     def weigh(self, prompt: str, answers: Sequence[str]) -> NDArray[np.float32]:
         """The log-probability of each answer, given that it is one of these."""
 
+    def answer(self, prompts: Sequence[str]) -> list[str]:
+        """A few words in answer to each prompt."""
+
 
 class _LocalReader:
     def __init__(self, folder: Path) -> None:
@@ -35,7 +38,8 @@ class _LocalReader:
 
         try:
             self.read = SpanModel(folder / "spans").read
-            self.weigh = Judge(folder / "judge").weigh
+            judge = Judge(folder / "judge")
+            self.weigh, self.answer = judge.weigh, judge.answer
         except (OSError, RuntimeError, ValueError) as error:
             raise ModelError(
                 f"The reader in {folder} is damaged ({error}). Delete that folder and run `fieldwright download`.",
