@@ -18,9 +18,6 @@ from training.written import written_cases
 
 _UNVERSIONED = ("browser", "os")
 """The public tickets leave the version out of these, and the schema keeps it."""
-_PLAN = Plan(least_groups=2, epochs=6)
-_WARY = replace(_PLAN, word_dropout=0.5, dropout=0.3, direct_pull=8)
-"""With no real documents to learn from, a few fixed wordings would otherwise crowd out the reader."""
 
 
 class Part(NamedTuple):
@@ -37,12 +34,12 @@ def support_ticket(shared: Path, seed: int) -> Profile:
         replace(case, expected={name: label for name, label in case.expected.items() if name not in _UNVERSIONED})
         for case in some(ranker_cases(shared, "tickets"), 500)
     ]
-    return _fit("support_ticket", "ticket", "tickets", [Part("public", public, 90, 0.8)], replace(_PLAN, seed=seed))
+    return _fit("support_ticket", "ticket", "tickets", [Part("public", public, 90, 0.8)], seed)
 
 
 def job_description(shared: Path, seed: int) -> Profile:
     public = [*some(ranker_cases(shared, "jobs"), 500), *adapter_cases(shared, "jobs")]
-    return _fit("job_description", "job", "jobs", [Part("public", public, 70, 1.0)], replace(_PLAN, seed=seed))
+    return _fit("job_description", "job", "jobs", [Part("public", public, 70, 1.0)], seed)
 
 
 def contract(shared: Path, seed: int) -> Profile:
@@ -50,15 +47,15 @@ def contract(shared: Path, seed: int) -> Profile:
         "contract",
         "contract",
         "contracts",
-        [Part("long", list(long_contracts(70, seed)), 36, 1.0)],
-        replace(_WARY, seed=seed),
+        [Part("long", list(long_contracts(150, seed)), 36, 1.0)],
+        seed,
     )
 
 
-def _fit(name: str, family: str, written: str, public: list[Part], plan: Plan) -> Profile:
+def _fit(name: str, family: str, written: str, public: list[Part], seed: int) -> Profile:
     general = shipped_profile(GENERAL)
     course, own = Course(general.ranker), written_cases(written)
-    made = [replace(case, group=case.id) for case in generated(family, 300, plan.seed + 1)]
+    made = [replace(case, group=case.id) for case in generated(family, 300, seed + 1)]
     parts = [*public, Part("written", own, len(own), 2.0), Part("generated", made, 60, 0.3)]
     sets = {}
     for title, cases, read, weight in parts:
@@ -66,6 +63,7 @@ def _fit(name: str, family: str, written: str, public: list[Part], plan: Plan) -
         sets[f"{title}, no reader"] = list(lessons_of(course, cases, weight / 2, read=False))
     lessons = [lesson for held in sets.values() for lesson in held]
 
+    plan = Plan(least_groups=2, epochs=6, seed=seed)
     trials = course.cross_validate(lessons, plan, folds=3)
     report_each(name, sets, trials)
     seen = frozenset(mark(lesson.survey.document) for lesson in sets.get("public, no reader", ()))
