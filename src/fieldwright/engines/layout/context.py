@@ -98,7 +98,7 @@ class Contexts:
             return False
         if node.text.endswith(":") and (beside.is_figure or (node.down and node.down.text.endswith(":"))):
             return True
-        return beside.cell.left - node.cell.right < _NEAR and any(map(str.isdigit, beside.text)) and node.depth > 0
+        return beside.cell.left - node.cell.right < _NEAR and any(map(str.isdigit, beside.text))
 
     def _heading(self, node: Node) -> _Heading | None:
         """The nearest caption of a party over the cell's block, or to the left of one of the cells above."""
@@ -108,6 +108,8 @@ class Contexts:
             if node.up is None or breaks > 2:
                 break
             node = node.up
+            if ": " not in node.text and self._party_caption(node) and self._is_answered(node):
+                break
             for caption in filter(None, (node, node.left if node.left and node.left.column == 0 else None)):
                 if (text := self._party_caption(caption)) and (caption is node or _introduces(caption, node)):
                     return _Heading(steps, min(passed + (caption is not node or ": " in caption.text), 3), text)
