@@ -22,16 +22,21 @@ _PLAIN_CLAIM = 0.3
 
 
 class _Claim(NamedTuple):
-    strength: float
+    support: float
+    caption: float
     question: Field
     candidate: Candidate
+
+    @property
+    def strength(self) -> float:
+        return self.support + self.caption
 
 
 def vet(answers: Mapping[Field, Answer], witness: Witness, document: Document) -> dict[Field, Answer]:
     """The answers with at most one option each, and only valid values."""
     claims = {question: _claims(question, answer, witness, document) for question, answer in answers.items()}
     held = [
-        _Claim(value.probability + _caption_match(question, value, document), question, value)
+        _Claim(value.probability, _caption_match(question, value, document), question, value)
         for question in questions_of(witness.schema.root)
         if not claims.get(question) and (value := witness.value(question))
     ]
@@ -45,7 +50,7 @@ def vet(answers: Mapping[Field, Answer], witness: Witness, document: Document) -
 def _claims(question: Field, answer: Answer, witness: Witness, document: Document) -> list[_Claim]:
     """The places of the best value among the passages' answers, the likeliest first."""
     claims = [
-        _Claim(witness.support_at(question, option) + _caption_match(question, option, document), question, option)
+        _Claim(witness.support_at(question, option), _caption_match(question, option, document), question, option)
         for option in answer.options
     ]
     if not claims:
@@ -65,7 +70,7 @@ def _place(ranked: list[_Claim], held: list[_Claim], answer: Answer) -> list[_Cl
     """Cite the best text that no other field has a plainly better claim to."""
     best = ranked[0]
     owner = _owner(best, held)
-    if owner and best.strength < _PLAIN_CLAIM:
+    if owner and (best.strength < _PLAIN_CLAIM or owner.caption - best.caption >= _PLAIN_CLAIM):
         if free := next((claim for claim in ranked if not _owner(claim, held)), None):
             best, owner = free, None
         elif owner.strength - best.strength >= _PLAIN_CLAIM:
