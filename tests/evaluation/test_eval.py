@@ -106,6 +106,11 @@ def test_refuses_choices_that_would_be_ignored(cases, results):
         evaluate(cases, results=results, url="http://127.0.0.1:1")
 
 
+def test_cases_given_as_a_list_name_the_remedy():
+    with pytest.raises(UsageError, match="JSON Lines file"):
+        evaluate(CASES)
+
+
 class OtherProduct(BaseHTTPRequestHandler):
     """Knows one route and the flat form, is busy at first, and fails on inline schemas."""
 

@@ -107,6 +107,7 @@ def test_a_model_is_calibrated_only_after_learning_with_it(learned):
     [
         (cases([1]), {}, "at least 2 cases"),
         (cases([1, 2]), {"max_error": 2}, "0.02"),
+        ([slip(1), slip(2)], {"schema": SCHEMA}, "JSON Lines file"),
         ([*cases([1]), Case("other", "Total 3", "invoice", {})], {}, "--schema"),
         ([Case(name, "Zorb: 1", SCHEMA, {"batch": 1}) for name in "ab"], {}, "lot, yield_kg"),
     ],

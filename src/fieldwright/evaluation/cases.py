@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from fieldwright.errors import FormatError
+from fieldwright.errors import FormatError, UsageError
 from fieldwright.evaluation.records import Record, read_records
 
 _SCHEMA_FILES = (".json", ".yaml", ".yml")
@@ -30,6 +31,8 @@ class Case:
 
 def read_cases(path: Path | str, schema: Any = None) -> list[Case]:
     """Every case of a ground-truth file. `schema` serves those that name none."""
+    if not isinstance(path, str | PathLike):
+        raise not_a_file(path)
     cases: dict[str, Case] = {}
     for record in read_records(Path(path)):
         case = _case(record, schema)
@@ -38,6 +41,12 @@ def read_cases(path: Path | str, schema: Any = None) -> list[Case]:
     if not cases:
         raise FormatError(f"{path} holds no cases. Add a line with `input` or `file`, `schema` and `expected`.")
     return list(cases.values())
+
+
+def not_a_file(cases: object) -> UsageError:
+    return UsageError(
+        f"Cannot read cases from a {type(cases).__name__}. Write them to a JSON Lines file and pass its path."
+    )
 
 
 def id_of(record: Record, content: Mapping[str, Any]) -> str | int:

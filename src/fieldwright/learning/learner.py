@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fieldwright.engines.candidate import path_of
 from fieldwright.errors import FieldwrightError, ModelError, UsageError
-from fieldwright.evaluation.cases import Case, read_cases
+from fieldwright.evaluation.cases import Case, not_a_file, read_cases
 from fieldwright.evaluation.matching import f1
 from fieldwright.extraction.confidence import CONSULTED, Calibration, calibrate, calibrate_consulted
 from fieldwright.extraction.offline import Offline
@@ -65,7 +65,11 @@ def learn(
     """
     if max_error is not None and not 0 < max_error < 1:
         raise UsageError(f"The error bound {max_error} is not between 0 and 1. Write 2% as 0.02.")
-    target, chosen = _select(read_cases(cases, schema) if isinstance(cases, str | Path) else cases, schema, limits)
+    if isinstance(cases, str | Path):
+        cases = read_cases(cases, schema)
+    elif not all(isinstance(case, Case) for case in cases):
+        raise not_a_file(cases)
+    target, chosen = _select(cases, schema, limits)
     base = default_profile(target)
     offline = Offline(target, locale, base.uses_reader and reader)
     course = Course(base.ranker)
