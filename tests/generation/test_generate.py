@@ -30,6 +30,8 @@ def test_samples_repeat_and_are_declared():
     assert made.data["host"]["port"] == 5432
     assert made.origins == {"host.port": "extracted", "host.owner": "sample"}
     assert [warning.message for warning in made.warnings] == ["These values are samples, not facts: host.owner."]
+    [warning] = generate("", "yaml", require=["host.owner"]).warnings
+    assert warning.message == "All values are samples, not facts: host.owner."
 
 
 @pytest.mark.parametrize("format", FORMATS)

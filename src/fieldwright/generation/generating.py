@@ -90,9 +90,10 @@ def _composed(content: Content, format: Format, require: list[str]) -> Generated
     _check(written.text, format, require, " ".join(loss.message for loss in written.losses) or "Correct the paths.")
     warnings = [*content.warnings, *(loss for loss in written.losses if loss.code not in _INHERENT)]
     if samples := [path for path, origin in content.origins.items() if origin == "sample"]:
-        which = "Every value is a sample" if len(samples) == len(content.origins) else "These values are samples"
+        which = "All" if len(samples) == len(content.origins) else "These"
         more = f" and {len(samples) - 20:,} more" if len(samples) > 20 else ""
-        warnings.append(Problem(None, "sample_values", f"{which}, not facts: {', '.join(samples[:20])}{more}."))
+        message = f"{which} values are samples, not facts: {', '.join(samples[:20])}{more}."
+        warnings.append(Problem(None, "sample_values", message))
     return Generated(format, written.text, content.data, content.origins, warnings, content.usage)
 
 
