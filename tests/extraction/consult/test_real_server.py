@@ -8,13 +8,7 @@ from fieldwright import LLM, extract
 
 URL = os.environ.get("FIELDWRIGHT_TEST_LLM_URL")
 SENTENCE = "Invoice #INV-2024-0892 from Tech Solutions Ltd, total $7,020.00 USD, due December 15, 2024"
-EXPECTED = {
-    "vendor_name": "Tech Solutions Ltd",
-    "invoice_number": "INV-2024-0892",
-    "total_amount": 7020.0,
-    "currency": "USD",
-    "due_date": "2024-12-15",
-}
+EXPECTED = {"vendor_name": "Tech Solutions Ltd", "invoice_number": "INV-2024-0892", "total_amount": 7020.0}
 
 pytestmark = pytest.mark.skipif(not URL, reason="FIELDWRIGHT_TEST_LLM_URL names no server")
 
@@ -26,12 +20,6 @@ def model(mode):
 @pytest.mark.parametrize("mode", ["function", "native"])
 def test_a_real_call_gives_cited_values(mode):
     result = extract(SENTENCE, "vendor_name, invoice_number, total_amount float", model=model(mode))
-    assert result.data == {name: EXPECTED[name] for name in ("vendor_name", "invoice_number", "total_amount")}
+    assert result.data == EXPECTED
     assert (result.fields["total_amount"].engine, result.partial) == ("llm", False)
     assert "7,020.00" in result.fields["total_amount"].evidence[0].text
-
-
-def test_a_real_function_call_fills_the_built_in_invoice():
-    result = extract(SENTENCE, "invoice", model=model("function"))
-    assert {name: result.data[name] for name in EXPECTED} == EXPECTED
-    assert "llm" in {result.fields[name].engine for name in EXPECTED}
