@@ -100,6 +100,12 @@ def test_choices_that_differ_only_by_digits_are_told_apart():
     assert offline(schema).extract("Age: 36\nLevel: 2").data == {"level": 2}
 
 
+@pytest.mark.parametrize("boxes", ["[ ] red  [x] blue  [ ] green", "red ☐  blue ☒  green ☐"])
+def test_only_the_ticked_box_counts(boxes):
+    schema = {"type": "object", "properties": {"colour": {"enum": ["red", "blue", "green"]}}}
+    assert offline(schema).extract(f"Colour: {boxes}").data == {"colour": "blue"}
+
+
 def test_nothing_is_made_up_for_a_required_field():
     dates = {name: {"type": "string", "format": "date"} for name in ("order_date", "delivery_date")}
     result = offline({"type": "object", "properties": dates, "required": [*dates]}).extract("Order date: 2 May 2025")

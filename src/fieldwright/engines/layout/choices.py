@@ -19,6 +19,7 @@ _NEGATIONS = frozenset(
 _MOST_MENTIONS = 3
 _MOST_WORDS = 300
 _STEM = 4
+_EMPTY_BOXES, _TICKED_BOXES = ("[ ]", "[]", "( )", "☐", "□"), ("[x]", "[X]", "(x)", "(X)", "☒", "☑")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -59,8 +60,16 @@ def _places(field: Field, choice: Scalar, text: str, index: TermIndex) -> Iterat
     digits = [_DIGITS.findall(each) for each in ("", str(choice), *field.choice_labels.get(str(choice), ()))]
     for first, last, exact in _mentions(_wordings(field, choice), index.terms):
         span = Span(index.starts[first], index.end_of(last))
-        if _DIGITS.findall(text, *span) in digits:
+        if _DIGITS.findall(text, *span) in digits and not _is_unticked(text, span):
             yield span, first, exact
+
+
+def _is_unticked(text: str, span: Span) -> bool:
+    """Whether the words belong to an empty box. Boxes stand before their words, unless one ends the line."""
+    rest = text[span.end : span.end + 200].partition("\n")[0].strip()
+    if rest.endswith(_EMPTY_BOXES + _TICKED_BOXES):
+        return rest.startswith(_EMPTY_BOXES)
+    return text[max(span.start - 6, 0) : span.start].rstrip(" ").endswith(_EMPTY_BOXES)
 
 
 def _mentions(wordings: list[Terms], found: Terms) -> Iterator[tuple[int, int, bool]]:
