@@ -1,5 +1,6 @@
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -87,6 +88,11 @@ def test_noise_cannot_be_cross_validated_into_skill():
     outcome = learn(noise, reader=False, max_error=0.3)
     assert outcome.f1_after < 0.5
     assert outcome.threshold.confidence is None
+
+
+def test_many_cases_of_a_few_layouts_vouch_for_little():
+    grouped = [replace(case, group=f"layout-{at % 2}") for at, case in enumerate(cases(range(20)))]
+    assert learn(grouped, reader=False, max_error=0.1).threshold.values == 2 * 3 * 2
 
 
 def test_a_model_is_calibrated_only_after_learning_with_it(learned):

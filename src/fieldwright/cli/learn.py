@@ -72,7 +72,7 @@ def _describe(found: Threshold) -> str:
     if found.values < found.values_needed:
         return (
             f"No threshold: a bound of {bound} needs at least {found.values_needed} labelled values, "
-            f"and these cases give {found.values}. Label more cases."
+            f"and these cases give {found.values}. Label more cases; of each group, three count."
         )
     return (
         f"No threshold: among these {found.values} values, too many confident ones are wrong to show a bound of "

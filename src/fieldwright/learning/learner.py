@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -24,6 +25,8 @@ from fieldwright.schemas import Schema, SchemaSpec, load_schema
 
 if TYPE_CHECKING:
     from fieldwright.models.llm import LLM
+
+_MOST_OF_A_GROUP = 3
 
 
 class Unfound(NamedTuple):
@@ -98,7 +101,7 @@ def learn(
         f1_before=_f1(before),
         f1_after=_f1(trials),
         unfound=[Unfound(lesson.case.id, *label) for lesson in lessons for label in _untaught(lesson, target)],
-        threshold=None if max_error is None else find_threshold(_scored(trials), max_error),
+        threshold=None if max_error is None else find_threshold(_scored(_few_of_each_group(trials)), max_error),
     )
 
 
@@ -155,6 +158,16 @@ def _with_model(trials: list[Trial], calibration: Calibration, model: str | LLM)
 
 def _f1(trials: Sequence[Trial]) -> float:
     return f1(verdict for trial in trials for verdict in trial.verdicts if not verdict.in_table) or 0.0
+
+
+def _few_of_each_group(trials: Sequence[Trial]) -> Sequence[Trial]:
+    """Errors repeat within a layout, so its further cases would make a bound look firmer than it is."""
+    by_group: dict[str, list[Trial]] = defaultdict(list)
+    for trial in trials:
+        by_group[trial.lesson.exercise.group].append(trial)
+    return (
+        trials if len(by_group) == 1 else [trial for group in by_group.values() for trial in group[:_MOST_OF_A_GROUP]]
+    )
 
 
 def _scored(trials: Sequence[Trial]) -> list[tuple[float, bool]]:
