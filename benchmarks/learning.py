@@ -38,10 +38,12 @@ def bound(shared: Path) -> None:
 
 
 def contracts(shared: Path) -> None:
-    """F1 on contracts-nda after learning from its train split."""
-    profile, dev = learn(split(shared, "contracts-nda", "train")).profile, split(shared, "contracts-nda")
+    """F1 on contracts-nda after learning from its train split, without the reader, which is slow on long texts."""
+    profile, dev = learn(split(shared, "contracts-nda", "train"), reader=False).profile, split(shared, "contracts-nda")
     print_header("Set", "Dev f1 after learning")
-    print_row("contracts-nda", summary(shared, judge(shared, dev, results(dev, profile=profile)))["f1"])
+    print_row(
+        "contracts-nda, without the reader", summary(shared, judge(shared, dev, results(dev, profile=profile)))["f1"]
+    )
 
 
 def main() -> None:
