@@ -135,10 +135,7 @@ def default_profile(schema: Schema) -> Profile:
 
 @cache
 def shipped_profile(name: str) -> Profile:
-    path = files(__package__).joinpath("profiles", f"{name}.json")
-    if not path.is_file():
-        return shipped_profile(GENERAL)
-    return Profile.from_bytes(path.read_bytes())
+    return Profile.from_bytes(files(__package__).joinpath("profiles", f"{name}.json").read_bytes())
 
 
 def _read_ranker(stored: dict[str, Any]) -> Ranker:
