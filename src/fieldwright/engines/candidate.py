@@ -14,11 +14,6 @@ Keys = tuple[str | int, ...]
 """The place of one value in the data, such as `("line_items", 0, "total")`."""
 
 
-def path_of(keys: Keys) -> str:
-    """The keys as results write them: `line_items[0].total`."""
-    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).removeprefix(".")
-
-
 @dataclass(slots=True, eq=False)
 class Candidate:
     """A possible value, with its evidence and what speaks for or against it."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fieldwright.documents import Document
-from fieldwright.engines.candidate import Keys, path_of
+from fieldwright.engines.candidate import Keys
 from fieldwright.engines.tables import unbalanced
 from fieldwright.errors import Problem
 from fieldwright.extraction.assemble import assemble, renumbered
@@ -11,6 +11,7 @@ from fieldwright.extraction.confidence import record_confidence
 from fieldwright.extraction.draft import Draft
 from fieldwright.extraction.result import FieldResult, Result
 from fieldwright.schemas import Schema
+from fieldwright.schemas.field import write_path
 
 
 def finish(draft: Draft, document: Document, schema: Schema, *, calibrated: bool) -> Result:
@@ -26,7 +27,9 @@ def finish(draft: Draft, document: Document, schema: Schema, *, calibrated: bool
         confidence=round(record_confidence(draft), 4),
         calibrated=calibrated,
         fields={
-            path_of(keys): FieldResult(round(chosen.probability, 4), chosen.engine, [*map(document.cite, chosen.spans)])
+            write_path(keys): FieldResult(
+                round(chosen.probability, 4), chosen.engine, [*map(document.cite, chosen.spans)]
+            )
             for keys, chosen in values
         },
         validation_errors=[
@@ -40,7 +43,7 @@ def finish(draft: Draft, document: Document, schema: Schema, *, calibrated: bool
             *schema.notes,
             *document.warnings,
             *draft.warnings,
-            *(Problem(path_of(keys), "ambiguous", doubt) for doubt, keys in reversed(doubts.items())),
+            *(Problem(write_path(keys), "ambiguous", doubt) for doubt, keys in reversed(doubts.items())),
         ],
         partial=draft.partial,
         usage=draft.usage,
@@ -56,7 +59,7 @@ def _position(keys: Keys, leaf: int, schema: Schema) -> tuple[int, list[int], in
 
 
 def _withhold_invalid(draft: Draft, schema: Schema) -> list[Problem]:
-    by_path = {path_of(keys): keys for keys in draft.values}
+    by_path = {write_path(keys): keys for keys in draft.values}
     problems = [problem for problem in schema.validate(assemble(schema, draft.values)) if problem.path in by_path]
     for problem in problems:
         keys = by_path[str(problem.path)]

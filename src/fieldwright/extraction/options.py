@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fieldwright.engines.candidate import Candidate, Contest, Keys, path_of
+from fieldwright.engines.candidate import Candidate, Contest, Keys
 from fieldwright.extraction.assemble import assemble
 from fieldwright.extraction.ranker import value_key
 from fieldwright.schemas import Field, Schema
+from fieldwright.schemas.field import write_path
 
 _FAINTEST = 0.002
 _CONSTRAINTS = frozenset(
@@ -82,4 +83,4 @@ def _favour_valid(options: list[Option], field: Field, schema: Schema) -> list[O
 
 def _allowed(field: Field, candidate: Candidate, schema: Schema) -> bool:
     keys = keys_of(field)
-    return all(problem.path != path_of(keys) for problem in schema.validate(assemble(schema, {keys: candidate})))
+    return all(problem.path != write_path(keys) for problem in schema.validate(assemble(schema, {keys: candidate})))

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fieldwright.documents import Document
-from fieldwright.engines.candidate import path_of
 from fieldwright.evaluation.cases import Case
 from fieldwright.evaluation.matching import Verdict, judge
 from fieldwright.extraction.assemble import assemble
@@ -19,6 +18,7 @@ from fieldwright.extraction.ranker import Ranker
 from fieldwright.learning.descent import Plan, fit_ranker
 from fieldwright.learning.exercises import Exercise, Vocabulary, exercise, is_labelled
 from fieldwright.learning.logistic import Outcome, fit_logistic
+from fieldwright.schemas.field import write_path
 
 _CELLS_PER_TABLE = 8
 
@@ -50,7 +50,7 @@ class Trial(NamedTuple):
         verdicts = {verdict.path: verdict for verdict in self.verdicts}
         cells = sum(verdict.in_table for verdict in verdicts.values())
         for keys, chosen in self.draft.values.items():
-            if (verdict := verdicts.get(path_of(keys))) and signal in (None, *chosen.signals):
+            if (verdict := verdicts.get(write_path(keys))) and signal in (None, *chosen.signals):
                 # The cells of a table stand or fall together, so a long one must not count as many outcomes.
                 weight = self.lesson.weight * (min(1.0, _CELLS_PER_TABLE / cells) if verdict.in_table else 1.0)
                 yield Outcome(value_features(keys, schema.field_at(keys), chosen), verdict.right, weight)
@@ -60,7 +60,7 @@ class Trial(NamedTuple):
         wanted = {verdict.field.partition("[")[0] for verdict in self.verdicts if verdict.expected is not None}
         for keys, probability in self.draft.missed.items():
             if is_labelled(self.lesson.case.expected, absent := self.lesson.offline.schema.field_at(keys)):
-                yield Outcome(missed_features(absent, probability), path_of(keys) in wanted, self.lesson.weight)
+                yield Outcome(missed_features(absent, probability), write_path(keys) in wanted, self.lesson.weight)
 
 
 class Course:

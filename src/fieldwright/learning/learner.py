@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from fieldwright.engines.candidate import path_of
 from fieldwright.errors import FieldwrightError, ModelError, UsageError
 from fieldwright.evaluation.cases import Case, not_a_file, read_cases
 from fieldwright.evaluation.matching import f1
@@ -22,6 +21,7 @@ from fieldwright.learning.logistic import fit_logistic
 from fieldwright.learning.threshold import Threshold, find_threshold
 from fieldwright.limits import DEFAULT_LIMITS, Limits
 from fieldwright.schemas import Schema, SchemaSpec, load_schema
+from fieldwright.schemas.field import write_path
 
 if TYPE_CHECKING:
     from fieldwright.models.llm import LLM
@@ -175,6 +175,6 @@ def _scored(trials: Sequence[Trial]) -> list[tuple[float, bool]]:
     scored = []
     for trial in trials:
         right = {verdict.path: verdict.right for verdict in trial.verdicts if not verdict.in_table}
-        values = ((path_of(keys), chosen) for keys, chosen in trial.draft.values.items())
+        values = ((write_path(keys), chosen) for keys, chosen in trial.draft.values.items())
         scored += [(round(chosen.probability, 4), right[path]) for path, chosen in values if path in right]
     return scored

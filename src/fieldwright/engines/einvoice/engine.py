@@ -8,12 +8,13 @@ from rapidfuzz.utils import default_process
 
 from fieldwright.documents import Document, Span
 from fieldwright.documents.markup import is_einvoice
-from fieldwright.engines.candidate import Candidate, Keys, path_of
+from fieldwright.engines.candidate import Candidate, Keys
 from fieldwright.engines.einvoice.facts import Fact, facts_of
 from fieldwright.engines.einvoice.places import InMarkup, InPrint
 from fieldwright.engines.einvoice.standards import FIELD_NAMES
 from fieldwright.errors import Problem
 from fieldwright.schemas import Schema
+from fieldwright.schemas.field import write_path
 from fieldwright.values import Conventions
 from fieldwright.values.mention import Scalar
 
@@ -94,4 +95,4 @@ def _disputes(printed: Candidate, fact: Fact) -> bool:
 
 def _disagreement(keys: Keys, stated: Scalar, printed: Scalar) -> Problem:
     message = f"The e-invoice's XML says {stated!r}, but the printed page says {printed!r}. The XML's value is given."
-    return Problem(path_of(keys), "einvoice_mismatch", message)
+    return Problem(write_path(keys), "einvoice_mismatch", message)

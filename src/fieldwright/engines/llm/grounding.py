@@ -9,12 +9,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from fieldwright.documents import Span
-from fieldwright.engines.candidate import Candidate, Keys, path_of
+from fieldwright.engines.candidate import Candidate, Keys
 from fieldwright.engines.llm.answers import Answer, Row, comparable
 from fieldwright.engines.llm.functions import Function, Parameter, is_judgement
 from fieldwright.engines.llm.source import LOOSE, Place, Source
 from fieldwright.errors import Problem
 from fieldwright.schemas import Field
+from fieldwright.schemas.field import write_path
 from fieldwright.values import Conventions, parse
 from fieldwright.values.mention import Scalar
 
@@ -56,7 +57,7 @@ def rejection(keys: Keys, code: str, given: object, reason: str) -> Problem:
     """The report of a withheld value, which quotes the model."""
     quoted = json.dumps(given, ensure_ascii=False)
     quoted = quoted if len(quoted) <= _LONGEST_QUOTATION else f"{quoted[:_LONGEST_QUOTATION]}…"
-    return Problem(path_of(keys), code, f"The model answered {quoted}, {reason}.")
+    return Problem(write_path(keys), code, f"The model answered {quoted}, {reason}.")
 
 
 def _arguments(parameter: Parameter, given: Any) -> Iterator[tuple[Parameter, Any]]:

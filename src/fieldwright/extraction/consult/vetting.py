@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fieldwright.documents import Document
-from fieldwright.engines.candidate import Candidate, path_of
+from fieldwright.engines.candidate import Candidate
 from fieldwright.engines.llm.answers import Answer, comparable, overlap
 from fieldwright.engines.llm.functions import is_judgement, questions_of
 from fieldwright.engines.llm.grounding import keys_of, rejection
 from fieldwright.engines.llm.source import letters
 from fieldwright.extraction.consult.witness import Witness, agree, cells_of
 from fieldwright.schemas import Field
+from fieldwright.schemas.field import write_path
 from fieldwright.schemas.kinds import name_words
 
 _CAPTION_LENGTH = 40
@@ -115,7 +116,7 @@ def _withhold_invalid(answers: Mapping[Field, Answer], witness: Witness) -> None
     for question, answer in answers.items() if reasons else ():
         invalid = set()
         for keys, cell in cells_of(question, answer):
-            if reason := reasons.get(path_of(keys)):
+            if reason := reasons.get(write_path(keys)):
                 invalid.add(cell)
                 reason = f"which breaks the schema: {reason.rstrip('.')}"
                 answer.rejected.append(rejection(keys, "invalid_value", cell.value, reason))

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from fieldwright.engines.candidate import Candidate, Contest, Keys, path_of
+from fieldwright.engines.candidate import Candidate, Contest, Keys
 from fieldwright.engines.llm.answers import Answer, Row, comparable, overlap
 from fieldwright.engines.llm.grounding import keys_of
 from fieldwright.extraction.assemble import assemble
 from fieldwright.extraction.draft import Draft
 from fieldwright.schemas import Field, Schema
 from fieldwright.schemas.checks import Check
+from fieldwright.schemas.field import write_path
 
 _NEGLIGIBLE = 0.01
 
@@ -23,7 +24,7 @@ class Witness:
         data = assemble(schema, draft.values)
         invalid = {problem.path for problem in schema.validate(data)}
         values = {
-            keys: replace(chosen, probability=0.0) if path_of(keys) in invalid else chosen
+            keys: replace(chosen, probability=0.0) if write_path(keys) in invalid else chosen
             for keys, chosen in draft.values.items()
         }
         self.draft = replace(draft, values=values)
