@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from fieldwright.documents.document import Span
@@ -12,6 +12,10 @@ from fieldwright.values.mention import Scalar
 
 Keys = tuple[str | int, ...]
 """The place of one value in the data, such as `("line_items", 0, "total")`."""
+
+
+def overlap(some: Iterable[Span], others: Iterable[Span]) -> bool:
+    return any(one.start < other.end and other.start < one.end for other in others for one in some)
 
 
 @dataclass(slots=True, eq=False)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from fieldwright.documents import Document
-from fieldwright.engines.candidate import Candidate
+from fieldwright.engines.candidate import Candidate, overlap
 from fieldwright.engines.layout import Captions
 from fieldwright.extraction.beliefs import Factor
 from fieldwright.extraction.options import Option, Question
@@ -50,7 +50,7 @@ def shared_spans(questions: Sequence[Question], document: Document) -> Iterator[
     tables: dict[tuple[int, ...], Any] = {}
     for claims in by_line.values():
         for (one, i, mine, share), (other, j, theirs, their_share) in combinations(claims, 2):
-            if one != other and overlap(mine, theirs) and not (_is_claimed(mine) and _is_claimed(theirs)):
+            if one != other and overlap(mine.spans, theirs.spans) and not (_is_claimed(mine) and _is_claimed(theirs)):
                 table = tables.setdefault((one, other), _neutral(questions, (one, other)))
                 table[i, j] -= share * their_share * (1 - (_SAME_SPAN if mine.spans == theirs.spans else _OVERLAP))
     return (Factor(variables, np.maximum(table, _SAME_SPAN)) for variables, table in tables.items())
@@ -130,10 +130,6 @@ def _by_nearness(document: Document, near: float, apart: float, name: Option, de
 def _alike(one: Option, other: Option) -> bool:
     shorter, longer = sorted((str(value_key(option.candidates[0])) for option in (one, other)), key=len)
     return longer.startswith(shorter) and 2 * len(shorter) > len(longer)
-
-
-def overlap(one: Candidate, other: Candidate) -> bool:
-    return any(mine.start < theirs.end and theirs.start < mine.end for mine in one.spans for theirs in other.spans)
 
 
 def _follows(name: Option, address: Option, document: Document) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from fieldwright.documents import Span
@@ -57,10 +56,6 @@ def position(row: Row) -> int:
 
 def spans_of(row: Row) -> list[Span]:
     return [span for cell in row.values() for span in cell.spans]
-
-
-def overlap(some: Iterable[Span], others: Iterable[Span]) -> bool:
-    return any(one.start < other.end and other.start < one.end for other in others for one in some)
 
 
 def comparable(value: Scalar) -> Scalar:

@@ -9,8 +9,9 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
 from fieldwright.documents import Document, Span
+from fieldwright.engines.candidate import overlap
 from fieldwright.engines.llm import passages
-from fieldwright.engines.llm.answers import Answer, Row, overlap, position, spans_of
+from fieldwright.engines.llm.answers import Answer, Row, position, spans_of
 from fieldwright.engines.llm.functions import Function, build_function, plan_functions
 from fieldwright.engines.llm.grounding import ground
 from fieldwright.engines.llm.leftovers import leftovers

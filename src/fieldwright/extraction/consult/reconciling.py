@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from fieldwright.engines.llm.answers import Answer, overlap
+from fieldwright.engines.candidate import overlap
+from fieldwright.engines.llm.answers import Answer
 from fieldwright.engines.llm.functions import is_judgement
 from fieldwright.engines.llm.grounding import keys_of, rejection
 from fieldwright.extraction.consult.dispute import Dispute

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fieldwright.documents import Document
-from fieldwright.engines.candidate import Candidate
-from fieldwright.engines.llm.answers import Answer, comparable, overlap
+from fieldwright.engines.candidate import Candidate, overlap
+from fieldwright.engines.llm.answers import Answer, comparable
 from fieldwright.engines.llm.functions import is_judgement, questions_of
 from fieldwright.engines.llm.grounding import keys_of, rejection
 from fieldwright.engines.llm.source import letters

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from fieldwright.engines.candidate import Candidate, Contest, Keys
-from fieldwright.engines.llm.answers import Answer, Row, comparable, overlap
+from fieldwright.engines.candidate import Candidate, Contest, Keys, overlap
+from fieldwright.engines.llm.answers import Answer, Row, comparable
 from fieldwright.engines.llm.grounding import keys_of
 from fieldwright.extraction.assemble import assemble
 from fieldwright.extraction.draft import Draft
