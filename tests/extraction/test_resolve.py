@@ -1,6 +1,7 @@
 """Joint choice, on candidates whose probabilities are set by hand."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -72,3 +73,12 @@ def test_a_likely_miss_lowers_the_confidence_of_the_record():
     values = {("total",): Candidate(1.0, (), "layout", probability=1.0)}
     assert record_confidence(Draft(values, {("date",): 0.0})) == 1
     assert record_confidence(Draft(values, {("date",): 1.0})) == pytest.approx(2 / 3)
+
+
+def test_list_items_that_differ_only_in_a_sign_are_kept_apart():
+    schema, text = load_schema("skills list"), "C, C++, C#, c#"
+    spans = [Span(*found.span()) for found in re.finditer(r"[^, ]+", text)]
+    candidates = [Candidate(text[slice(*at)], (at,), "layout", probability=0.45) for at in spans]
+    contest = Contest(schema.leaves[0], candidates)
+    draft = resolve(read_text(text), schema, Captions(contested(schema)), [contest], {})
+    assert assemble(schema, draft.values) == {"skills": ["C", "C++", "C#"]}

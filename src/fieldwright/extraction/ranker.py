@@ -6,6 +6,7 @@ and field. The first two carry over to any schema; the last is what a profile le
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,12 +22,14 @@ Floats = NDArray[np.float32]
 NULL_SIGNALS = {"null": 1.0}
 """The features of null, which competes in every contest."""
 _BATCH = 256
+_PUNCTUATION = re.compile(r"[^\w+#]|_|(?<![a-z])#|#(?=\s*\d)")
+"""What two spellings of one value may differ in. C, C++ and C# are three values, but #7 is 7."""
 
 
 def value_key(candidate: Candidate) -> Hashable:
     """Equal for candidates that give the same answer."""
     value = candidate.value
-    return "".join(filter(str.isalnum, value.casefold())) + "+" * value.count("+") if isinstance(value, str) else value
+    return _PUNCTUATION.sub("", value.casefold()) if isinstance(value, str) else value
 
 
 @dataclass(frozen=True, eq=False)
