@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from fieldwright.documents import Document
-from fieldwright.engines.candidate import Keys
+from fieldwright.engines.candidate import Candidate, Keys
 from fieldwright.engines.tables import unbalanced
 from fieldwright.errors import Problem
 from fieldwright.extraction.assemble import assemble, renumbered
@@ -16,10 +18,12 @@ from fieldwright.schemas.field import write_path
 
 def finish(draft: Draft, document: Document, schema: Schema, *, calibrated: bool) -> Result:
     """Values that the schema forbids are withheld from the data and reported; failed checks are only reported."""
-    withheld = _withhold_invalid(draft, schema)
     data = assemble(schema, draft.values)
-    order = {leaf: at for at, leaf in enumerate(schema.leaves)}
-    values = sorted(draft.values.items(), key=lambda item: _position(item[0], order[schema.field_at(item[0])], schema))
+    problems = schema.validate(data)
+    if withheld := _withhold(draft, problems):
+        data = assemble(schema, draft.values)
+        problems = schema.validate(data)
+    values = _in_order(draft, schema)
     doubts = {chosen.doubt: keys for keys, chosen in reversed(values) if chosen.doubt}
     return Result(
         schema=schema.name,
@@ -35,7 +39,7 @@ def finish(draft: Draft, document: Document, schema: Schema, *, calibrated: bool
         validation_errors=[
             *draft.errors,
             *withheld,
-            *schema.validate(data),
+            *problems,
             *schema.failed_checks(data),
             *unbalanced(schema, data),
         ],
@@ -52,19 +56,22 @@ def finish(draft: Draft, document: Document, schema: Schema, *, calibrated: bool
     )
 
 
-def _position(keys: Keys, leaf: int, schema: Schema) -> tuple[int, list[int], int]:
-    """Sorts values as the schema lists them, a table row by row."""
-    top = schema.fields.index(schema.field_at(keys[:1]))
-    return top, [key for key in keys if isinstance(key, int)], leaf
+def _in_order(draft: Draft, schema: Schema) -> list[tuple[Keys, Candidate]]:
+    """The values as the schema lists them, a table row by row."""
+    order = {field: at for at, field in enumerate(schema.root.walk())}
+
+    def position(keys: Keys) -> list[int]:
+        return [key if isinstance(key, int) else order[schema.field_at(keys[:to])] for to, key in enumerate(keys, 1)]
+
+    return sorted(draft.values.items(), key=lambda item: position(item[0]))
 
 
-def _withhold_invalid(draft: Draft, schema: Schema) -> list[Problem]:
-    by_path = {write_path(keys): keys for keys in draft.values}
-    problems = [problem for problem in schema.validate(assemble(schema, draft.values)) if problem.path in by_path]
-    for problem in problems:
-        keys = by_path[str(problem.path)]
-        if chosen := draft.values.pop(keys, None):
-            draft.missed[keys] = chosen.probability
-    if problems:
+def _withhold(draft: Draft, problems: list[Problem]) -> list[Problem]:
+    """Take the values that these problems are about out of the draft, and say so."""
+    by_path: dict[str | None, Keys] = {write_path(keys): keys for keys in draft.values} if problems else {}
+    faults = [problem for problem in problems if problem.path in by_path]
+    for keys in dict.fromkeys(by_path[fault.path] for fault in faults):
+        draft.missed[keys] = draft.values.pop(keys).probability
+    if faults:
         draft.values = renumbered(draft.values)
-    return [Problem(problem.path, problem.code, f"{problem.message} It was left out.") for problem in problems]
+    return [replace(fault, message=f"{fault.message} It was left out.") for fault in faults]

@@ -48,7 +48,7 @@ class Question:
         return np.array([*(option.probability for option in self.options), self.null + 1e-9])
 
 
-def keys_of(field: Field) -> Keys:
+def data_keys(field: Field) -> Keys:
     """The keys of a field that stands in no list, or of the list that it is the item of."""
     return tuple(key for key in field.keys if key is not None)
 
@@ -82,5 +82,5 @@ def _favour_valid(options: list[Option], field: Field, schema: Schema) -> list[O
 
 
 def _allowed(field: Field, candidate: Candidate, schema: Schema) -> bool:
-    keys = keys_of(field)
+    keys = data_keys(field)
     return all(problem.path != write_path(keys) for problem in schema.validate(assemble(schema, {keys: candidate})))

@@ -18,7 +18,7 @@ from fieldwright.extraction import factors
 from fieldwright.extraction.beliefs import Weights, settle_jointly
 from fieldwright.extraction.confidence import logit
 from fieldwright.extraction.draft import Draft
-from fieldwright.extraction.options import Option, Question, keys_of, options_of
+from fieldwright.extraction.options import Option, Question, data_keys, options_of
 from fieldwright.schemas import Field, Schema
 
 _OPTIONS = 4
@@ -56,7 +56,7 @@ def resolve(
         # The options are only the likeliest few; the rest keep their share of the probability.
         kept = min(float(prior.sum()), 1.0)
         if pick == len(question.options):
-            draft.missed[keys_of(question.field)] = 1 - float(belief[-1]) * kept
+            draft.missed[data_keys(question.field)] = 1 - float(belief[-1]) * kept
         elif question.field.type == "array":
             signals = {"table": logit(float(belief[pick])) / 4, **verdicts[variable]}
             for keys, cell in tables[question.field][pick].cells.items():
@@ -69,7 +69,7 @@ def resolve(
                 **verdicts[variable],
             }
             chosen = _free_mention(option, draft.values)
-            draft.values[keys_of(question.field)] = _answer(
+            draft.values[data_keys(question.field)] = _answer(
                 chosen, option, float(belief[pick]) * kept, signals, question.field, document
             )
     for contest in contests:
@@ -145,7 +145,7 @@ def _fill_list(draft: Draft, contest: Contest, schema: Schema, document: Documen
     """Take every likely item that overlaps no likelier one, in the order of the text."""
     options = options_of(contest, schema)
     items = sorted(_separate(options), key=lambda item: item[0].spans)
-    keys = keys_of(contest.field)
+    keys = data_keys(contest.field)
     for index, (mention, option) in enumerate(items):
         draft.values[(*keys, index)] = _answer(mention, option, option.probability, {}, contest.field, document)
     if not items:
