@@ -37,10 +37,6 @@ class Tally:
     outdated: int = 0
     """Jobs that ran again because their result came from other settings, or from another version of the document."""
 
-    @property
-    def done(self) -> int:
-        return self.extracted + self.reused + self.failed + self.partial
-
 
 class Batch:
     """One pass over the jobs."""
@@ -50,7 +46,7 @@ class Batch:
         output: Output,
         planner: Planner,
         workers: Workers,
-        on_progress: Callable[[int], None],
+        on_progress: Callable[[], None],
         on_failure: Callable[[JobId, FieldwrightError], None],
     ) -> None:
         self._output = output
@@ -79,7 +75,7 @@ class Batch:
         if earlier and earlier.complete:
             if earlier.fingerprint == task.fingerprint:
                 self._tally.reused += 1
-                return self._on_progress(self._tally.done)
+                return self._on_progress()
             self._tally.outdated += 1
         self._running[self._workers.submit(perform, task)] = job.id
 
@@ -98,7 +94,7 @@ class Batch:
             self._tally.extracted += 1
         else:
             self._tally.partial += 1
-        self._on_progress(self._tally.done)
+        self._on_progress()
 
     def _fail(self, id: JobId, error: FieldwrightError) -> None:
         if fails_every_document(error) or error.code == "cluster_failed":
@@ -106,4 +102,4 @@ class Batch:
         self._output.append(error_line(id, error))
         self._tally.failed += 1
         self._on_failure(id, error)
-        self._on_progress(self._tally.done)
+        self._on_progress()

@@ -7,17 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fieldwright.cli.options import (
-    BaseUrlOption,
-    EscalateBelowOption,
-    LocaleOption,
-    ModelOption,
-    PasswordOption,
-    ProfileOption,
-    SchemaOption,
-    TimeoutOption,
-    resolve_schema,
-)
+from fieldwright.cli.options import SchemaOption, TimeoutOption, resolve_schema, with_settings
 from fieldwright.cli.progress import progress
 from fieldwright.cli.reader import extractor_with_reader
 from fieldwright.cli.terminal import tell
@@ -30,7 +20,9 @@ if TYPE_CHECKING:
     from fieldwright.batch.run import Tally
 
 
+@with_settings()
 def command(
+    settings: Settings,
     jobs: Annotated[Path, typer.Argument(metavar="JOBS.jsonl|DIR", help="A jobs file, or a folder of documents.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="A .jsonl or .csv file. If it exists, resume.")
@@ -43,12 +35,6 @@ def command(
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead of local processes.")
     ] = None,
     timeout: TimeoutOption = DEFAULT_TIME_LIMIT,
-    model: ModelOption = None,
-    base_url: BaseUrlOption = None,
-    escalate_below: EscalateBelowOption = None,
-    profile: ProfileOption = None,
-    locale: LocaleOption = None,
-    password: PasswordOption = None,
 ) -> None:
     """Extract many documents, resuming where an earlier run stopped."""
     from fieldwright.batch.jobs import read_jobs
@@ -58,9 +44,6 @@ def command(
     from fieldwright.batch.tasks import Planner
     from fieldwright.schemas import load_schema
 
-    settings = Settings.load(
-        model=model, base_url=base_url, escalate_below=escalate_below, profile=profile, locale=locale, password=password
-    )
     default_schema = load_schema(resolve_schema(schema), limits=settings.limits)
     target, lines = _destinations(output, jobs)
     ids = [str(job.id) for job in read_jobs(jobs, default_schema, ignored={target, lines})]

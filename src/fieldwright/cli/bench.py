@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fieldwright.cli.options import BaseUrlOption
+from fieldwright.cli.options import with_settings
+from fieldwright.cli.progress import progress
 from fieldwright.cli.terminal import console, one_line, table, tell
 from fieldwright.errors import UsageError
 from fieldwright.settings import Settings
@@ -18,37 +20,35 @@ if TYPE_CHECKING:
     from fieldwright.models.llm import LLM
 
 
+@with_settings("base_url")
 def command(
+    settings: Settings,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where responses and the page go.")],
     tasks: Annotated[
         Path | None,
-        typer.Argument(metavar="[TASKS.jsonl]", exists=True, dir_okay=False, help="By default, 50 that ship."),
+        typer.Argument(metavar="TASKS.jsonl", exists=True, dir_okay=False, help="By default, 50 that ship."),
     ] = None,
     model: Annotated[
         list[str] | None, typer.Option(metavar="PROVIDER:NAME[@URL]", help="A model and its address. Repeatable.")
     ] = None,
-    base_url: BaseUrlOption = None,
 ) -> None:
     """Rank models at writing the five formats, raw and guided. Run it again to resume."""
-    from rich.progress import Progress
-
     from fieldwright.evaluation.leaderboard import SHIPPED_TASKS, bench, read_tasks
 
-    llms = [llm for spec in model or [""] if (llm := _llm(spec, base_url))]
+    llms = [llm for spec in model or [""] if (llm := _llm(spec, settings))]
     if len({llm.name for llm in llms}) < len(llms):
         raise UsageError("Two models have the same name, so their rows could not be told apart. Rename one.")
     todo = read_tasks(tasks or SHIPPED_TASKS)
-    with Progress(console=console(stderr=True), transient=True) as progress:
-        bar = progress.add_task("Responses", total=len(todo) * (2 * len(llms) + 1))
-        standings = bench(todo, llms, output, lambda: progress.advance(bar))
+    with progress(len(todo) * (2 * len(llms) + 1), "responses") as advance:
+        standings = bench(todo, llms, output, advance)
     _show(standings)
     tell(f"The leaderboard is {output / 'index.html'}.")
 
 
-def _llm(spec: str, base_url: str | None) -> LLM | None:
+def _llm(spec: str, settings: Settings) -> LLM | None:
     """The model of `NAME` or `NAME@URL`; for no name, the one in the settings."""
     name, *address = re.split(r"@(?=https?://)", spec, maxsplit=1)
-    return Settings.load(model=name or None, base_url=address[0] if address else base_url).llm()
+    return replace(settings, model=name or settings.model, base_url=address[0] if address else settings.base_url).llm()
 
 
 def _show(standings: list[Standing]) -> None:

@@ -10,16 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fieldwright.cli.options import (
-    BaseUrlOption,
-    EscalateBelowOption,
-    LocaleOption,
-    ModelOption,
-    PasswordOption,
-    ProfileOption,
-    SchemaOption,
-    resolve_schema,
-)
+from fieldwright.cli.options import SchemaOption, resolve_schema, with_settings
 from fieldwright.cli.progress import progress
 from fieldwright.cli.reader import extractor_with_reader
 from fieldwright.cli.terminal import emit, tell, warn
@@ -33,7 +24,10 @@ if TYPE_CHECKING:
     from fieldwright.evaluation.outputs import Output
 
 
+@with_settings()
 def command(
+    settings: Settings,
+    context: typer.Context,
     cases: Annotated[Path, typer.Argument(metavar="CASES", help="Ground truth, as JSON Lines or a JSON array.")],
     url: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Score the server at this address.")] = None,
     api_key: Annotated[
@@ -54,12 +48,6 @@ def command(
         float, typer.Option(min=0, max=1, metavar="RATE", help="The null rate should stay under this.")
     ] = STANDARD_TARGETS.max_null_rate,
     schema: SchemaOption = None,
-    model: ModelOption = None,
-    base_url: BaseUrlOption = None,
-    escalate_below: EscalateBelowOption = None,
-    profile: ProfileOption = None,
-    locale: LocaleOption = None,
-    password: PasswordOption = None,
 ) -> None:
     """Measure extraction against ground truth."""
     from fieldwright.cli.scores import show_comparison, show_summary
@@ -71,12 +59,11 @@ def command(
     from fieldwright.evaluation.summary import summarise
     from fieldwright.schemas import load_schema
 
-    check_source(results, url, tuned=any((model, base_url, escalate_below, profile, locale)))
+    # Only the options count here, since the variables serve every command.
+    tuning = ("model", "base_url", "escalate_below", "profile", "locale")
+    check_source(results, url, tuned=any(context.params[name] is not None for name in tuning))
     if report is not None and report.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"The report {report} would be HTML. Give it a name that ends in .html.")
-    settings = Settings.load(
-        model=model, base_url=base_url, escalate_below=escalate_below, profile=profile, locale=locale, password=password
-    )
     default_schema = resolve_schema(schema)
     if default_schema is not None and results is None and url is None:
         load_schema(default_schema, limits=settings.limits)  # A wrong option must not score as failed cases.
@@ -118,6 +105,6 @@ def command(
 
 def _with_progress(outputs: Iterable[Output], total: int) -> Iterator[Output]:
     with progress(total) as advance:
-        for done, output in enumerate(outputs, 1):
-            advance(done)
+        for output in outputs:
+            advance()
             yield output

@@ -10,17 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fieldwright.cli.options import (
-    BaseUrlOption,
-    EscalateBelowOption,
-    LocaleOption,
-    ModelOption,
-    PasswordOption,
-    ProfileOption,
-    SchemaOption,
-    read_input,
-    resolve_schema,
-)
+from fieldwright.cli.options import SchemaOption, read_input, resolve_schema, with_settings
 from fieldwright.cli.terminal import console, emit, one_line, table, tell, warn
 from fieldwright.errors import UsageError
 from fieldwright.formats import Format, write
@@ -36,29 +26,22 @@ _QUOTE_WIDTH = 40
 _USUAL_LOSSES = {"untyped", "root_added", "rows_repeated"}
 
 
+@with_settings()
 def command(
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE|-]", help="The document; - is standard input.")] = None,
+    settings: Settings,
+    file: Annotated[Path | None, typer.Argument(metavar="FILE|-", help="The document; - is standard input.")] = None,
     text: Annotated[str | None, typer.Option(metavar="TEXT", help="The document's text, in place of a file.")] = None,
     schema: SchemaOption = "invoice",
     format: Annotated[
         Format | None,
-        typer.Option(help="The default is a table on a terminal, and JSON elsewhere."),
+        typer.Option(case_sensitive=False, help="The default is a table on a terminal, and JSON elsewhere."),
     ] = None,
     details: Annotated[bool, typer.Option("--details", help="Give each value's evidence and confidence.")] = False,
     with_text: Annotated[
         bool, typer.Option("--with-text", help="Give the details, and the text that the evidence points into.")
     ] = False,
-    model: ModelOption = None,
-    base_url: BaseUrlOption = None,
-    escalate_below: EscalateBelowOption = None,
-    profile: ProfileOption = None,
-    locale: LocaleOption = None,
-    password: PasswordOption = None,
 ) -> None:
     """Extract the data of one document."""
-    settings = Settings.load(
-        model=model, base_url=base_url, escalate_below=escalate_below, profile=profile, locale=locale, password=password
-    )
     source = _source(file, text, settings.limits)
     result = settings.extractor(resolve_schema(schema)).extract(source, password=settings.password)
     for warning in result.warnings:

@@ -7,21 +7,17 @@ from typing import Annotated
 
 import typer
 
-from fieldwright.cli.options import (
-    BaseUrlOption,
-    ModelOption,
-    SchemaOption,
-    read_input,
-    resolve_schema,
-)
+from fieldwright.cli.options import SchemaOption, read_input, resolve_schema, with_settings
 from fieldwright.cli.terminal import emit, tell
 from fieldwright.formats import Format
 from fieldwright.settings import Settings
 
 
+@with_settings("model", "base_url")
 def command(
+    settings: Settings,
     format: Annotated[Format, typer.Option(case_sensitive=False, help="The format to write.")],
-    prompt: Annotated[str, typer.Argument(metavar="[PROMPT|-]", help="What to write; - is standard input.")] = "",
+    prompt: Annotated[str, typer.Argument(metavar="PROMPT|-", help="What to write; - is standard input.")] = "",
     require: Annotated[
         list[str] | None,
         typer.Option(metavar="PATH", help="A path that it must have, such as users[*].id. Repeatable."),
@@ -29,14 +25,11 @@ def command(
     schema: SchemaOption = None,
     source: Annotated[Path | None, typer.Option(metavar="FILE", help="A document to take the values from.")] = None,
     details: Annotated[bool, typer.Option("--details", help="Give JSON that says where each value is from.")] = False,
-    model: ModelOption = None,
-    base_url: BaseUrlOption = None,
 ) -> None:
     """Write a valid JSON, YAML, XML, TOML or CSV document from a prompt."""
     from fieldwright.documents import decode
     from fieldwright.generation import generate
 
-    settings = Settings.load(model=model, base_url=base_url)
     made = generate(
         decode(read_input(Path(prompt), settings.limits)) if prompt == "-" else prompt,
         format,

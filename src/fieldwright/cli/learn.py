@@ -7,14 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fieldwright.cli.options import (
-    BaseUrlOption,
-    LocaleOption,
-    ModelOption,
-    PasswordOption,
-    SchemaOption,
-    resolve_schema,
-)
+from fieldwright.cli.options import SchemaOption, resolve_schema, with_settings
 from fieldwright.cli.terminal import emit, one_line, tell
 from fieldwright.errors import UsageError
 from fieldwright.settings import Settings
@@ -23,7 +16,9 @@ if TYPE_CHECKING:
     from fieldwright.learning.threshold import Threshold
 
 
+@with_settings("model", "base_url", "locale", "password")
 def command(
+    settings: Settings,
     cases: Annotated[Path, typer.Argument(metavar="CASES", help="Ground truth, as `eval` reads it.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="PROFILE", help="Where to write the profile.")],
     max_error: Annotated[
@@ -31,17 +26,12 @@ def command(
         typer.Option(metavar="SHARE", help="Also find the confidence above which at most this share is wrong."),
     ] = None,
     schema: SchemaOption = None,
-    model: ModelOption = None,
-    base_url: BaseUrlOption = None,
-    locale: LocaleOption = None,
-    password: PasswordOption = None,
 ) -> None:
     """Fit a profile to labelled cases."""
     from fieldwright.learning import learn
 
     if not output.parent.is_dir() or output.is_dir() or output.resolve() == cases.resolve():
         raise UsageError(f"Cannot write the profile to {output}. Name a file of its own in a folder that exists.")
-    settings = Settings.load(model=model, base_url=base_url, locale=locale, password=password)
     learned = learn(
         cases,
         schema=resolve_schema(schema),

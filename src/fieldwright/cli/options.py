@@ -1,8 +1,10 @@
-"""Options that several commands share. Each defaults to None, which leaves the choice to `Settings.load`."""
+"""Options that several commands share."""
 
 import sys
+from collections.abc import Callable
 from functools import reduce
 from importlib import import_module
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +12,9 @@ import typer
 
 from fieldwright.errors import SchemaError, UsageError
 from fieldwright.limits import Limits, read_stream
+from fieldwright.settings import Settings
+
+Command = Callable[..., None]
 
 SchemaOption = Annotated[
     str | None,
@@ -19,30 +24,49 @@ SchemaOption = Annotated[
         help="A built-in name, a JSON Schema file, module:Class, or shorthand such as 'name, age int'.",
     ),
 ]
-ModelOption = Annotated[
-    str | None,
-    typer.Option("--model", metavar="PROVIDER:NAME", help="Use this LLM. Without one, nothing leaves the machine."),
-]
-BaseUrlOption = Annotated[
-    str | None, typer.Option("--base-url", metavar="URL", help="The address of the model's server.")
-]
-EscalateBelowOption = Annotated[
-    float | None,
-    typer.Option(
-        "--escalate-below", min=0, max=1, metavar="P", help="Ask the model only about fields less confident than this."
-    ),
-]
-ProfileOption = Annotated[Path | None, typer.Option("--profile", metavar="FILE", help="A profile made by `learn`.")]
-LocaleOption = Annotated[
-    str | None,
-    typer.Option("--locale", metavar="LOCALE", help="How to read ambiguous dates and amounts, such as en-GB."),
-]
-PasswordOption = Annotated[
-    str | None, typer.Option("--password", metavar="PASSWORD", help="The password of locked PDF files.")
-]
 TimeoutOption = Annotated[
     float, typer.Option("--timeout", min=1, max=1e6, metavar="SECONDS", help="The time limit for one document.")
 ]
+
+_SETTINGS_OPTIONS: dict[str, Any] = {
+    "model": Annotated[
+        str | None, typer.Option(metavar="PROVIDER:NAME", help="Use this LLM. Without one, nothing leaves the machine.")
+    ],
+    "base_url": Annotated[str | None, typer.Option(metavar="URL", help="The address of the model's server.")],
+    "escalate_below": Annotated[
+        float | None,
+        typer.Option(min=0, max=1, metavar="P", help="Ask the model only about fields less confident than this."),
+    ],
+    "profile": Annotated[Path | None, typer.Option("--profile", metavar="FILE", help="A profile made by `learn`.")],
+    "locale": Annotated[
+        str | None,
+        typer.Option("--locale", metavar="LOCALE", help="How to read ambiguous dates and amounts, such as en-GB."),
+    ],
+    "password": Annotated[
+        str | None, typer.Option("--password", metavar="PASSWORD", help="The password of locked PDF files.")
+    ],
+}
+
+
+def with_settings(*names: str) -> Callable[[Command], Command]:
+    """Give a command the options for these settings, or for all. It gets them, loaded, as its first argument."""
+    shared = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=_SETTINGS_OPTIONS[name])
+        for name in names or _SETTINGS_OPTIONS
+    ]
+
+    def decorate(command: Command) -> Command:
+        def run(**arguments: Any) -> None:
+            options = {option.name: arguments.pop(option.name) for option in shared}
+            command(Settings.load(**options), **arguments)
+
+        # Typer has no groups of options. It reads them from the signature.
+        _, *own = signature(command, eval_str=True).parameters.values()
+        vars(run)["__signature__"] = Signature([*own, *shared])
+        run.__doc__ = command.__doc__
+        return run
+
+    return decorate
 
 
 def resolve_schema(spec: str | None) -> Any:

@@ -13,7 +13,7 @@ from fieldwright.settings import Settings
 
 def command(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="A built-in name, or a schema in any other notation.")
+        str | None, typer.Argument(metavar="NAME", help="A built-in name, or a schema in any other notation.")
     ] = None,
 ) -> None:
     """List the built-in schemas, or print one as JSON Schema."""

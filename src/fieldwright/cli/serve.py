@@ -8,16 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fieldwright.cli.options import (
-    BaseUrlOption,
-    EscalateBelowOption,
-    LocaleOption,
-    ModelOption,
-    PasswordOption,
-    ProfileOption,
-    TimeoutOption,
-    resolve_schema,
-)
+from fieldwright.cli.options import TimeoutOption, resolve_schema, with_settings
 from fieldwright.errors import FieldwrightError, UsageError
 from fieldwright.limits import Limits
 from fieldwright.settings import DEFAULT_TIME_LIMIT, Settings
@@ -30,7 +21,9 @@ if TYPE_CHECKING:
 _NAMED = re.compile(r"([\w-]+)=(.+)", re.DOTALL)
 
 
+@with_settings()
 def command(
+    settings: Settings,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option("--port", min=0, max=65535, metavar="PORT", help="0 takes a free one.")] = 8000,
     database: Annotated[
@@ -59,12 +52,6 @@ def command(
         list[str] | None,
         typer.Option(metavar="NAME", help="A host name that a server without keys answers under. May be repeated."),
     ] = None,
-    model: ModelOption = None,
-    base_url: BaseUrlOption = None,
-    escalate_below: EscalateBelowOption = None,
-    profile: ProfileOption = None,
-    locale: LocaleOption = None,
-    password: PasswordOption = None,
 ) -> None:
     """Run the HTTP API and the review page. API keys come from FIELDWRIGHT_API_KEYS, separated by commas."""
     from dataclasses import replace
@@ -72,9 +59,6 @@ def command(
     from fieldwright.batch.pool import default_size
     from fieldwright.server.config import Config
 
-    settings = Settings.load(
-        model=model, base_url=base_url, escalate_below=escalate_below, profile=profile, locale=locale, password=password
-    )
     keys = _keys()
     with _listen(host, port, anywhere=bool(keys) or allow_keyless) as listener:
         from fieldwright.server.app import serve
