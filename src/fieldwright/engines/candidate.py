@@ -8,10 +8,8 @@ from dataclasses import dataclass
 
 from fieldwright.documents.document import Span
 from fieldwright.schemas.field import Field
+from fieldwright.schemas.field import Keys as Keys
 from fieldwright.values.mention import Scalar
-
-Keys = tuple[str | int, ...]
-"""The place of one value in the data, such as `("line_items", 0, "total")`."""
 
 
 def overlap(some: Iterable[Span], others: Iterable[Span]) -> bool:

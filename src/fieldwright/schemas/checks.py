@@ -10,12 +10,10 @@ from typing import Any
 
 from fieldwright.errors import Problem, SchemaError
 from fieldwright.schemas.expressions import Sort, evaluate, sort_of
-from fieldwright.schemas.field import Field, write_path
+from fieldwright.schemas.field import Field, Keys, write_path
 
 _MAX_LENGTH = 400
 _TOKEN = re.compile(r"""'[^']*'|"[^"]*"|\d[\d.]*|`(?P<quoted>[^`]+)`|(?P<path>\w+(?:\[\]|\.\w+)*)(?P<call>\s*\()?""")
-
-Keys = tuple[str | int, ...]
 
 
 @dataclass(frozen=True, eq=False)

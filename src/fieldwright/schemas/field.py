@@ -9,6 +9,8 @@ from typing import Any, Literal
 from fieldwright.values.mention import Kind, Scalar
 
 FieldType = Literal["string", "number", "integer", "boolean", "object", "array"]
+Keys = tuple[str | int, ...]
+"""The place of one value in the data, such as `("line_items", 0, "total")`."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,13 +8,13 @@ from rapidfuzz.utils import default_process
 
 from fieldwright.documents import Document, Span
 from fieldwright.documents.markup import is_einvoice
-from fieldwright.engines.candidate import Candidate, Keys
+from fieldwright.engines.candidate import Candidate
 from fieldwright.engines.einvoice.facts import Fact, facts_of
 from fieldwright.engines.einvoice.places import InMarkup, InPrint
 from fieldwright.engines.einvoice.standards import FIELD_NAMES
 from fieldwright.errors import Problem
 from fieldwright.schemas import Schema
-from fieldwright.schemas.field import write_path
+from fieldwright.schemas.field import Keys, write_path
 from fieldwright.values import Conventions
 from fieldwright.values.mention import Scalar
 

@@ -9,8 +9,8 @@ from lxml.etree import Element, QName, _Element
 
 from fieldwright.documents.markup import parse_einvoice
 from fieldwright.documents.normalise import normalise
-from fieldwright.engines.candidate import Keys
 from fieldwright.engines.einvoice.standards import STANDARDS, Address, Paths
+from fieldwright.schemas.field import Keys
 from fieldwright.values import Kind
 from fieldwright.values.mention import Scalar
 
