@@ -147,6 +147,14 @@ def test_what_cannot_be_filled_is_noted(field, wording):
 
 
 @pytest.mark.parametrize(
+    "field",
+    [{"type": ["integer", "number"]}, {"anyOf": [{"type": "integer"}, {"type": "number"}]}, {"enum": [1, 2.5]}],
+)
+def test_a_union_of_whole_and_other_numbers_keeps_fractions(field):
+    assert load_schema(record(f=field)).fields[0].type == "number"
+
+
+@pytest.mark.parametrize(
     ("entry", "kind"),
     [
         ("phoneNumber str", "phone"),

@@ -34,7 +34,7 @@ class Merged:
         if "items" in self.json or "prefixItems" in self.json:
             return "array"
         choices = self.json.get("enum", ())
-        return next((_SCALAR_TYPES[type(choice)] for choice in choices if type(choice) in _SCALAR_TYPES), None)
+        return _leading([_SCALAR_TYPES[type(choice)] for choice in choices if type(choice) in _SCALAR_TYPES])
 
     def add(self, other: Merged) -> None:
         """Take in a schema that holds as well. Keywords that are already here win."""
@@ -101,17 +101,22 @@ def _own_keywords(node: dict[str, Any]) -> Merged:
     types = stated if isinstance(stated, list) else [stated]
     own.nullable = "null" in types or None in own.json.get("enum", ())
     if real := [name for name in types if name != "null"]:
-        own.json["type"] = "object" if "object" in real and "properties" in node else real[0]
+        own.json["type"] = "object" if "object" in real and "properties" in node else _leading(real)
         own.dropped = {"object", "array"}.intersection(real) - {own.json["type"]}
     return own
+
+
+def _leading(types: list[str]) -> str | None:
+    """The type as which a union is filled: its first, unless that would lose the fractions of `int | float`."""
+    return "number" if types[:1] == ["integer"] and "number" in types else next(iter(types), None)
 
 
 def _unite(alternatives: list[Merged], wanted: str | None) -> Merged:
     """The alternatives of one type as one schema: objects pool their properties, and enums their choices."""
     real = [part for part in alternatives if part.type or not part.nullable]
     types = ["object" for part in real if part.json.get("properties")] + [part.type for part in real if part.type]
-    wanted = wanted or next(iter(types), None)
-    kept = [part for part in real if part.type in (wanted, None)]
+    wanted = wanted or _leading(types)
+    kept = [part for part in real if part.type in (wanted, None) or (part.type, wanted) == ("integer", "number")]
     united = Merged(
         dict(kept[0].json) if kept else {},
         nullable=any(part.nullable for part in alternatives),
