@@ -2,8 +2,10 @@ import json
 from datetime import date
 from decimal import Decimal
 from enum import Enum, IntEnum
+from pathlib import Path
 
 import numpy as np
+import pydantic
 import pytest
 
 from fieldwright import FormatError, UsageError, convert, dumps, extract
@@ -182,3 +184,26 @@ def test_reports_what_reading_drops(text, source, codes):
 def test_a_column_too_deep_to_nest_stays_a_name():
     name = ".".join("a" * 2_000)
     assert json.loads(convert(f"{name}\n1\n", "csv", "json")) == [{name: "1"}]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_writes_a_result_s_value(format):
+    result = extract("Due date: 4 March 2025\nCopy: 2.50", "due_date date, copy float")
+    assert result.data == {"due_date": "2025-03-04", "copy": 2.5}
+    assert write(result.value, format) == write(result.data, format)
+
+
+def test_writes_lists_of_instances_and_of_results():
+    class Site(pydantic.BaseModel):
+        home: pydantic.HttpUrl = pydantic.Field(alias="home page")
+
+    assert (
+        dumps([Site(**{"home page": "https://larkspur.example/"})], "csv") == "home page\nhttps://larkspur.example/\n"
+    )
+    result = extract("Total 5.00", "receipt")
+    assert json.loads(dumps([result])) == [result.flat()]
+
+
+def test_convert_takes_text_and_no_path():
+    with pytest.raises(UsageError, match="takes text"):
+        convert(Path("data.json"), "json", "yaml")

@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol, cast, get_args
 
 from fieldwright.errors import FormatError, UsageError
 from fieldwright.formats.columns import nest
-from fieldwright.formats.data import TOO_DEEP, plain
+from fieldwright.formats.data import TOO_DEEP, is_result, plain
 from fieldwright.formats.losses import Losses, Written
 
 __all__ = ["FORMATS", "Format", "Written", "convert", "dumps", "format_named", "loads", "transcode", "write"]
@@ -53,10 +53,10 @@ def _one_line(error: Exception) -> str:
 
 
 def write(data: Any, format: str, losses: Losses | None = None) -> Written:
-    """Write data, or the flat form of a Result, and list what the format could not carry."""
+    """Write data, and list what the format could not carry."""
     format, losses = format_named(format), losses or Losses()
-    if callable(getattr(data, "flat", None)):
-        data = {"result": data.flat()} if format == "xml" else data.flat()
+    if format == "xml" and is_result(data):
+        data = {"result": data}
     try:
         text = _codec(format).write(plain(data, losses, dates=format == "toml"), losses)
     except ValueError as error:
@@ -72,12 +72,16 @@ def transcode(text: str, source: str, target: str) -> Written:
 
 
 def dumps(data: Any, format: str = "json") -> str:
-    """Write data, or the flat form of a Result. What the format cannot carry is reported as a `UserWarning`."""
+    """Write data, a Pydantic instance or a Result's flat form. What the format cannot carry is a `UserWarning`."""
     return _warned(write(data, format))
 
 
 def convert(text: str, source: str, target: str) -> str:
     """Convert a document between formats. What is lost on the way is reported as a `UserWarning`."""
+    if not isinstance(text, str):
+        raise UsageError(
+            f"`convert` takes text, not {type(text).__name__}. Read a file first, or use `dumps` for data."
+        )
     return _warned(transcode(text, source, target))
 
 

@@ -45,7 +45,25 @@ def plain(value: Any, losses: Losses, *, dates: bool, place: Steps = ()) -> Any:
         case list() | tuple() | set():
             items = sorted(value, key=str) if isinstance(value, set) else value
             return [plain(item, losses, dates=dates, place=(*place, index)) for index, item in enumerate(items)]
-    raise FormatError(f"A {type(value).__name__} cannot be written. Pass dicts, lists, text, numbers and dates.")
+    return plain(_unwrapped(value), losses, dates=dates, place=place)
+
+
+def is_result(value: Any) -> bool:
+    # By its shape, since `Result` lives in a package that imports this one.
+    return callable(getattr(type(value), "flat", None))
+
+
+def _unwrapped(value: Any) -> Any:
+    from pydantic import BaseModel
+
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json", by_alias=True)
+    if is_result(value):
+        return value.flat()
+    raise FormatError(
+        f"A {type(value).__name__} cannot be written. "
+        "Pass dicts, lists, text, numbers, dates, Pydantic instances or results."
+    )
 
 
 def _with_text_keys(mapping: Mapping[Any, Any], losses: Losses, place: Steps) -> dict[str, Any]:
