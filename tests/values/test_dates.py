@@ -104,3 +104,7 @@ def test_a_date_without_a_year_borrows_one_with_a_doubt():
     assert values("date", text) == ["2025-05-02", "2025-06-09"]
     assert "9 June has no year" in mentions("date", text)[1].doubt
     assert "no_year" in traits("date", text, "2025-06-09")
+
+
+def test_a_count_after_a_date_is_not_its_year():
+    assert values("date", "On 4 March, 25 people came to the 2024 fair") == ["2024-03-04"]

@@ -29,6 +29,21 @@ def test_reads_numbers_in_words(text, expected):
     assert values("integer", text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("half a million dollars", [500_000]),
+        ("two and a half million visitors", [2_500_000]),
+        ("three and a half hours", [3.5]),
+        ("one point zero five percent", [1.05]),
+        ("one point too many", [1]),
+        ("the first point two speakers made", [1, 2]),
+    ],
+)
+def test_reads_fractions_in_words(text, expected):
+    assert values("number", text) == expected
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_reads_back_what_cldr_spells(language):
     engine, generator = RbnfEngine.for_language(language), random.Random(7)

@@ -1,5 +1,6 @@
 """A date with its time of day."""
 
+import datetime
 import re
 from collections.abc import Iterator
 
@@ -10,7 +11,7 @@ from fieldwright.values.times import find_times
 
 _AT = r"(?:at|from|on|um|am|à|a las|alle ore|alle|ore|om|às|o godz\.|godz\.|o|[-–@])"
 _LINK = re.compile(rf"t(?=\d)|(?: ?r\.)?,?(?:{WRAP}{_AT})?{WRAP}? ?")
-_SECONDS = re.compile(r"\d\d?:\d\d:(\d\d)")
+_SECONDS = re.compile(r"\d\d?[:.]\d\d[:.](\d\d)")
 _ZONE = re.compile(r" ?(?:utc|gmt)?([+-](?:0\d|1[0-4])):?(00|30|45)(?![\d:])|(?:z| ?utc| ?gmt)\b")
 
 
@@ -33,7 +34,11 @@ def _join(scan: Scan, date: Mention, time: Mention) -> Mention:
     if zone and zone[0].startswith("-") and not seconds and scan.char(time.start - 1) != "T":
         zone = None
     offset = "" if not zone else f"{zone[1]}:{zone[2]}" if zone[1] else "Z"
-    value = f"{date.value}T{time.value}:{seconds[1] if seconds else '00'}{offset}"
+    day = datetime.date.fromisoformat(str(date.value))
+    # A deadline of "31 December, 24:00" is the end of that day.
+    if scan.text.startswith("24", time.start):
+        day += datetime.timedelta(days=1)
+    value = f"{day}T{time.value}:{seconds[1] if seconds else '00'}{offset}"
     end = max(date.end, zone.end() if zone else time.end)
     return Mention(
         min(date.start, time.start),

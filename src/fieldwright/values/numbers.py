@@ -13,6 +13,7 @@ from fieldwright.values.scan import Scan, traits
 from fieldwright.values.signs import read_sign
 from fieldwright.values.surroundings import NO_CENTS, Extent, Surroundings, scale_words
 from fieldwright.values.times import find_times
+from fieldwright.values.worded_fractions import with_fractions
 
 _RUN = re.compile(r"[\d.](?:(?<=\d)|(?<![\w.,)]\.)\d)\d*+(?:[.,'’]\d++)*+")
 _SPACED = re.compile(r"[1-9]\d{0,2}(?: \d{3}){1,4}(?:[.,]\d++)?(?![\d/%:]|[.,-]\d)")
@@ -105,7 +106,7 @@ class _Reader:
     def words(self) -> Iterator[Mention]:
         scan = self._scan
         scales = scale_words(scan.conventions.language)
-        for number in scan.mentions(find_number_words):
+        for number in with_fractions(scan, scan.mentions(find_number_words)):
             if not (scan.char(number.start - 2).isdigit() and scan.lower[number.start : number.end] in scales):
                 currency = self._around.extent(number.start, number.end).currency
                 noticed = traits(has_currency=currency, percent=self._around.is_percent(number.end))

@@ -20,6 +20,7 @@ _YEAR = re.compile(
     rf"\.?(?: ?,|{WRAP}(?:del?|of|in the year))?(?:{WRAP}|[-/.])?((?:1\d|2[01])\d\d){YEAR_END}(?![.,]\d\d\b)"
 )
 _SHORT_YEAR = re.compile(r"\.?(?:,? ?['’]|[-/ ]|, )?(\d\d)(?![\w:%]|[.,/]\d| ?[ap]m\b)")
+_COUNT = re.compile(r", \d\d [a-z]{3}")
 _YEAR_BEFORE = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/ .]\Z")
 _FIRST_DAY = re.compile(rf"(?<![\w.,/:-]){_DAY}\.?{UNTIL}\Z")
 _LAST_DAY = re.compile(rf"{UNTIL}{_DAY}(?![\d:/a-z]|\.\d)")
@@ -59,6 +60,9 @@ def _days_in_words(scan: Scan) -> dict[int, Mention]:
 
 
 def _year_after(scan: Scan, position: int) -> tuple[int, str | None]:
+    # In "On 4 March, 25 people came" the digits are no year.
+    if _COUNT.match(scan.text, position):
+        return position, None
     year = scan.after(_YEAR, position) or scan.after(_SHORT_YEAR, position)
     return (year.end(), year[1]) if year else (position, None)
 
