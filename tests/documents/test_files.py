@@ -1,4 +1,5 @@
 import gzip
+import warnings
 import zipfile
 from datetime import datetime
 
@@ -33,6 +34,7 @@ def test_tables_keep_their_cells_and_columns(make):
         ('<div style="display: none">Preview</div><div>Shown</div>', [["Shown"]]),
         ("<style>.r{display:flex}</style><div class=r><span>Total</span><span>5</span></div>", [["Total", "5"]]),
         ("<table><tr><td>From<br>Acme<td><table><tr><td>No.<td>7</table></table>", [["From", "No.", "7"], ["Acme"]]),
+        ("<html><body><p>Invoice</p></body></html><p>Total 5</p>", [["Invoice"], ["Total 5"]]),
         ("<p>Name <input value=Ada> <input type=hidden value=x></p>", [["Name Ada"]]),
     ],
 )
@@ -63,6 +65,11 @@ def test_reads_docx_headers_footers_and_tabs():
         (12, '_($* #,##0.00_);_($* (#,##0.00);_($* "-"??_)', "$12.00"),
         (0.2, "0%", "20%"),
         (42, "00000", "00042"),
+        (1234.5, '#\\ ##0.00\\ "€"', "1234.50 €"),
+        (1234567, '#,##0,"k"', "1235k"),
+        (12345, "00\\-00\\-00", "012345"),
+        (7, '"INV-"General', "INV-7"),
+        (12.5, '0.00" €/h"', "12.50 €/h"),
         (datetime(2025, 3, 4), "dd/mm/yyyy", "2025-03-04"),
     ],
 )
@@ -188,6 +195,13 @@ def test_refuses_input_past_a_limit(make, limit, size):
             "Total 120 1 for 4 m2 on the 1st",
         ),
         ("<div><pre>Order 12<br>34 boxes</pre>", "Order 12\n34 boxes"),
+        ('<div><span style="display:block">Order 12</span>34 boxes', "Order 12\n34 boxes"),
+        ('<div class="flex flex-col"><span>Order 12</span><span>34 boxes</span>', "Order 12\n34 boxes"),
+        ('<div class="d-flex"><span>2</span><span>30.00</span>', "2  30.00"),
+        ('<div style="display:grid"><span>2</span><span>30.00</span>', "2 30.00"),
+        ('<p>2<span style="float:right">30.00</span>', "2 30.00"),
+        ("<p><s>10.00</s>8.00", "10.00 8.00"),
+        ("<p><span>1</span><span>20.00</span>", "120.00"),
     ],
 )
 def test_html_does_not_run_two_numbers_together(html, text):
@@ -214,3 +228,35 @@ def test_an_email_whose_parts_cannot_be_told_apart_is_damaged():
     mail = message(notes=b"Total 5.00").as_bytes().replace(b'boundary="', b'boundary="other')
     with pytest.raises(DocumentError, match="damaged"):
         read_file(mail)
+
+
+def test_docx_keeps_hidden_and_raised_digits_out_of_a_number():
+    document = docx.Document()
+    paragraph = document.add_paragraph("Total ")
+    paragraph.add_run("9").font.hidden = True
+    paragraph.add_run("120")
+    for digit in "50":
+        paragraph.add_run(digit).font.superscript = True
+    assert read_file(saved(document.save)).text == "Total 120 50"
+
+
+@pytest.mark.parametrize(
+    ("make", "reader"),
+    [
+        (invoice_pdf, "pdf.pieces_of"),
+        (samples.invoice_docx, "word.blocks_of_docx"),
+        (samples.invoice_xlsx, "sheets.read_xlsx"),
+    ],
+)
+def test_counts_characters_before_the_slow_reading(make, reader, monkeypatch):
+    monkeypatch.setattr(f"fieldwright.documents.{reader}", lambda *_: pytest.fail("The file was read."))
+    with pytest.raises(LimitError, match="max_characters"):
+        read_file(make(), limits=Limits(max_characters=100))
+
+
+def test_reading_never_swaps_the_warning_filters_that_all_threads_share(monkeypatch):
+    workbook, picture = samples.invoice_xlsx(), saved(Image.new("L", (9, 9)).save, "PNG")
+    with monkeypatch.context() as patch:
+        patch.delattr(warnings, "catch_warnings")
+        assert "Larkspur" in read_file(workbook).text
+        assert render_page(picture, 1).startswith(b"\x89PNG")

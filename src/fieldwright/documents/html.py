@@ -17,19 +17,32 @@ _OWN_LINE = {
     *("address", "article", "aside", "caption", "center", "dd", "div", "dt", "fieldset", "figure", "footer", "form"),
     *("header", "legend", "li", "main", "nav", "section", "td", "th", "tr"),
 }
+_STRUCK_OUT = {"s", "del", "strike"}
 _WHITE_SPACE = re.compile(r"\s+", re.ASCII)
 _CLASS_SELECTOR = re.compile(r"\s*(?:[\w.#-]+\s+)?\w*\.([\w-]+)\s*")
 _AT_RULE = re.compile(r"@media[^{}]{0,200}\{(?:[^{}]*+\{[^{}]*+\})*+")
-_HIDDEN = re.compile(r"display\s*:\s*none")
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_BLOCK = re.compile(r"display\s*:\s*block")
+_BOX = re.compile(r"display\s*:\s*(?:inline-block|table-cell)|float\s*:\s*(?:left|right)")
+_HOLDS_BOXES = re.compile(r"display\s*:\s*(?:inline-)?(?:flex|grid)")
 _SIDE_BY_SIDE = re.compile(r"display\s*:\s*(?:flex|table-row)(?![\w-])")
 _STACKED = re.compile(r"flex-direction\s*:\s*column")
 _EMBEDDED_DATA = re.compile(r";base64,[A-Za-z0-9+/=]++")
+# A browser shows what follows these tags, where mail servers add text, and lxml drops it.
+_EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+# Bootstrap's and Tailwind's, whose style sheets are linked and so never read.
+_COMMON_CLASSES = {
+    **dict.fromkeys(["row", "flex", "d-flex"], "display:flex;"),
+    **dict.fromkeys(["flex-col", "flex-column"], "flex-direction:column;"),
+    **dict.fromkeys(["block", "d-block"], "display:block;"),
+    "grid": "display:grid;",
+}
 _WIDEST_SPAN = 1_000
 
 
 def blocks_of_html(source: str, limits: Limits) -> list[Block]:
     """The paragraphs and table rows that a browser would show."""
-    source = _EMBEDDED_DATA.sub("", source)
+    source = _EARLY_END.sub("", _EMBEDDED_DATA.sub("", source))
     limits.enforce("max_characters", len(source), "The number of characters of HTML")
     try:
         root = html.document_fromstring(
@@ -44,7 +57,7 @@ def blocks_of_html(source: str, limits: Limits) -> list[Block]:
 
 def _class_styles(root: HtmlElement) -> dict[str, str]:
     """The declarations of plain class selectors, which is enough to find rows that are built without a table."""
-    styles: dict[str, str] = defaultdict(str, {"row": "display:flex;", "flex": "display:flex;"})
+    styles: dict[str, str] = defaultdict(str, _COMMON_CLASSES)
     for sheet in root.iter("style"):
         for rule in _AT_RULE.sub("", sheet.text or "").split("}"):
             selectors, _, declarations = rule.partition("{")
@@ -72,8 +85,7 @@ class _Flow:
     def _add(self, element: HtmlElement) -> None:
         if self._is_hidden(element):
             return
-        if element.tag in _OWN_LINE:
-            self._end_line(with_gap=element.tag in _SET_APART)
+        self._set_off(element)
         if element.tag == "br":
             self._blocks.append(self._take_line())
         elif element.tag == "pre":
@@ -93,13 +105,21 @@ class _Flow:
             for child in element:
                 self._add(child)
                 self._line.append(child.tail or "")
-        if element.tag in _OWN_LINE:
-            self._end_line(with_gap=element.tag in _SET_APART)
+        self._set_off(element)
 
-    def _style(self, element: HtmlElement) -> str:
-        return "".join(self._styles.get(name, "") for name in element.get("class", "").split()) + str(
-            element.get("style", "")
-        )
+    def _set_off(self, element: HtmlElement) -> None:
+        """End the line or the word at an element's edge, where a browser would."""
+        own, outer = self._style(element), self._style(element.getparent())
+        if element.tag in _OWN_LINE or _BLOCK.search(own) or _STACKED.search(outer):
+            self._end_line(with_gap=element.tag in _SET_APART)
+        elif element.tag in _STRUCK_OUT or _BOX.search(own) or _HOLDS_BOXES.search(outer):
+            self._line.append(" ")
+
+    def _style(self, element: HtmlElement | None) -> str:
+        if element is None:
+            return ""
+        by_class = [self._styles.get(name, "") for name in element.get("class", "").split()]
+        return "".join([*by_class, element.get("style", "")]).lower()
 
     def _is_hidden(self, element: HtmlElement) -> bool:
         if not isinstance(element.tag, str) or element.tag in _UNSEEN:

@@ -15,6 +15,8 @@ from fieldwright.errors import DocumentError, FieldwrightError, LimitError
 from fieldwright.limits import Limits
 
 _FORMATS = ["PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP"]
+# Pillow warns of odd metadata, and of sizes that `max_pixels` governs. `catch_warnings` is not thread-safe.
+warnings.filterwarnings("ignore", module=r"PIL\.", append=True)
 
 
 class ImageFile:
@@ -70,8 +72,7 @@ def _on_white(image: Image.Image) -> Image.Image:
 @contextmanager
 def _translated_errors() -> Iterator[None]:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
+        yield
     except FieldwrightError:
         raise
     except Image.DecompressionBombError as error:

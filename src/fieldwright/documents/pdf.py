@@ -56,19 +56,17 @@ class PdfFile:
     def read(self) -> Content:
         """Every page, and the e-invoice if one is attached."""
         self._limits.enforce("max_pages", len(self), "The number of pages")
+        self._enforce_text_layer_size()
         content = Content()
         try:
             content.xml = self._attached_einvoice()
         except DocumentError as error:
             content.warnings.append(Problem(None, "attachment_skipped", f"Only the printed pages were read. {error}"))
-        characters = 0
         for index in range(len(self)):
             page, is_scan = self._read_page(index)
             content.pages.append(page)
             if is_scan:
                 content.scanned.append(index + 1)
-            characters += sum(len(word.text) + 1 for row in page for cell in row for word in cell)
-            self._limits.enforce("max_characters", characters, "The number of characters")
         return content
 
     def render(self, index: int, pixels: int) -> Image:
@@ -81,6 +79,14 @@ class PdfFile:
             with closing(page.render(scale=scale)) as bitmap:
                 rendered: Image = bitmap.to_pil().convert("RGB")
         return rendered
+
+    def _enforce_text_layer_size(self) -> None:
+        """Counting the characters takes a small part of the time that placing them does."""
+        characters = 0
+        for index in range(len(self)):
+            with self._pdfium(), closing(self._pdf[index]) as page, closing(page.get_textpage()) as text:
+                characters += text.count_chars()
+            self._limits.enforce("max_characters", characters, f"The number of characters up to page {index + 1:,}")
 
     def _read_page(self, index: int) -> tuple[Page, bool]:
         """The page, and whether OCR read it."""

@@ -16,14 +16,16 @@ from fieldwright.documents.grid import Block, table_row, typeset
 from fieldwright.errors import Problem
 from fieldwright.limits import Limits
 
-_DIGITS = re.compile(r"[#0?][#0?,]*(?:\.([#0?]+))?")
+_DIGITS = re.compile(r"General|[#0?](?:[-, )]*+[#0?])*(?:\.(?P<decimals>[#0?]+))?(?P<thousands>,*)")
 _LITERAL = re.compile(r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|\\(.)|\[[^\]]*\]|[_*].|([$€£¥% ])')
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+# openpyxl warns of styles and extensions that it could not save again. `catch_warnings` is not thread-safe.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.", append=True)
 
 
 def read_xlsx(data: bytes, limits: Limits) -> Content:
     """One page for each visible sheet."""
-    with warnings.catch_warnings(action="ignore"), closing(_workbook(data, values=True)) as workbook:
+    with closing(_workbook(data, values=True)) as workbook:
         sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
         limits.enforce("max_pages", len(sheets), "The number of sheets")
         content = Content([typeset(_rows(sheet, limits)) for sheet in sheets])
@@ -77,16 +79,19 @@ def _shown(value: object, number_format: str | None) -> str:
 
 def _number(value: Decimal, number_format: str) -> str:
     pattern = number_format.split(";")[0]
-    digits = _DIGITS.search(_LITERAL.sub(lambda literal: " " * len(literal[0]), pattern))
-    if digits is None or "E+" in pattern or "/" in pattern:
+    bare = _LITERAL.sub(lambda literal: " " * len(literal[0]), pattern)
+    digits = _DIGITS.search(bare)
+    if digits is None or "E+" in bare or "/" in bare:
         return _unambiguous(f"{value:f}")
-    before, after = _literals(pattern[: digits.start()]), _literals(pattern[digits.end() :])
     if "%" in _LITERAL.sub(lambda literal: literal[4] or "", pattern):
         value *= 100
-    rounded = value.quantize(Decimal(10) ** -len(digits[1] or ""), context=_ROUNDING)
-    width = digits[0].count("0") if set(digits[0]) == {"0"} else 0
-    text = _unambiguous(f"{rounded:f}".zfill(width))
-    return f"{before}{text}{after}".strip()
+    if digits[0] != "General":
+        # Each comma after the digits divides by a thousand.
+        value = value.scaleb(-3 * len(digits["thousands"]))
+        value = value.quantize(Decimal(10) ** -len(digits["decimals"] or ""), context=_ROUNDING)
+    width = 0 if digits["decimals"] else digits[0].count("0")
+    text = _unambiguous(f"{value:f}".zfill(width))
+    return f"{_literals(pattern[: digits.start()])}{text}{_literals(pattern[digits.end() :])}".strip()
 
 
 def _literals(pattern: str) -> str:

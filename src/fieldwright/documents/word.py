@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 import docx
 from docx.oxml.ns import qn
+from docx.text.font import Font
 from lxml.etree import _Element
 
 from fieldwright.documents.grid import Block, TableCell
 
 _PARAGRAPH, _TABLE, _ROW, _CELL, _TEXT, _TEXT_BOX = map(qn, ["w:p", "w:tbl", "w:tr", "w:tc", "w:t", "w:txbxContent"])
+_RUN = qn("w:r")
 _CHARACTERS = {qn("w:tab"): "\t", qn("w:ptab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 _UNSEEN = {
     *map(qn, ["w:pPr", "w:del", "w:moveFrom"]),
@@ -19,7 +21,7 @@ _UNSEEN = {
 
 
 def blocks_of_docx(data: bytes) -> list[Block]:
-    """The headers, the body and the footers, with tracked changes accepted."""
+    """The headers, the body and the footers, with tracked changes accepted and hidden text left out."""
     document = docx.Document(io.BytesIO(data))
     headers, footers = [], []
     for section in document.sections:
@@ -51,10 +53,27 @@ def _blocks(container: _Element) -> Iterator[Block]:
             yield ""
             continue
         parts = list(_outermost(element, _TEXT, _TEXT_BOX, *_CHARACTERS))
-        yield "".join(part.text or "" if part.tag == _TEXT else _CHARACTERS.get(part.tag, "") for part in parts)
+        yield _written(parts)
         for part in parts:
             if part.tag == _TEXT_BOX:
                 yield from _blocks(part)
+
+
+def _written(parts: list[_Element]) -> str:
+    texts: list[str] = []
+    was_raised = False
+    for part in parts:
+        text = part.text or "" if part.tag == _TEXT else _CHARACTERS.get(part.tag, "")
+        font = Font(part.getparent()) if part.getparent().tag == _RUN else None
+        if not text or (font and font.hidden):
+            continue
+        is_raised = bool(font and font.superscript)
+        # Raised cents or a footnote's mark would become further digits of the number.
+        if is_raised and not was_raised and texts and texts[-1][-1].isdigit() and text[0].isdigit():
+            texts.append(" ")
+        texts.append(text)
+        was_raised = is_raised
+    return "".join(texts)
 
 
 def _row(row: _Element) -> list[TableCell]:
