@@ -94,6 +94,12 @@ def test_takes_values_from_a_source():
         'Rewrite as YAML:\n[a]\nb = "NO"',
         "Convert the XML.\n\n<a><b>NO</b></a>",
         "Convert this:\n```\na:\n  b: NO\n```",
+        '{"a": {"b": "NO"}}',
+        'Give me the YAML version of `{"a": {"b": "NO"}}`',
+        'Convert this structure to YAML format: {"a": {"b": "NO"}}',
+        'Hi!\nPlease convert this TOML.\nKeep every key.\n\n[a]\nb = "NO"\n\nThanks!',
+        'Convert this TOML: [a]\nb = "NO"',
+        "I have this CSV:\na.b\nNO\nPlease convert it.",
     ],
 )
 def test_converts_a_document_in_the_prompt_exactly(prompt):
@@ -103,12 +109,49 @@ def test_converts_a_document_in_the_prompt_exactly(prompt):
 
 
 @pytest.mark.parametrize(
+    ("prompt", "data"),
+    [
+        ("Convert this YAML to JSON: a: 1\nb: 2", {"a": 1, "b": 2}),
+        ("Convert this YAML to JSON:\nweb server:\n  port: 1", {"web server": {"port": 1}}),
+        ("Convert this YAML to JSON:\na: |\n  ```sh\n  ls\n  ```\nb: 1", {"a": "```sh\nls\n```\n", "b": 1}),
+        ("Convert to JSON: a,b\r\n1,2\r\n3,4", [{"a": "1", "b": "2"}, {"a": "3", "b": "4"}]),
+        ("Convert this XML to JSON:\n<a><code>7</code></a>", {"a": {"code": "7"}}),
+    ],
+)
+def test_no_part_of_a_document_is_taken_for_the_instruction(prompt, data):
+    assert generate(prompt, "json").data == data
+
+
+def test_says_that_a_second_document_is_not_converted():
+    made = generate('Convert to YAML:\n```\n{"a": 1}\n```\n```\n{"b": 2}\n```', "yaml")
+    assert (made.data, [warning.code for warning in made.warnings]) == ({"a": 1}, ["not_converted"])
+
+
+def test_takes_values_that_the_prompt_states():
+    made = generate('Set app.name to "Shop", app.port is 80, db.url = postgres://db/x, and debug = false', "yaml")
+    assert made.data == {"app": {"name": "Shop", "port": 80}, "db": {"url": "postgres://db/x"}, "debug": False}
+
+
+@pytest.mark.parametrize("prompt", ["Generate 12 users with name and age", 'Make 12 users like this: {"age": 1}'])
+def test_the_number_of_records_is_not_one_of_their_values(prompt):
+    made = generate(prompt, "json", reader=False)
+    assert (len(made.data), set(made.origins.values())) == (12, {"sample"})
+
+
+def test_a_json_schema_in_the_prompt_is_the_shape():
+    prompt = 'Follow this schema: {"type": "object", "properties": {"legs": {"const": 4}}}'
+    assert generate(prompt, "json").data == {"legs": 4}
+
+
+@pytest.mark.parametrize(
     ("prompt", "format", "options", "error", "message"),
     [
         ("Write a poem.", "json", {}, UsageError, "--require"),
         ('Convert {"a": 1} to YAML', "yaml", {"require": ["b"]}, FormatError, "keeps its source's shape"),
         ('Convert {"a": "x"} to YAML', "yaml", {"schema": "a int"}, FormatError, "breaks the schema"),
         ("Convert this YAML:\na: [1\nb: 2\nc: 3", "json", {}, FormatError, "Not valid YAML"),
+        ('Convert this to YAML: {"a": 1,}', "yaml", {}, FormatError, "Not valid JSON"),
+        ("Convert this TOML:\n[a]\nb = ", "json", {}, FormatError, "Not valid TOML"),
         ("", "json", {"require": ["a.b", "a[0]"]}, UsageError, "Make them agree"),
         ("", "xml", {"require": ["a.b", "c.d"]}, FormatError, "one root"),
         ("", "json", {"require": ["a[999999999]"]}, LimitError, "10,000 values"),
@@ -138,6 +181,25 @@ def test_a_model_plans_then_fills():
 def test_a_plan_counts_only_if_it_has_the_prompts_names(planned, keys):
     with StandIn(in_turn(plan(*planned), Answer({"make": "Kia"}))) as server:
         assert list(generate("A car with make and parts", "json", model=server.llm()).data) == keys
+
+
+def test_a_plan_need_not_keep_keys_that_were_made_up_from_prose():
+    with StandIn(in_turn(plan("services.web"), Answer({"services": {"web": "nginx"}}))) as server:
+        made = generate("A compose file with a web service and a database", "yaml", model=server.llm())
+    assert made.data == {"services": {"web": "nginx"}}
+
+
+def test_a_plan_does_not_turn_a_list_into_one_record():
+    with StandIn(in_turn(plan("name", "age"), Answer({"items": [{"name": "Ada", "age": 36}] * 2}))) as server:
+        assert len(generate("Generate 2 users with name and age", "json", model=server.llm()).data) == 2
+    assert "items" in server.requests[1].schema["properties"]
+
+
+def test_the_name_of_the_function_is_not_a_value():
+    with StandIn(in_turn(Answer({"name": "fill_document", "city": "Oslo"}))) as server:
+        made = generate("", "json", require=["name", "city"], model=server.llm())
+    assert made.origins == {"name": "sample", "city": "model"}
+    assert "function's name" in server.requests[1].prompt
 
 
 def test_a_model_is_told_what_to_repair():

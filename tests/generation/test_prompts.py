@@ -7,6 +7,8 @@ from fieldwright.formats.paths import spell
 from fieldwright.generation.prompts import read_outline
 from fieldwright.generation.prompts.hints import Hint, read_hint
 
+LIBRARY = "a library with a name and a list of books, each with a title and a year"
+
 
 def paths(prompt, format):
     return " ".join(spell(place) for place, _ in read_outline(prompt, format).shape.leaves())
@@ -44,6 +46,38 @@ def paths(prompt, format):
         ("csv", "Use the columns make, date of sale and unit.price", "make date of sale `unit.price`"),
         ("json", "The make field is a string, such as 'Fiat' or 'Kia'.", "make"),
         ("json", "Describe a car, including price, age and history.\n- car.make\n- car.year", "car.make car.year"),
+        ("toml", "car.make (string), car.year (integer) and car.sold", "car.make car.year car.sold"),
+        ("json", "make: string, year: int, doors: list of strings", "make year doors[*]"),
+        ("csv", "make,model,year", "make model year"),
+        ("json", "| Field | Type | Note |\n|---|---|---|\n| make | string | Who built it |", "make"),
+        ("json", "Give car.make and car.year. Do not include car.vin.", "car.make car.year"),
+        (
+            "json",
+            "interface Car { id: number; tags: string[]; doors?: { side: string }[] }",
+            "id tags[*] doors[*].side",
+        ),
+        ("json", 'Return {"make": "<maker>", "doors": [{"side": ...}]}', "make doors[*].side"),
+        ("json", 'The keys make and year. Data: {"maker": "Kia"}', "make year"),
+        ("json", LIBRARY, "name books[*].title books[*].year"),
+        ("xml", LIBRARY, "library.name library.books.book[*].title library.books.book[*].year"),
+        ("json", "A user with first name, date of birth and a list of tags", "first_name date_of_birth tags[*]"),
+        ("csv", "Staff with their last name and start date", "last name start date"),
+        ("json", "A post with an author with a name and an email, and a title", "author.name author.email title"),
+        ("json", "A firm with several teams, each of which has a name and a size", "teams[*].name teams[*].size"),
+        (
+            "json",
+            "An order with a buyer (name, email) and items (sku, price)",
+            "buyer.name buyer.email items[*].sku items[*].price",
+        ),
+        ("json", "A shirt with a size (small, large), a price in euros and a sold flag", "size price sold"),
+        (
+            "yaml",
+            "A zoo has a name and a list of pens. Each pen has a size and a keeper.",
+            "name pens[*].size pens[*].keeper",
+        ),
+        ("xml", "A list of countries, each with a code attribute and a name", "countries[*].@code countries[*].name"),
+        ("json", "A task with a rank from 1 to 5 and a due date", "rank due_date"),
+        ("json", "Generate 3 users with name and age", "[*].name [*].age"),
         ("json", "Tell me about cats, dogs and birds.", ""),
         ("json", "Save it as out.json, e.g. for example.com or ada@mail.example.", ""),
     ],
@@ -80,6 +114,7 @@ def test_keeps_facts_apart_from_instructions():
 
 
 WORDS = "the each first a of in under with has list root field attribute and , . : = it two `a` a.b[0] b's steps step"
+WORDS += " { } [ ] 3 books which is to (id,name)"
 
 
 @settings(max_examples=300, derandomize=True, database=None, deadline=None)

@@ -1,7 +1,7 @@
 """Have a model plan a shape and fill it, by function calls."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -26,6 +26,7 @@ _PATHS: dict[Format, str] = {
 }
 _DOTTED_PATHS = "Paths look like key, key.child or list[].child."
 _FILLING = "Give the content of the document that the user asks for. Use the user's facts, and invent the rest."
+_FILL = "fill_document"
 _PLAN = {
     "type": "object",
     "properties": {
@@ -66,7 +67,7 @@ class Author:
             reply = self._call(instructions, self.request, _brief(_PLAN, 12), "plan")
         planned = _planned(reply, format)
         keys = {_keys(place) for place, _ in planned.walk()}
-        if planned.is_leaf or not all(_keys(place) in keys for place in settled):
+        if planned.is_leaf or (known.item and not planned.item) or not all(_keys(place) in keys for place in settled):
             return known
         for place, node in known.walk():
             planned.add((*place, node.min_items - 1) if node.item else place, node.rules)
@@ -77,8 +78,8 @@ class Author:
         validator, prompt, asked = Validator(dict(schema)), self.request, schema
         attempts: list[tuple[Any, list[Problem]]] = []
         for _ in range(_ATTEMPTS):
-            reply = self._call(_FILLING, prompt, asked, "write")
-            problems = validator.problems(reply.data or {})
+            reply = self._call(_FILLING, prompt, asked, _FILL)
+            problems = [*validator.problems(reply.data or {}), *_echoes(reply.data)]
             if _is_cut(reply):
                 problems.append(Problem(None, "answer_cut", "The model's answer was cut off, so lists may be short."))
                 asked = _brief(schema, _BRIEF_LIST)
@@ -115,6 +116,15 @@ def _planned(reply: Reply, format: Format) -> Shape:
             with suppress(UsageError):
                 shape.add(steps_of(value["path"], format), {"type": value["type"]})
     return shape
+
+
+def _echoes(value: Any, place: Steps = ()) -> Iterator[Problem]:
+    """The values in which a very small model has copied the name of the function that it is calling."""
+    if isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _echoes(inner, (*place, key))
+    elif isinstance(value, str) and _FILL in value.lower().replace(" ", "_"):
+        yield Problem(spell(place), "invalid", "This is the function's name. Give a real value.")
 
 
 def _keys(place: Steps) -> Steps:

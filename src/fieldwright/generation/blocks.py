@@ -5,7 +5,12 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_OPENING = re.compile(r"(?P<fence>`{3,})(?:[ \t]*(?P<label>[\w+-]+)[ \t]*(?=[\r\n{\[<]))?|<code(?: [^<>]{0,200})?>")
+_OPENING = re.compile(
+    r"(?P<fence>`{3,}|(?<![^\n])~{3,}(?=[\w ]{0,20}\r?\n))"
+    r"(?:[ \t]*(?P<label>[\w+-]+)(?: \w+=[^\n`]{0,200}(?=\n))?[ \t]*(?=[\r\n{\[<]))?"
+    r"|<code(?: [^<>]{0,200})?>"
+)
+_LONGEST_LINE = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,14 +37,8 @@ def blocks(text: str) -> Iterator[Block]:
 
 def _closing(text: str, opening: re.Match[str]) -> tuple[int, int]:
     """Where the closing marker starts and ends."""
-    if fence := opening["fence"]:
-        # A fence inside a string has text on both sides.
-        marker = re.compile(rf"^[ \t]*{fence}+|(?<!`){fence}+(?=[ \t]*\r?$)", re.MULTILINE)
-        found = marker.search(text, opening.end())
-        if found:
-            return found.span()
-        close = text.find(fence, opening.end())
-        return (close, close + len(fence)) if close >= 0 else (len(text), len(text))
+    if opening["fence"]:
+        return _closing_fence(text, opening)
     depth = 1
     # The document may have <code> elements of its own.
     for tag in re.compile(r"<(/?)code(?: [^<>]{0,200})?(?<!/)>").finditer(text, opening.end()):
@@ -47,6 +46,24 @@ def _closing(text: str, opening: re.Match[str]) -> tuple[int, int]:
         if not depth:
             return tag.span()
     return len(text), len(text)
+
+
+def _closing_fence(text: str, opening: re.Match[str]) -> tuple[int, int]:
+    fence, start = opening["fence"], opening.end()
+    line = text[start : start + _LONGEST_LINE].partition("\n")[0]
+    if fence in line:
+        return start + line.rindex(fence), start + line.rindex(fence) + len(fence)
+    # A fence inside a string has text on both sides. One in a YAML block is indented, and opens with a label.
+    markers = re.compile(
+        rf"^(?P<indent>[ \t]*){fence}+(?=(?P<label>\w)?)|(?<![`~]){fence}+(?=[ \t]*\r?$)", re.MULTILINE
+    )
+    is_nested = False
+    for marker in markers.finditer(text, start):
+        if not (marker["indent"] and (marker["label"] or is_nested)):
+            return marker.span()
+        is_nested = not is_nested
+    close = text.find(fence, start)
+    return (close, close + len(fence)) if close >= 0 else (len(text), len(text))
 
 
 def _trimmed(code: str) -> str:

@@ -50,19 +50,16 @@ class Content:
 
 
 def compose(brief: Brief, model: str | LLM | None) -> Content:
-    outline = read_outline(brief.example.instruction if brief.example else brief.prompt, brief.format)
+    if brief.example:
+        outline = read_outline(brief.example.instruction, brief.format, Shape.of_example(brief.example.data))
+    else:
+        outline = read_outline(brief.prompt, brief.format)
     if brief.schema:
         shape = Shape.of_field(brief.schema.root)
         add_required(shape, brief.require, brief.format)
     else:
-        described = _example_shape(brief.example, brief.format) if brief.example else outline.shape
-        shape = with_required(described, brief.require, brief.format)
+        shape = with_required(outline.shape, brief.require, brief.format)
     return _offline(brief, outline, shape) if model is None else _with_model(brief, outline, shape, model)
-
-
-def _example_shape(example: Embedded, format: Format) -> Shape:
-    shape = Shape.of_example(example.data)
-    return shape.item if format == "csv" and shape.item else shape
 
 
 def _whole(brief: Brief, shape: Shape, rows: int) -> Shape:
@@ -102,8 +99,9 @@ def _with_model(brief: Brief, outline: Outline, shape: Shape, model: str | LLM) 
     if brief.source is not None:
         request += f"\n\nTake the facts from this document:\n{open_source(brief.source, None, brief.limits).text}"
     author = Author(as_llm(model), request)
-    if not (brief.schema or brief.require or brief.example or outline.is_explicit):
-        shape = author.plan(shape, brief.format)
+    if not (brief.schema or brief.require or outline.is_explicit):
+        planned = author.plan(shape if outline.is_binding else Shape(), brief.format)
+        shape = shape if planned.is_leaf else planned
     whole = _whole(brief, shape, 1)
     # A function's parameters are an object, so a list is asked for under a key.
     asked = Shape({_ITEMS: whole}) if whole.item else whole

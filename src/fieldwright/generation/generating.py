@@ -69,6 +69,8 @@ def generate(
     embedded = find_embedded(prompt, format)
     if embedded and embedded.to_convert:
         return _converted(embedded, format, paths, loaded)
+    if embedded and embedded.is_schema:
+        loaded, prompt, embedded = loaded or load_schema(embedded.data, limits=limits), embedded.instruction, None
     content = compose(Brief(prompt, format, paths, loaded, embedded, source, reader, limits), model)
     return _composed(content, format, paths)
 

@@ -1,5 +1,6 @@
 """Whether a response parses and holds every required path."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -15,6 +16,7 @@ from fieldwright.generation.blocks import blocks
 Rules = Literal["strict", "structeval"]
 _COLUMN_PREFIX = "csv::"
 _MOST_BLOCKS = 20
+_REASONING = re.compile(r"\s*<think>.*?</think>(?=\s*\S)", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,7 @@ def _parse(response: str, format: Format, rules: Rules) -> Any:
     """The data of the document that the response offers; for CSV, its header as keys."""
     code = _code(response, format)
     if format != "csv":
-        return loads(code, format)
+        return loads(code.lstrip() if format == "xml" else code, format)
     code = code.removeprefix("\ufeff")
     if rules == "structeval":
         return dict.fromkeys(first_row(code, ","))
@@ -73,21 +75,30 @@ def _parse(response: str, format: Format, rules: Rules) -> Any:
 
 def _code(response: str, format: Format) -> str:
     """The block labelled with the format, else the first of several lines, unless the whole is a document."""
+    if reasoning := _REASONING.match(response):
+        response = response[reasoning.end() :]
     whole = response.strip() if format == "xml" else response
     found = list(islice(blocks(response), _MOST_BLOCKS))
     if not found:
         return whole
-    block = max(found, key=lambda one: (one.label == format, "\n" in response[one.start : one.end]))
+    block = max(found, key=lambda one: (one.label == format, "\n" in response[one.start : one.end], not one.label))
     opens_with_block = not response[: block.start].strip()
     if opens_with_block and (format != "xml" or _parsed(block.code, format)):
         return block.code
     data = _parsed(whole, format)
     # Much prose is valid YAML or CSV by accident, so these need a second sign.
     if format == "yaml" and data:
-        data = isinstance(data, dict | list) and (response[block.start] == "`" or len(data) > 1)
+        data = isinstance(data, dict | list) and (
+            response[block.start] != "<" or len(data) > 1 or not _is_structured(block.code)
+        )
     if format == "csv" and data:
         data = len(data[0]) > 1
     return whole if data else block.code
+
+
+def _is_structured(yaml: str) -> bool:
+    """Whether this is meant as a YAML document, broken or not, and is no mere word in `<code>` tags."""
+    return "\n" in yaml or isinstance(_parsed(yaml, "yaml"), dict | list)
 
 
 def _parsed(text: str, format: Format) -> Any:

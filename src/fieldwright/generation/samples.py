@@ -53,7 +53,7 @@ _BY_FORMAT: dict[str, Maker] = {
 }
 _PEOPLE = (
     "person|people|user|customer|author|owner|director|manager|employee|student|contact|borrower|driver|artist|"
-    "assignee|attendee|engineer|character|patient|player|winner|member|chef|curator|full"
+    "assignee|attendee|engineer|character|patient|player|winner|member|chef|curator|teacher|coach|actor|guest|full"
 )
 _FIRMS = "company|organi[sz]ation|vendor|supplier|merchant|publisher|employer|manufacturer|brand"
 _BY_NAME: dict[str, Maker] = {
@@ -62,7 +62,7 @@ _BY_NAME: dict[str, Maker] = {
     r"username|login": lambda fake: fake.user_name(),
     rf"({_PEOPLE})s?( name)?|by|^name": lambda fake: fake.name(),
     rf"({_FIRMS})s?( name)?": lambda fake: fake.company(),
-    r"(city|town|location|origin|destination)( name)?": lambda fake: fake.city(),
+    r"(city|town|capital|location|origin|destination)( name)?": lambda fake: fake.city(),
     r"country( name)?": lambda fake: fake.country(),
     r"country code": lambda fake: fake.country_code(),
     r"state|region|province": lambda fake: fake.state(),
@@ -72,6 +72,7 @@ _BY_NAME: dict[str, Maker] = {
     r"colou?r": lambda fake: fake.color_name(),
     r"language": lambda fake: fake.language_name(),
     r"time ?zone": lambda fake: fake.timezone(),
+    r"password|secret|token": lambda fake: fake.password(special_chars=False),
     r"isbn": lambda fake: fake.isbn13(),
     r"uuid|guid": _BY_FORMAT["uuid"],
     r"host(name)?|domain": _BY_FORMAT["hostname"],
@@ -98,9 +99,9 @@ _RANGES: dict[str, tuple[float, float]] = {
 _NAMED_TYPES = {
     "boolean": r"^(is|has|can|allow|use) |\b(active|enabled|disabled|verified|required|available|visible|flag)$",
     "integer": r"\b(age|years?|count|quantity|qty|port|seconds|minutes|hours|days|weeks|points|size)$|"
-    r"^(num|number of) ",
+    r"\b(population|pages|servings|retries|timeout|workers)$|^(num|number of) ",
     "number": r"\b(price|amount|cost|total|fee|rent|salary|rate|rating|score|weight|height|width|length|"
-    r"temperature|latitude|longitude|kg|km|cm|mm)$",
+    r"budget|revenue|balance|mass|radius|distance|speed|humidity|temperature|latitude|longitude|kg|km|cm|mm)$",
 }
 _LONGEST_TEXT = 10_000
 _TYPE_LIMIT = 2**31 - 1

@@ -6,6 +6,7 @@ from fieldwright.errors import UsageError
 from fieldwright.formats import Format
 from fieldwright.formats.paths import Steps
 from fieldwright.generation.grading import steps_of
+from fieldwright.generation.prompts.vocabulary import singular
 from fieldwright.generation.shape import Shape
 
 _XML_TEXT = "#text"
@@ -13,13 +14,15 @@ _XML_TEXT = "#text"
 
 def with_required(described: Shape, require: Sequence[str], format: Format) -> Shape:
     """The required paths, typed from the prompt, and whatever else the prompt describes that fits beside them."""
+    if not require:
+        return described
     shape = Shape()
     add_required(shape, require, format)
     names = {_name(place): node for place, node in shape.walk()}
     for place, leaf in described.leaves():
         same = shape.at(place) or names.get(_name(place))
         if same is None:
-            if format != "xml" or not require or place[0] in shape.members:
+            if format != "xml" or place[0] in shape.members:
                 shape.add(place, leaf.rules)
         elif isinstance(place[-1], str) or same.item:
             same.rules = leaf.rules | same.rules
@@ -56,4 +59,4 @@ def fit_xml(shape: Shape) -> None:
     if len(shape.members) == 1:
         ((name, root),) = shape.members.items()
         if root.item:
-            shape.members[name] = Shape({name.removesuffix("s") if name[1:].endswith("s") else "item": root})
+            shape.members[name] = Shape({singular(name) if name[1:].endswith("s") else "item": root})

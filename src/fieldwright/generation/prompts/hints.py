@@ -28,7 +28,9 @@ _RANGE = re.compile(r"(?:between |from |^\W{0,4}|, )(-?\d{1,15}) ?(?:and|to|-|â€
 _EXAMPLES = re.compile(r"(?:such as|e\.g\.,?|for example,?) ([^().;]{1,200})")
 _CHOICES = re.compile(r"(?:one of:? |either )([^().;]{1,200})|^\W{0,3}?([^().;:]{1,200}(?: or |\|)[^().;]{1,40})\)?$")
 _SEPARATOR = re.compile(r",? or |,? and |,|\|")
-_LITERAL = re.compile(r"""[:=] *(?:"([^"]*)"|'([^']*)'|(-?\d[\w.:-]*|true|false|\S+@\S+|[A-Z]\S*(?: [A-Z]\S*)*))""")
+_LITERAL = re.compile(
+    r"""[:=] *(?:"([^"]*)"|'([^']*)'|(-?\d[\w.:-]*|true|false|\S+@\S+|[A-Z]\S*(?: [A-Z]\S*)*))|= *(\S+)"""
+)
 _NUMBER_OR_BOOLEAN = re.compile(r"true|false|-?(0|[1-9][0-9]{0,15})(\.[0-9]{1,15})?")
 _LONGEST = 600
 
@@ -68,6 +70,8 @@ def read_given(text: str) -> Hint | None:
     if not (literal := _LITERAL.fullmatch(text[:_LONGEST].strip())):
         return None
     value = literal[literal.lastindex or 0]
+    if not (literal[1] or literal[2]) and re.fullmatch(_TYPE, value, re.IGNORECASE):
+        return None
     return Hint({GIVEN: json.loads(value) if literal[3] and _NUMBER_OR_BOOLEAN.fullmatch(value) else value})
 
 

@@ -100,12 +100,26 @@ def read_phrase(tokens: list[Token], start: int) -> Phrase | None:
         phrase.note = f"{phrase.note} {token.text}".strip()
         phrase.is_root |= "root" in token.word
         cursor.at += 1
-    if cursor.take({"="}) and (token := cursor.token()):
-        phrase.note = f"={token.text}"
-        cursor.at += 1
+    _read_value_or_type(cursor, phrase)
     phrase.is_list |= phrase.noun in words.LIST_NOUNS
     phrase.end = cursor.at
     return phrase
+
+
+def _read_value_or_type(cursor: Cursor, phrase: Phrase) -> None:
+    """As in `debug = false`, `app.port is 8080`, `set app.name to "Shop"` and `age: integer`."""
+    link, after = cursor.word(), Cursor(cursor.tokens, cursor.at + 1)
+    if link not in ("=", ":", "is", "to") or not (token := after.token()):
+        return
+    after.at += 1
+    is_all = after.token() is None or after.word() in (",", ";", "and")
+    is_literal = token.text[0] in "\"'-0123456789" or token.word in ("true", "false")
+    if link == "=" or (is_all and is_literal and phrase.marked and (link != ":" or len(phrase.steps) > 1)):
+        phrase.note, phrase.marked, cursor.at = f"={token.text}", True, after.at
+    elif link == ":" and is_all and token.word in words.TYPE_WORDS | {"number", "str"}:
+        phrase.note, cursor.at = token.text, after.at
+    elif link == ":" and token.word in words.LIST_NOUNS and after.word() == "of" and after.word(2) in ("", ",", "and"):
+        phrase.note, cursor.at = f"list of {after.word(1)}", min(after.at + 2, len(cursor.tokens))
 
 
 def _read_determiners(cursor: Cursor, phrase: Phrase) -> None:
@@ -148,7 +162,7 @@ def _read_leading_noun(cursor: Cursor, phrase: Phrase) -> None:
 
 
 def _could_be_name(cursor: Cursor) -> bool:
-    if cursor.at == 0 and cursor.word() in words.COMMANDS:
+    if cursor.at == 0 and cursor.word() in words.COMMANDS and cursor.word(1)[:1] not in (",", ":", "("):
         return False
     is_plain = cursor.tokens[cursor.at].is_word and cursor.word() not in words.STOP_WORDS
     return is_plain or _is_modifier_as_name(cursor)

@@ -19,6 +19,10 @@ class Sketch:
         """What "it" and "each one" refer to."""
         self.guessed = False
         """Whether an ordinary word was taken for a name because of where it stood."""
+        self.coined = False
+        """Whether a key was made up from several words."""
+        self.records = ""
+        """What the prompt calls the records, if the shape is that of one among several."""
         self.places: dict[str, Steps] = {}
 
     def find(self, name: str, *, any_number: bool = False) -> Steps | None:

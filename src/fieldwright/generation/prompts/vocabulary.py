@@ -1,5 +1,7 @@
 """The English in which people describe the structure of a document."""
 
+import re
+
 from fieldwright.formats import FORMATS
 
 
@@ -18,10 +20,13 @@ ORDINALS = {word: index for index, word in enumerate(["first", "second", "third"
 _NUMERALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 COUNTS = {word: count for count, word in enumerate(_NUMERALS, 1)}
 EACH = _words("each every all")
+SEVERAL = _words("several multiple many some")
 DETERMINERS = _words("the a an its their this that these those another any") | EACH
 MODIFIERS = _words("top-level child nested optional required following single separate repeated own same main")
 TYPE_WORDS = _words("string integer boolean numeric float int bool")
 NAMING = _words("called named")
+DOCUMENTS = _words("document file data example sample snippet format")
+COMMON_KEYS = _words("id name title email phone street city date price quantity amount description url host sku")
 
 INSIDE = _words("under inside within beneath in of")
 """What comes next holds what came before."""
@@ -59,6 +64,21 @@ STOP_WORDS = (
         "represents indicates specifies describes identifies denotes stores captures shows names"
     )
 )
+
+
+def count_of(word: str) -> int:
+    """The number that a word spells, or 0."""
+    return int(word) if re.fullmatch(r"[0-9]{1,6}", word) else COUNTS.get(word, 0)
+
+
+def is_plural(noun: str) -> bool:
+    return bool(re.search(r"[^sui]s$", noun)) and not noun.endswith(("settings", "details", "stats", "options"))
+
+
+def singular(noun: str) -> str:
+    if re.search(r"(?<!mov)(?<!cook)(?<=..)ies$", noun):
+        return f"{noun[:-3]}y"
+    return re.sub(r"(?<=ch|sh|ss|.x)es$|s$", "", noun)
 
 
 def plurals(noun: str) -> list[str]:
