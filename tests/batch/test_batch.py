@@ -81,6 +81,18 @@ def test_other_settings_or_a_changed_document_are_not_reused():
     assert [line["data"]["total_amount"] for line in read_lines(OUT)] == [109.5, 101.5]
 
 
+def test_a_file_that_has_gone_fails_without_losing_its_result():
+    write_lines(JOBS, [{"id": 0, "file": "bill.txt"}])
+    Path("bill.txt").write_text(invoice(0))
+    batch()
+    Path("bill.txt").rename("archived.txt")
+    ran = batch()
+    assert (ran.status, "earlier result was kept" in ran.err) == (1, True)
+    assert_one_right_result_each(1)
+    Path("archived.txt").rename("bill.txt")
+    assert "1 already done" in batch().err
+
+
 def test_a_result_that_lacked_its_reader_is_not_reused(monkeypatch):
     monkeypatch.setenv("FIELDWRIGHT_READER", "no-reader-here")
     replace(shipped_profile(GENERAL), uses_reader=True).save("reads.json")
@@ -110,10 +122,11 @@ def test_a_file_that_is_not_batch_output_is_left_alone(content):
     assert (batch().status, OUT.read_text()) == (2, content)
 
 
-def test_a_csv_that_is_not_batch_output_is_left_alone():
+@pytest.mark.parametrize("content", ["id,amount\n1,20\n", "total,confidence,validation_errors\n20,0.9,[]\n"])
+def test_a_csv_that_is_not_batch_output_is_left_alone(content):
     write_jobs(1)
-    (ledger := Path("ledger.csv")).write_text("id,amount\n1,20\n")
-    assert (batch(output=ledger).status, ledger.read_text()) == (2, "id,amount\n1,20\n")
+    (ledger := Path("ledger.csv")).write_text(content)
+    assert (batch(output=ledger).status, ledger.read_text()) == (2, content)
 
 
 def test_a_document_in_the_place_of_the_jobs_is_one_error():
@@ -126,6 +139,8 @@ def test_faults_of_the_whole_run_stop_it_at_once():
     write_jobs(1)
     assert "overwrite the jobs" in batch(output=JOBS).err
     assert "not a regular file" in batch(output=".").err
+    assert "cannot be written as .xlsx" in batch(output="out.xlsx").err
+    assert "where a folder is needed" in batch(output=JOBS / "out.jsonl").err
     assert batch("--locale", "klingon").status == 2
     with open_output(OUT.resolve()):
         assert "Another batch is writing" in batch().err

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from fieldwright.batch.jobs import BadJob, Job, JobId
-from fieldwright.batch.output import Output, error_line
+from fieldwright.batch.output import Entry, Output, error_line
 from fieldwright.batch.tasks import Planner, perform
 from fieldwright.errors import FieldwrightError
 from fieldwright.settings import fails_every_document
@@ -47,7 +47,7 @@ class Batch:
         planner: Planner,
         workers: Workers,
         on_progress: Callable[[], None],
-        on_failure: Callable[[JobId, FieldwrightError], None],
+        on_failure: Callable[[JobId, str], None],
     ) -> None:
         self._output = output
         self._planner = planner
@@ -66,13 +66,13 @@ class Batch:
 
     def _start(self, job: Job | BadJob) -> None:
         if isinstance(job, BadJob):
-            return self._fail(job.id, job.error)
+            return self._fail(job.id, job.error, keep_result=True)
         try:
             task = self._planner.task(job)
         except FieldwrightError as error:
-            return self._fail(job.id, error)
-        earlier = self._output.entries.get(str(job.id))
-        if earlier and earlier.complete:
+            # A file that was moved, or a drive that is not mounted, must not cost the results already made.
+            return self._fail(job.id, error, keep_result=True)
+        if earlier := self._result_of(job.id):
             if earlier.fingerprint == task.fingerprint:
                 self._tally.reused += 1
                 return self._on_progress()
@@ -96,10 +96,17 @@ class Batch:
             self._tally.partial += 1
         self._on_progress()
 
-    def _fail(self, id: JobId, error: FieldwrightError) -> None:
+    def _fail(self, id: JobId, error: FieldwrightError, *, keep_result: bool = False) -> None:
         if fails_every_document(error) or error.code == "cluster_failed":
             raise error
-        self._output.append(error_line(id, error))
+        if keep_result and self._result_of(id):
+            self._on_failure(id, f"{error} Its earlier result was kept.")
+        else:
+            self._output.append(error_line(id, error))
+            self._on_failure(id, str(error))
         self._tally.failed += 1
-        self._on_failure(id, error)
         self._on_progress()
+
+    def _result_of(self, id: JobId) -> Entry | None:
+        entry = self._output.entries.get(str(id))
+        return entry if entry and entry.complete else None

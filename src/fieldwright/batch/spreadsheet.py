@@ -19,7 +19,7 @@ def is_replaceable(target: Path) -> bool:
         return True
     with target.open("rb") as file:
         header = file.readline(_LONGEST_HEADER)
-    return not header or all(column.encode() in header for column in _LAST_COLUMNS)
+    return not header or header.rstrip().endswith(",".join(_LAST_COLUMNS).encode())
 
 
 def write_csv(results: Path, target: Path) -> None:

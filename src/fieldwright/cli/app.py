@@ -58,6 +58,8 @@ def main() -> None:
         _fail(str(error), BAD_USAGE)
     except FieldwrightError as error:
         _fail(str(error), WORK_FAILED)
+    except FileExistsError as error:
+        _fail(f"{error.filename} is a file, where a folder is needed. Choose another path.", BAD_USAGE)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), WORK_FAILED)
 

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from fieldwright.batch.pool import WorkerPool
     from fieldwright.batch.run import Tally
 
+_OTHER_FORMATS = frozenset({".yaml", ".yml", ".xml", ".toml", ".tsv", ".xls", ".xlsx"})
+
 
 @with_settings()
 def command(
@@ -51,7 +53,7 @@ def command(
         raise UsageError(f"There are no documents in {jobs}. Give a jobs file or a folder of documents.")
     planner = Planner(settings, Settings.extractor if scheduler else extractor_with_reader)
     with _workers(workers, scheduler, timeout) as pool, open_output(lines) as results, progress(len(ids)) as advance:
-        batch = Batch(results, planner, pool, advance, lambda id, error: tell(f"Failed: {id}: {error}"))
+        batch = Batch(results, planner, pool, advance, lambda id, reason: tell(f"Failed: {id}: {reason}"))
         try:
             tally = batch.run(read_jobs(jobs, default_schema, ignored={target, lines}))
         finally:
@@ -69,6 +71,8 @@ def _destinations(output: Path, jobs: Path) -> tuple[Path, Path]:
 
     if output == Path("-") or (output.exists() and not output.is_file()):
         raise UsageError(f"The output {output} is not a regular file. Name a .jsonl or .csv file.")
+    if output.suffix.lower() in _OTHER_FORMATS:
+        raise UsageError(f"A batch cannot be written as {output.suffix}. Name a .jsonl or .csv file.")
     target = output.resolve()
     if target == jobs.resolve():
         raise UsageError(f"The output would overwrite the jobs in {jobs}. Name another file.")
