@@ -50,6 +50,14 @@ def test_the_reader_is_a_folder_or_off(text, reader):
     assert Settings.load().reader == reader
 
 
+def test_a_path_in_the_file_may_start_at_home(tmp_path):
+    os.environ["HOME"] = str(tmp_path)
+    Path(".env").write_text("FIELDWRIGHT_READER=~/reader\nFIELDWRIGHT_PROFILE=~/a\nFIELDWRIGHT_MODEL_CACHE=~/b\n")
+    settings = Settings.load()
+    assert (settings.reader, settings.profile) == (tmp_path / "reader", tmp_path / "a")
+    assert settings.model_options == (("cache", tmp_path / "b"),)
+
+
 def test_limits_are_variables():
     os.environ["FIELDWRIGHT_MAX_PAGES"] = "3"
     assert Settings.load().limits == Limits(max_pages=3)

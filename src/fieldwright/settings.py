@@ -116,15 +116,20 @@ def _probability(text: str) -> float:
     return float(text)
 
 
+def _path(text: str) -> Path:
+    """No shell has expanded a `~` in `.env`."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises for a user who does not exist)
+
+
 def _reader(text: str) -> Path | bool:
-    return False if text.lower() == "off" else Path(text)
+    return False if text.lower() == "off" else _path(text)
 
 
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "model": str,
     "base_url": str,
     "escalate_below": _probability,
-    "profile": Path,
+    "profile": _path,
     "locale": str,
     "password": str,
     "reader": _reader,
@@ -136,5 +141,5 @@ _MODEL_PARSERS: dict[str, Callable[[str], Any]] = {
     "timeout": _count,
     "retries": _count,
     "concurrency": _count,
-    "cache": Path,
+    "cache": _path,
 }

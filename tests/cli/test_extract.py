@@ -36,7 +36,7 @@ def test_details_point_into_the_text():
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_writes_every_format(format):
-    assert "INV-0007" in str(loads(run("extract", "invoice.txt", "--format", format).out, format))
+    assert "INV-0007" in str(loads(run("extract", "invoice.txt", "--format", format.upper()).out, format))
 
 
 def test_imports_a_class_from_the_current_folder(folder):
@@ -51,6 +51,11 @@ def test_warnings_go_to_standard_error():
     ran = run("extract", "--text", "invoice.pdf")
     assert "looks like a file name" in ran.err
     assert "confidence" in json.loads(ran.out)
+
+
+def test_an_address_without_a_model_is_not_silently_ignored():
+    ran = run("extract", "invoice.txt", "--base-url", "http://127.0.0.1:1/v1")
+    assert (ran.status, "--base-url is not used" in ran.err) == (0, True)
 
 
 @pytest.mark.parametrize(

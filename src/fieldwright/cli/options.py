@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from fieldwright.cli.terminal import tell
 from fieldwright.errors import SchemaError, UsageError
 from fieldwright.limits import Limits, read_stream
 from fieldwright.settings import Settings
@@ -58,7 +59,10 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         def run(**arguments: Any) -> None:
             options = {option.name: arguments.pop(option.name) for option in shared}
-            command(Settings.load(**options), **arguments)
+            settings = Settings.load(**options)
+            if options.get("base_url") and "model" in options and settings.model is None:
+                tell("Warning: No model is named, so --base-url is not used. Add --model openai:NAME.")
+            command(settings, **arguments)
 
         # Typer has no groups of options. It reads them from the signature.
         _, *own = signature(command, eval_str=True).parameters.values()
