@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from fieldwright import UsageError, evaluate
+from fieldwright import SchemaError, UsageError, evaluate
 from tests.cli.commands import EXAMPLES, run, write_lines
 
 CHROMIUM = Path("/usr/bin/chromium")
@@ -82,6 +82,13 @@ def test_warns_of_labels_that_are_only_written_another_way(cases, results):
     assert "2 of the errors may only be labels in another form" in run("eval", cases, "--results", results).err
 
 
+def test_warns_of_labels_that_name_no_field_of_the_results(cases, results):
+    labels = {"sum": 3, "iban": None, "rows": [{"cost": 3, "name": "Oak"}], "notes": [{"text": "Paid"}]}
+    write_lines(cases, [{**CASES[0], "expected": labels}, {**CASES[2], "expected": {"unseen": 1}}])
+    write_lines(results, [{"id": "a", "data": {"total": 3, "rows": [{"total": 3, "name": None}], "notes": []}}])
+    assert "count as missed: rows[].cost, sum. " in run("eval", cases, "--results", results).err
+
+
 def test_a_missing_or_malformed_result_is_a_failure(cases, results):
     write_lines(results, [RESULTS[0], {**RESULTS[1], "confidence": "high"}])
     failures = evaluate(cases, results=results).to_dict()["failures"]
@@ -139,7 +146,10 @@ def test_scores_another_product_and_lists_failed_requests(cases):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}"
         ran = run("eval", cases, "--url", f"{url}/extract/text", "--api-key", "k", "--json")
+        wrapped = run("eval", cases, "--url", f"http://127.0.0.1:{server.server_port + 2**16}")
+        miscopied = run("eval", cases, "--url", url, "--api-key", "“k”")
         server.shutdown()
+    assert (wrapped.status, miscopied.status) == (2, 2)
     scores = json.loads(ran.out)
     assert scores["classic_f1"] == pytest.approx(2 / 9)
     assert scores["failures"] == [{"id": "c", "message": 'The server answered 500: {"detail": ["name"]}'}]
@@ -180,3 +190,5 @@ def test_an_unknown_schema_option_is_bad_usage_and_scores_nothing(tmp_path):
     cases = write_lines(tmp_path / "bare.jsonl", [{"input": "Total 3.00", "expected": {"total_amount": 3}}])
     ran = run("eval", cases, "--schema", "invoce")
     assert (ran.status, ran.out) == (2, "")
+    with pytest.raises(SchemaError, match="invoce"):
+        evaluate(cases, schema="invoce")

@@ -53,7 +53,7 @@ def command(
     from fieldwright.cli.scores import show_comparison, show_summary
     from fieldwright.evaluation.cases import read_cases
     from fieldwright.evaluation.comparison import compare
-    from fieldwright.evaluation.labels import miswritten_labels
+    from fieldwright.evaluation.labels import misnamed_labels, miswritten_labels
     from fieldwright.evaluation.outcomes import outcomes_of
     from fieldwright.evaluation.outputs import check_source, extracted, saved
     from fieldwright.evaluation.summary import summarise
@@ -88,7 +88,7 @@ def command(
         show_summary(summary)
         if comparison:
             show_comparison(comparison)
-    if problem := miswritten_labels(outcomes):
+    for problem in filter(None, (misnamed_labels(outcomes), miswritten_labels(outcomes))):
         warn(problem)
     if report is not None:
         from fieldwright.evaluation.report import render

@@ -16,6 +16,7 @@ from fieldwright.evaluation.outputs import Output
 from fieldwright.schemas import load_schema
 
 _TIMEOUT = httpx.Timeout(600, connect=10)
+_LAST_PORT = 65535
 _BUSY = {429, 503}
 _MOST_WAITS = 10
 _LONGEST_WAIT_SECONDS = 30
@@ -26,6 +27,8 @@ def requested(cases: Iterable[Case], url: str, api_key: str | None = None) -> It
     """Post each text to `/extract/text`, and each file to `/extract/file`. A failed request is an output too."""
     if not url.lower().startswith(("http://", "https://")):
         raise UsageError(f"The server's address is {url!r}. Write it in full, such as http://127.0.0.1:8000.")
+    if api_key and not (api_key.isascii() and api_key.isprintable()):
+        raise UsageError("The API key has characters that a header cannot carry. Check that it was copied exactly.")
     try:
         client = httpx.Client(
             base_url=url.rstrip("/").removesuffix("/extract/text"),
@@ -35,6 +38,9 @@ def requested(cases: Iterable[Case], url: str, api_key: str | None = None) -> It
     except httpx.InvalidURL as error:
         raise UsageError(f"The server's address is not valid: {error}.") from error
     with client:
+        # The system would wrap such a port around, and send the documents to another.
+        if (client.base_url.port or 0) > _LAST_PORT:
+            raise UsageError(f"The server's address is not valid: a port is at most {_LAST_PORT}.")
         for case in cases:
             try:
                 yield _output(_post(client, *_request(case)))

@@ -60,7 +60,10 @@ def evaluate(
         outputs = list(requested(labelled, url))
     else:
         from fieldwright.extraction.extractor import Extractor
+        from fieldwright.schemas import load_schema
 
+        if schema is not None:
+            load_schema(schema)  # A wrong argument must not score as failed cases.
         build = partial(Extractor, model=model, profile=profile, locale=locale, reader=reader)
         outputs = list(extracted(labelled, build))
     summary = summarise(outcomes_of(labelled, outputs))

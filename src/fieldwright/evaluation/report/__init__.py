@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from fieldwright.evaluation import wording
 from fieldwright.evaluation.calibration import reliability
 from fieldwright.evaluation.comparison import Comparison
 from fieldwright.evaluation.outcomes import Outcome
 from fieldwright.evaluation.report.excerpts import flawed_case
 from fieldwright.evaluation.summary import Summary, outside_tables, scored_values
+from fieldwright.evaluation.templates import templates
 from fieldwright.settings import Settings
 
 _MOST_POINTS = 500
@@ -19,14 +18,8 @@ def render(
     title: str, outcomes: Sequence[Outcome], summary: Summary, comparison: Comparison | None, settings: Settings
 ) -> str:
     """The page. `settings` open the documents whose text the outputs do not carry."""
-    pages = Environment(
-        loader=PackageLoader(__name__, ""),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return pages.get_template("report.html").render(
+    page = templates(__name__).get_template("report.html")
+    return page.render(
         title=title,
         summary=summary,
         comparison=comparison,
