@@ -52,6 +52,7 @@ def test_a_schema_is_registered_or_inline(server, schema):
 def test_schemas_and_health(server):
     assert {"invoice", "receipt", "person"} <= set(server.get("/schemas").json()["available_schemas"])
     assert server.get("/health").json() == {"status": "ok"}
+    assert server.head("/health").status_code == 200
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,13 @@ def test_schemas_and_health(server):
 )
 def test_a_bad_request_is_told_why(server, body, expected):
     assert code(server.post("/extract/text", json=body)) == expected
+
+
+def test_a_query_parameter_that_would_be_ignored_is_refused(server):
+    assert code(server.post("/extract/file?schema_name=receipt", files={"file": PDF})) == (422, "invalid_request")
+    assert code(server.post("/documents?schema_name=receipt", files={"file": PDF})) == (422, "invalid_request")
+    assert code(server.get("/documents?state=approved")) == (422, "invalid_request")
+    assert server.listed() == []
 
 
 def test_a_request_cannot_name_a_schema_file(server, tmp_path):
@@ -93,6 +101,7 @@ def test_a_body_that_is_not_json_is_told_so(server):
     assert code(server.post("/documents", content="{", headers=JSON)) == (400, "bad_request")
     assert code(server.post("/extract/text", content="{", headers=JSON)) == (400, "bad_request")
     assert code(server.post("/extract/text", data={"text": "a"})) == (400, "bad_request")
+    assert "UTF-8" in server.post("/extract/text", content='{"text": "é"}'.encode("cp1252"), headers=JSON).text
 
 
 @pytest.mark.parametrize("depth", [400, 900, 5000])

@@ -84,7 +84,9 @@ def test_words_are_read_by_the_documents_own_conventions(server):
     assert parse("line_items[].total", "1.408").json() == {"value": 1408}
     assert parse("due_date", "Fällig:03.04.2025").json() == {"value": "2025-04-03"}
     assert parse("currency", "€").json() == {"value": "EUR"}
-    assert code(parse("due_date", "Eiche")) == (422, "invalid_value")
+    assert parse("total_amount", "Gesamt:1.190,00").json() == {"value": 1190}
+    for path, text in (("due_date", "Eiche"), ("total_amount", "100+20"), ("total_amount", "1.2.3,50")):
+        assert code(parse(path, text)) == (422, "invalid_value")
 
 
 def test_a_deleted_document_is_gone(server):

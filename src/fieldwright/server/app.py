@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
 import uvicorn
-from fastapi import FastAPI, Security
+from fastapi import Depends, FastAPI, Security
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import APIKeyHeader
 from fastapi.staticfiles import StaticFiles
@@ -20,7 +20,16 @@ from fieldwright.server.config import Config
 from fieldwright.server.errors import HANDLERS, AsciiJSONResponse, documented, log
 from fieldwright.server.gate import Gate, form_limits
 from fieldwright.server.queue import Queue
-from fieldwright.server.routes import documents, exports, extraction, generation, monitoring, pages, profiles
+from fieldwright.server.routes import (
+    documents,
+    exports,
+    extraction,
+    generation,
+    monitoring,
+    pages,
+    profiles,
+    refuse_unknown_query,
+)
 from fieldwright.server.service import Service
 
 _SHUTDOWN_SECONDS = 10
@@ -67,8 +76,9 @@ def create_app(service: Service) -> FastAPI:
     app.state.service = service
     # The gate checks the key. This only describes it.
     key = APIKeyHeader(name=KEY_HEADER, auto_error=False, description="Needed when the server has keys.")
+    guards = [Security(key), Depends(refuse_unknown_query)]
     for routes in (extraction, generation, exports, documents, profiles, monitoring):
-        app.include_router(routes.router, dependencies=[Security(key)], responses=documented(401, 403, 503))
+        app.include_router(routes.router, dependencies=guards, responses=documented(401, 403, 422, 503))
     app.include_router(pages.router)
     app.mount("/static/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
     app.mount("/static", StaticFiles(directory=pages.STATIC))

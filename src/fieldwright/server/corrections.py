@@ -64,7 +64,11 @@ def _value_in(written: str, kind: Kind, conventions: Conventions) -> Scalar | No
         return None
     # A click takes whole words, so the value may come with a caption or punctuation attached.
     longest = max(find(kind, written, conventions), key=lambda found: found.end - found.start, default=None)
-    return longest and longest.value
+    if longest is None:
+        return None
+    # One of several numbers, as in `100+20` or a mistyped `1,2,00`, would be a guess.
+    rest = written[: longest.start] + written[longest.end :]
+    return None if not isinstance(longest.value, str) and any(map(str.isdigit, rest)) else longest.value
 
 
 def _describe(field: Field) -> dict[str, Any]:

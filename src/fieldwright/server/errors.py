@@ -47,6 +47,7 @@ _MEANINGS = {
     503: "The server is busy, still fetching its reader, or cut off from its database. See `Retry-After`.",
 }
 _MOST_FAULTS_LISTED = 5
+_NOT_JSON = "The body is not JSON in UTF-8. Send that, with Content-Type: application/json."
 
 
 class AsciiJSONResponse(JSONResponse):
@@ -84,7 +85,7 @@ async def _on_failure(_: Request, error: FieldwrightError) -> JSONResponse:
 async def _on_invalid_request(_: Request, error: RequestValidationError) -> JSONResponse:
     faults = error.errors()[:_MOST_FAULTS_LISTED]
     if faults[0]["type"] == "json_invalid" or isinstance(faults[0].get("input"), bytes):
-        return _response(400, "bad_request", "The body is not JSON. Send JSON, with Content-Type: application/json.")
+        return _response(400, "bad_request", _NOT_JSON)
     listed = "; ".join(f"{'.'.join(map(str, fault['loc']))[:80]}: {fault['msg']}" for fault in faults)
     return _response(422, "invalid_request", f"{listed}. See /docs for what the route takes.")
 
@@ -93,6 +94,8 @@ async def _on_http_error(_: Request, error: HTTPException) -> JSONResponse:
     # FastAPI wraps whatever is raised while it reads a body.
     if isinstance(error.__cause__, FieldwrightError):
         return response_for(error.__cause__)
+    if isinstance(error.__cause__, UnicodeDecodeError):
+        return _response(400, "bad_request", _NOT_JSON)
     code = HTTPStatus(error.status_code).name.lower()
     return _response(error.status_code, code, f"{error.detail.rstrip('.')}. See /docs for the routes.", error.headers)
 

@@ -31,7 +31,7 @@ from fieldwright.server.service import Service
 from fieldwright.server.shapes import Upload
 from fieldwright.server.store.records import Review, Status, Stored, stale
 
-router = APIRouter(prefix="/documents", tags=["Review"], responses=documented(422))
+router = APIRouter(prefix="/documents", tags=["Review"])
 
 _BODY_FAILURES = documented(400, 408, 413)
 _EITHER_BODY = {

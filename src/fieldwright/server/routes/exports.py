@@ -36,7 +36,7 @@ _CHUNK_BYTES = 1 << 20
 _LONGEST_LOSS = 250
 
 
-@router.get("/export", response_class=Response, responses={200: _FILE} | documented(404, 422))
+@router.get("/export", response_class=Response, responses={200: _FILE} | documented(404))
 async def export(
     service: Running,
     format: Literal[Format, "cases"] = "json",

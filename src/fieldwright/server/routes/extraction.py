@@ -12,7 +12,7 @@ from fieldwright.server.shapes import FileRequest, FlatResult, Result, SchemaNam
 router = APIRouter(tags=["Extraction"])
 
 Details = Annotated[bool, Query(description="Answer with the whole result in place of the flat form.")]
-_FAILURES = documented(400, 408, 413, 415, 422, 502)
+_FAILURES = documented(400, 408, 413, 415, 502)
 
 
 @router.post("/extract/text", response_model=FlatResult | Result, responses=_FAILURES)

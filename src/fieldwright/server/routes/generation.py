@@ -9,7 +9,7 @@ from fieldwright.server.errors import AsciiJSONResponse, documented
 from fieldwright.server.routes import Running
 from fieldwright.server.shapes import GenerateRequest, GradeRequest
 
-router = APIRouter(tags=["Generation"], responses=documented(400, 408, 413, 422))
+router = APIRouter(tags=["Generation"], responses=documented(400, 408, 413))
 
 
 @router.post("/generate", response_model=Generated, responses=documented(502))

@@ -15,6 +15,7 @@ STATIC = Path(__file__).parents[1] / "static"
 router = APIRouter()
 
 
+@router.head("/health", include_in_schema=False)
 @router.get("/health", tags=["Operation"], responses=documented(403))
 async def health() -> Health:
     """Answers at once, however busy the workers are."""

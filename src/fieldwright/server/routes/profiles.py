@@ -32,7 +32,7 @@ async def list_profiles(service: Running) -> Response:
     return AsciiJSONResponse({"profiles": [asdict(profile) for profile in profiles]})
 
 
-@router.post("", status_code=201, response_model=Profile, responses=documented(400, 408, 413, 422, 502))
+@router.post("", status_code=201, response_model=Profile, responses=documented(400, 408, 413, 502))
 async def learn_profile(body: LearnRequest, service: Running) -> Response:
     """Learn from a schema's approved documents, and put the profile to use. It goes on if the client leaves."""
     if service.learning.locked():
@@ -50,13 +50,13 @@ async def learn_profile(body: LearnRequest, service: Running) -> Response:
     return AsciiJSONResponse(asdict(profile), 201)
 
 
-@router.patch("/{id}", response_model=Profile, responses=documented(400, 404, 408, 413, 422))
+@router.patch("/{id}", response_model=Profile, responses=documented(400, 404, 408, 413))
 async def choose_profile(id: ProfileId, choice: ProfileChoice, service: Running) -> Response:
     """Put a profile to use in place of its schema's others, or take it out of use."""
     return AsciiJSONResponse(asdict(await asyncio.to_thread(service.store.profiles.choose, id, choice.active)))
 
 
-@router.delete("/{id}", status_code=204, response_class=Response, responses=documented(404, 422))
+@router.delete("/{id}", status_code=204, response_class=Response, responses=documented(404))
 async def delete_profile(id: ProfileId, service: Running) -> None:
     """Remove a profile, and with it the words that it learned."""
     await asyncio.to_thread(service.store.profiles.delete, id)
