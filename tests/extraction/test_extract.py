@@ -187,3 +187,29 @@ def test_text_with_nothing_in_it_gives_an_empty_record_or_a_clear_error(text):
 def test_bad_input_names_the_remedy(call, error, remedy):
     with pytest.raises(error, match=remedy):
         call()
+
+
+def bill(*between, total):
+    rows = ["Desk lamp        2    30.00    60.00", "Cable tray       1    40.00    40.00"]
+    lines = ["Invoice 7731", "", "Item           Qty    Price   Amount", *rows, "", *between, f"Total    {total}"]
+    return extract("\n".join(lines), "invoice")
+
+
+@pytest.mark.parametrize(
+    ("between", "total", "quoted"),
+    [
+        (["Subtotal    100.00", "Shipping    7.50", "VAT    20.00"], "127.50", "'Shipping 7.50'"),
+        (["Subtotal    100.00", "Discount 10%    10.00", "VAT    18.00"], "108.00", "'Discount 10% 10.00'"),
+        (["Discount    -12.00", "Postage    3.00", "Subtotal    91.00", "VAT    18.20"], "109.20", "'Postage 3.00'"),
+    ],
+)
+def test_a_sum_that_a_stated_adjustment_explains_is_a_warning(between, total, quoted):
+    result = bill(*between, total=total)
+    assert result.data["total_amount"] == float(total)
+    assert result.validation_errors == []
+    assert [quoted in warning.message for warning in result.warnings if warning.code == "adjusted"] == [True]
+
+
+def test_a_sum_that_the_stated_adjustment_does_not_explain_fails():
+    result = bill("Subtotal    100.00", "Shipping    7.50", "VAT    20.00", total="129.00")
+    assert [(error.path, error.code) for error in result.validation_errors] == [("total_amount", "check_failed")]

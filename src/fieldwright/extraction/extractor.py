@@ -91,7 +91,7 @@ class Extractor:
         """For the server, which needs the document itself too and must not run OCR twice."""
         survey = self._offline.survey(document, self._profile.ranker)
         draft = self._draft(survey)
-        return finish(draft, document, self.schema, calibrated=self._is_calibrated(draft, survey))
+        return finish(draft, document, self.schema, survey.conventions, calibrated=self._is_calibrated(draft, survey))
 
     async def extract_async(self, source: Source, *, password: str | None = None) -> Result:
         """`extract`, without blocking the event loop."""

@@ -8,21 +8,24 @@ from fieldwright.documents import Document
 from fieldwright.engines.candidate import Candidate, Keys
 from fieldwright.engines.tables import unbalanced
 from fieldwright.errors import Problem
+from fieldwright.extraction.adjustments import judge_checks
 from fieldwright.extraction.assemble import assemble, renumbered
 from fieldwright.extraction.confidence import record_confidence
 from fieldwright.extraction.draft import Draft
 from fieldwright.extraction.result import FieldResult, Result
 from fieldwright.schemas import Schema
 from fieldwright.schemas.field import write_path
+from fieldwright.values import Conventions
 
 
-def finish(draft: Draft, document: Document, schema: Schema, *, calibrated: bool) -> Result:
+def finish(draft: Draft, document: Document, schema: Schema, conventions: Conventions, *, calibrated: bool) -> Result:
     """Values that the schema forbids are withheld from the data and reported; failed checks are only reported."""
     data = assemble(schema, draft.values)
     problems = schema.validate(data)
     if withheld := _withhold(draft, problems):
         data = assemble(schema, draft.values)
         problems = schema.validate(data)
+    failed, adjusted = judge_checks(data, draft, document, schema, conventions)
     values = _in_order(draft, schema)
     doubts = {chosen.doubt: keys for keys, chosen in reversed(values) if chosen.doubt}
     return Result(
@@ -40,13 +43,14 @@ def finish(draft: Draft, document: Document, schema: Schema, *, calibrated: bool
             *draft.errors,
             *withheld,
             *problems,
-            *schema.failed_checks(data),
+            *failed,
             *unbalanced(schema, data),
         ],
         warnings=[
             *schema.notes,
             *document.warnings,
             *draft.warnings,
+            *adjusted,
             *(Problem(write_path(keys), "ambiguous", doubt) for doubt, keys in reversed(doubts.items())),
         ],
         partial=draft.partial,

@@ -44,11 +44,15 @@ class Check:
     def failures(self, data: Mapping[str, Any]) -> Iterator[Problem]:
         """A problem for each object in the data that breaks the rule."""
         for keys, record in _reach(data, self.scope.keys):
-            values = {operand.path: self._read(operand, record) for operand in self.operands.values()}
+            values = self.values_in(record)
             if self.holds(values) is False:
                 stated = ", ".join(_describe(path, value) for path, value in values.items() if value not in (None, []))
                 message = f"The check `{self.text}` does not hold: {stated}."
                 yield Problem(write_path((*keys, *self._subject())), "check_failed", message)
+
+    def values_in(self, record: Mapping[str, Any]) -> dict[str, Any]:
+        """What `holds` takes, from one of the objects that the rule stands on."""
+        return {operand.path: self._read(operand, record) for operand in self.operands.values()}
 
     def _read(self, operand: Field, record: Any) -> Any:
         steps = operand.keys[len(self.scope.keys) :]

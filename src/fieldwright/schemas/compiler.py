@@ -16,7 +16,7 @@ from fieldwright.schemas.merging import Merged, Merger
 MAX_RECURSION = 2
 """How many times a path of fields may re-enter a definition that it is already in."""
 
-_OWN_KEYWORDS = ("x-checks", "x-derived", "x-kind", "x-labels")
+_OWN_KEYWORDS = ("x-adjustments", "x-checks", "x-derived", "x-kind", "x-labels")
 _VALIDATED_ONLY = (
     "$dynamicRef",
     "$recursiveRef",
@@ -35,12 +35,14 @@ _VALIDATED_ONLY = (
 FieldKeys = tuple[str | None, ...]
 
 
-def compile_schema(source: dict[str, Any], limits: Limits) -> tuple[Field, tuple[Check, ...], tuple[Problem, ...]]:
-    """The root object, every check, and a note for each part that extraction leaves empty."""
+def compile_schema(
+    source: dict[str, Any], limits: Limits
+) -> tuple[Field, tuple[Check, ...], tuple[str, ...], tuple[Problem, ...]]:
+    """The root object, every check, the adjustments, and a note for each part that extraction leaves empty."""
     compiler = _Compiler(source, limits)
     root = compiler.root(source)
     checks = [parse_check(text, field) for field in root.walk() for text in _texts(field.json, "x-checks", field.keys)]
-    return root, tuple(checks), tuple(dict.fromkeys(compiler.notes))
+    return root, tuple(checks), _texts(root.json, "x-adjustments", ()), tuple(dict.fromkeys(compiler.notes))
 
 
 class _Compiler:
@@ -104,6 +106,8 @@ class _Compiler:
         for keyword, value in merged.json.items():
             if keyword in _VALIDATED_ONLY and value and value is not True:
                 self._note(keys, f"`{keyword}` is validated, but nothing is extracted from it. Use `properties`.")
+            elif keyword == "x-adjustments" and keys:
+                self._note(keys, "`x-adjustments` has an effect only on the root object.")
             elif keyword.startswith("x-") and keyword not in _OWN_KEYWORDS:
                 self._note(keys, f"`{keyword}` has no effect. The known extensions are {', '.join(_OWN_KEYWORDS)}.")
         if merged.json.get("format") == "duration":

@@ -23,6 +23,8 @@ class Schema:
     """The original, as a self-contained JSON Schema."""
     root: Field = field(repr=False)
     checks: tuple[Check, ...] = field(repr=False)
+    adjustments: tuple[str, ...] = field(repr=False)
+    """The captions of amounts that have no field, and may explain why a sum does not come out."""
     notes: tuple[Problem, ...] = field(repr=False)
     """The parts of the schema that extraction cannot fill."""
     _validator: Validator = field(repr=False)
