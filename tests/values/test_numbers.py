@@ -146,6 +146,8 @@ def test_integers_are_whole_and_exact():
         ("Der Betrag ist 1.408", None, 1408, True),
         ("1.408 € für die Version 3.11", None, 1408, False),
         ("$120,500", None, 120500, False),
+        ("There were 4,212 visitors at the fair", None, 4212, False),
+        ("The weight of the load is 4,212 kg", None, 4212, True),
     ],
 )
 def test_three_digits_after_one_separator(text, locale, expected, doubted):

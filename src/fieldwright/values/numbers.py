@@ -25,6 +25,8 @@ _GARBLED = re.compile(
 )
 _BROKEN = re.compile(r"(?<![\d.,])(\d{1,6})(?:[.,] | [.,] ?)(\d\d)(?![\w/:%-]|[.,]\d| [^\W\d]{4})")
 _ONE_SEPARATOR_FOR_BOTH = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{3}\1)+\d\d")
+_COUNTED = re.compile(r" [^\W\d_]{4}")
+"""A word after a number says what it counts. Units, which may take three decimals, are shorter."""
 _GROUPED_WITH_COMMAS = ("USD", "GBP", "INR")
 _NEVER_MONEY = frozenset(
     {"inside_date", "inside_time", "ordinal", "common_word", "fraction", "unscaled", "percent_as_fraction"}
@@ -153,7 +155,7 @@ class _Reader:
         if conventions.decimal:
             return conventions.decimal, None
         likely = likely_decimal(conventions) or ("." if extent.currency in _GROUPED_WITH_COMMAS else None)
-        if likely == other and (extent.currency or digits.endswith("000")):
+        if likely == other and (extent.currency or digits.endswith("000") or self._scan.after(_COUNTED, extent.end)):
             return other, None
         # Money seldom has three decimals, and a euro amount in English may be grouped either way.
         is_grouped_euros = extent.currency == "EUR" and likely != ","
