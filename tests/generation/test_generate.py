@@ -81,6 +81,12 @@ def test_takes_values_from_the_facts_in_a_prompt():
     assert (made.data["email"], made.origins["email"]) == ("ada@mail.example", "extracted")
 
 
+@pytest.mark.parametrize(("columns", "rows"), [(["description", "quantity", "total"], 4), (["customer", "total"], 1)])
+def test_a_csv_has_the_rows_of_its_sources_table_or_else_one_record(columns, rows):
+    made = generate("", "csv", require=columns, source=EXAMPLES / "invoice.pdf", reader=False)
+    assert (len(made.data), set(made.origins.values())) == (rows, {"extracted"})
+
+
 def test_takes_values_from_a_source():
     made = generate("", "yaml", schema="invoice", source=EXAMPLES / "invoice.pdf", require=["mood"], reader=False)
     assert (made.origins["total_amount"], made.origins["mood"]) == ("extracted", "sample")

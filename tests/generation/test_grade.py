@@ -108,6 +108,8 @@ def test_a_bad_path_is_the_callers_error(path):
 
 def test_command_exits_by_the_verdict():
     assert run("grade", "-", "--format", "toml", "--require", "a", stdin=b"a = 1").status == 0
+    assert run("grade", "-", "--format", "toml", "--require", "a", "b", stdin=b"a = 1").status == 1
+    assert run("grade", "-", "other.toml", "--format", "toml", stdin=b"a = 1").status == 2
     ran = run("grade", "-", "--format", "toml", "--require", "a", "--require", "b", stdin=b"a = 1")
     assert (ran.status, json.loads(ran.out)["missing"]) == (1, ["b"])
 

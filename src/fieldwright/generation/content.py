@@ -82,11 +82,15 @@ def _offline(brief: Brief, outline: Outline, shape: Shape) -> Content:
     whole = _whole(brief, shape, outline.rows or 1)
     if brief.source is None and not outline.facts:
         return _filled(brief, whole, None, Filler("extracted"))
-    from fieldwright.generation.extracting import extract_values
+    from fieldwright.generation.extracting import extract_rows, extract_values
 
     least = _PROMPT_CONFIDENCE if brief.source is None else 0.0
-    found, warnings = extract_values(source, brief.schema or shape, least, brief.reader, brief.limits)
-    content = _filled(brief, whole, found if whole is shape else [found], Filler("extracted"))
+    if whole is not shape and brief.source is not None:
+        found, warnings = extract_rows(source, shape, brief.reader, brief.limits)
+    else:
+        found, warnings = extract_values(source, brief.schema or shape, least, brief.reader, brief.limits)
+        found = found if whole is shape else [found]
+    content = _filled(brief, whole, found, Filler("extracted"))
     return replace(content, warnings=[*warnings, *content.warnings])
 
 

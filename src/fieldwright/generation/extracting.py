@@ -13,6 +13,8 @@ from fieldwright.limits import Limits
 from fieldwright.schemas import Schema
 from fieldwright.schemas.field import write_path
 
+_PLAIN_CONFIDENCE = 0.5
+
 
 def extract_values(
     source: str | bytes | Path,
@@ -27,6 +29,18 @@ def extract_values(
     result = Extractor(schema, reader=reader, limits=limits).extract(source)
     data = _confident(result.data, (), result.fields, least_confidence)
     return data["items"] if is_list else data, result.warnings
+
+
+def extract_rows(
+    source: str | bytes | Path, row: Shape, reader: bool | str | Path, limits: Limits
+) -> tuple[Any, list[Problem]]:
+    """One row if the source plainly has a value for each column, and else the rows of a table that has them all."""
+    result = Extractor(_schema(row, ()), reader=reader, limits=limits).extract(source)
+    if None in _confident(result.data, (), result.fields, _PLAIN_CONFIDENCE).values():
+        rows, warnings = extract_values(source, Shape(item=row), 0.0, reader, limits)
+        if sum(None not in one.values() for one in rows) > 1:
+            return rows, warnings
+    return [result.data], result.warnings
 
 
 def _schema(shape: Shape, place: Steps) -> dict[str, Any]:
