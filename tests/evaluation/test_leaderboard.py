@@ -45,7 +45,7 @@ def test_intervals_are_wilsons():
 
 def test_ranks_each_model_at_its_address_without_showing_it_the_paths(tasks, tmp_path):
     with StandIn(chatty) as one, StandIn(chatty) as other:
-        models = "--model", f"openai:a@{one.url}", "--model", "openai:b", "--base-url", other.url
+        models = "--model", f"openai:a@{one.url}", "openai:b", "--base-url", other.url
         ran = run("bench", tasks, *models, "-o", tmp_path)
     assert (ran.status, len(one.requests), len(other.requests)) == (0, 4, 4)
     assert "unseen" not in json.dumps([request.body for request in one.requests])

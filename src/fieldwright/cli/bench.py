@@ -24,18 +24,16 @@ if TYPE_CHECKING:
 def command(
     settings: Settings,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where responses and the page go.")],
-    tasks: Annotated[
-        Path | None,
-        typer.Argument(metavar="TASKS.jsonl", exists=True, dir_okay=False, help="By default, 50 that ship."),
-    ] = None,
+    given: Annotated[list[str] | None, typer.Argument(metavar="TASKS.jsonl", help="By default, 50 that ship.")] = None,
     model: Annotated[
-        list[str] | None, typer.Option(metavar="PROVIDER:NAME[@URL]", help="A model and its address. Repeatable.")
+        list[str] | None, typer.Option(metavar="PROVIDER:NAME[@URL]...", help="The models and their addresses.")
     ] = None,
 ) -> None:
     """Rank models at writing the five formats, raw and guided. Run it again to resume."""
     from fieldwright.evaluation.leaderboard import SHIPPED_TASKS, bench, read_tasks
 
-    llms = [llm for spec in model or [""] if (llm := _llm(spec, settings))]
+    tasks, specs = _sorted_out(given or [], model or [])
+    llms = [llm for spec in specs or [""] if (llm := _llm(spec, settings))]
     if len({llm.name for llm in llms}) < len(llms):
         raise UsageError("Two models have the same name, so their rows could not be told apart. Rename one.")
     todo = read_tasks(tasks or SHIPPED_TASKS)
@@ -43,6 +41,15 @@ def command(
         standings = bench(todo, llms, output, advance)
     _show(standings)
     tell(f"The leaderboard is {output / 'index.html'}.")
+
+
+def _sorted_out(arguments: list[str], models: list[str]) -> tuple[Path | None, list[str]]:
+    """The file of tasks and all the models. Of `--model A B`, Typer takes B for an argument."""
+    more = [each for each in arguments if models and ":" in each and not Path(each).exists()]
+    files = [Path(each) for each in arguments if each not in more]
+    if len(files) > 1 or not all(map(Path.is_file, files)):
+        raise UsageError(f"{files[-1]} is neither the one file of tasks nor a model. Give TASKS.jsonl --model P:NAME.")
+    return next(iter(files), None), models + more
 
 
 def _llm(spec: str, settings: Settings) -> LLM | None:

@@ -9,6 +9,7 @@ import typer
 
 from fieldwright.cli.options import read_input
 from fieldwright.cli.terminal import emit
+from fieldwright.errors import UsageError
 from fieldwright.formats import Format
 from fieldwright.settings import Settings
 
@@ -16,9 +17,10 @@ from fieldwright.settings import Settings
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE|-", help="The response; - is standard input.")],
     format: Annotated[Format, typer.Option(case_sensitive=False, help="The format that it should be in.")],
+    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="PATH")] = None,
     require: Annotated[
         list[str] | None,
-        typer.Option(metavar="PATH", help="A path that it must have, such as users[*].id. Repeatable."),
+        typer.Option(metavar="PATH...", help="The paths that it must have, such as users[*].id."),
     ] = None,
     rules: Annotated[
         Literal["strict", "structeval"], typer.Option(help="structeval has looser paths and partial credit.")
@@ -28,6 +30,9 @@ def command(
     from fieldwright.documents import decode
     from fieldwright.generation import grade
 
-    verdict = grade(decode(read_input(file, Settings.load().limits)), format, require or (), rules=rules)
+    if more and not require:
+        raise UsageError(f"One file is graded at a time. If {more[0]!r} is a path, put --require before it.")
+    paths = [*(require or ()), *(more or ())]
+    verdict = grade(decode(read_input(file, Settings.load().limits)), format, paths, rules=rules)
     emit(json.dumps(asdict(verdict), indent=2, ensure_ascii=False))
     raise typer.Exit(0 if verdict.passed else 1)
