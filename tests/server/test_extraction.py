@@ -71,10 +71,9 @@ def test_a_bad_request_is_told_why(server, body, expected):
     assert code(server.post("/extract/text", json=body)) == expected
 
 
-def test_a_query_parameter_that_would_be_ignored_is_refused(server):
+def test_a_schema_in_the_query_is_refused(server):
     assert code(server.post("/extract/file?schema_name=receipt", files={"file": PDF})) == (422, "invalid_request")
     assert code(server.post("/documents?schema_name=receipt", files={"file": PDF})) == (422, "invalid_request")
-    assert code(server.get("/documents?state=approved")) == (422, "invalid_request")
     assert server.listed() == []
 
 

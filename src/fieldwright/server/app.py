@@ -28,7 +28,7 @@ from fieldwright.server.routes import (
     monitoring,
     pages,
     profiles,
-    refuse_unknown_query,
+    refuse_schema_in_query,
 )
 from fieldwright.server.service import Service
 
@@ -76,7 +76,7 @@ def create_app(service: Service) -> FastAPI:
     app.state.service = service
     # The gate checks the key. This only describes it.
     key = APIKeyHeader(name=KEY_HEADER, auto_error=False, description="Needed when the server has keys.")
-    guards = [Security(key), Depends(refuse_unknown_query)]
+    guards = [Security(key), Depends(refuse_schema_in_query)]
     for routes in (extraction, generation, exports, documents, profiles, monitoring):
         app.include_router(routes.router, dependencies=guards, responses=documented(401, 403, 422, 503))
     app.include_router(pages.router)

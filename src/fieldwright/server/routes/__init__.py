@@ -16,11 +16,7 @@ async def _service(request: Request) -> Service:
 Running = Annotated[Service, Depends(_service)]
 
 
-async def refuse_unknown_query(request: Request) -> None:
-    """As with a body's keys, a misspelt or misplaced parameter must not silently leave a default in force."""
-    known = {parameter.alias for parameter in request.scope["route"].dependant.query_params}
-    if unknown := request.query_params.keys() - known:
-        raise UsageError(
-            f"The route takes no {min(unknown)[:80]!r} in its query. See /docs for what it takes, and where.",
-            "invalid_request",
-        )
+async def refuse_schema_in_query(request: Request) -> None:
+    """Ignoring it would silently read the document as an invoice."""
+    if misplaced := request.query_params.keys() & {"schema", "schema_name"}:
+        raise UsageError(f"`{min(misplaced)}` stands in the query. Put it in the body.", "invalid_request")
