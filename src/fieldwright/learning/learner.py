@@ -110,7 +110,8 @@ def _select(cases: Sequence[Case], wanted: SchemaSpec | None, limits: Limits) ->
     if wanted is None and len(names := {each.fingerprint: each.name for each in schemas}) > 1:
         listed = ", ".join(sorted(set(names.values()))[:6])
         raise UsageError(
-            f"The cases have {len(names)} schemas ({listed}), and a profile serves one. Pick it with --schema."
+            f"The cases have {len(names)} schemas ({listed}), and a profile serves one. "
+            "Pick it with --schema: a built-in name, or the schema's file or shorthand."
         )
     target = schemas[0] if wanted is None and schemas else load_schema(wanted or "", limits=limits)
     chosen = [case for case, own in zip(cases, schemas, strict=True) if own.fingerprint == target.fingerprint]
