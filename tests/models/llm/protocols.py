@@ -22,9 +22,11 @@ class Answer:
     data: dict | None = None
     text: str = ""
     stop: str = "done"
+    """`done`, `length`, `refusal`, or `off_schema` where the protocol has such a stop."""
     cut_at: int | None = None
     """The number of characters of the JSON that are written before a length stop."""
     input_tokens: int | None = None
+    further_calls: tuple[dict, ...] = ()
 
     def written(self):
         return self.text if self.data is None else json.dumps(self.data)[: self.cut_at]
@@ -95,8 +97,11 @@ class Chat:
         if answer.stop == "refusal":
             message |= {"content": None, "refusal": answer.text}
         elif answer.is_call(request):
-            function = {"name": request.function, "arguments": answer.written()}
-            message |= {"content": None, "tool_calls": [{"id": "call_1", "type": "function", "function": function}]}
+            calls = [
+                {"id": f"call_{number}", "type": "function", "function": {"name": request.function, "arguments": text}}
+                for number, text in enumerate([answer.written(), *map(json.dumps, answer.further_calls)])
+            ]
+            message |= {"content": None, "tool_calls": calls}
             finish = "tool_calls"
         read, written = answer.tokens(request)
         finish = "length" if answer.stop == "length" else finish
@@ -183,13 +188,14 @@ class Messages:
             block = {"type": "tool_use", "id": "toolu_1", "name": request.function, "input": answer.arguments()}
             stop = "tool_use"
         read, written = answer.tokens(request)
+        stops = {"length": "max_tokens", "refusal": "refusal", "off_schema": "schema_enforcement_failed"}
         return {
             "id": "msg_1",
             "type": "message",
             "role": "assistant",
             "model": request.body["model"],
             "content": [block],
-            "stop_reason": {"length": "max_tokens", "refusal": "refusal"}.get(answer.stop, stop),
+            "stop_reason": stops.get(answer.stop, stop),
             "usage": {"input_tokens": read, "output_tokens": written},
         }
 
@@ -219,7 +225,8 @@ class GenerateContent:
         if answer.is_call(request):
             part = {"functionCall": {"name": request.function, "args": answer.arguments()}}
         read, written = answer.tokens(request)
-        finish = {"length": "MAX_TOKENS", "refusal": "SAFETY"}.get(answer.stop, "STOP")
+        stops = {"length": "MAX_TOKENS", "refusal": "SAFETY", "off_schema": "MALFORMED_FUNCTION_CALL"}
+        finish = stops.get(answer.stop, "STOP")
         return {
             "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": finish}],
             "usageMetadata": {"promptTokenCount": read, "candidatesTokenCount": written},

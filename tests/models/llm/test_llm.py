@@ -102,6 +102,31 @@ def test_keeps_what_was_complete_at_a_length_stop(serve):
     assert (reply.stop, reply.data) == ("length", {"city": "Oslo"})
 
 
+def test_json_that_breaks_off_is_a_length_stop_whatever_the_server_calls_it():
+    with StandIn(in_turn(Answer({"city": "Oslo", "land": "Norway"}, cut_at=28))) as server:
+        reply = ask(server.llm())
+    assert (reply.stop, reply.data) == ("length", {"city": "Oslo"})
+
+
+@pytest.mark.parametrize("model", ["anthropic", "gemini"])
+def test_an_answer_that_the_provider_could_not_fit_to_the_schema_is_asked_in_the_other_mode(model):
+    with StandIn(in_turn(Answer({"city": "Os"}, stop="off_schema"), OSLO)) as server:
+        assert ask(server.llm(model)).data == {"city": "Oslo"}
+    assert [request.function for request in server.requests] == ["record", None]
+
+
+def test_several_calls_are_one_answer():
+    first, second = {"city": None, "stops": ["Moss"]}, {"city": "Oslo", "stops": ["Ski"]}
+    with StandIn(in_turn(Answer(first, further_calls=(second, second)))) as server:
+        assert ask(server.llm()).data == {"city": "Oslo", "stops": ["Moss", "Ski"]}
+
+
+def test_knows_how_ollama_says_that_the_prompt_is_too_long():
+    too_long = Failure(400, "the input length exceeds the context length")
+    with StandIn(in_turn(too_long)) as server, pytest.raises(ModelError, match="MODEL_CONTEXT_TOKENS"):
+        ask(server.llm("ollama:qwen3"))
+
+
 def test_reports_a_refusal(serve):
     server, llm = serve(in_turn(Answer(text="I cannot help.", stop="refusal")))
     reply = ask(llm)
@@ -151,6 +176,12 @@ def test_tells_openai_not_to_store_and_knows_its_prices(monkeypatch):
 def test_sees_from_the_token_count_that_the_prompt_was_cut(words, counted, cut):
     with StandIn(in_turn(replace(OSLO, input_tokens=counted))) as server:
         assert ask(server.llm(), "something " * words).prompt_cut is cut
+
+
+def test_a_provider_whose_count_happens_to_be_a_power_of_two_has_cut_nothing(monkeypatch):
+    with StandIn(in_turn(replace(OSLO, input_tokens=2048))) as server:
+        monkeypatch.setitem(PROVIDERS, "openai", replace(PROVIDERS["openai"], address=server.url))
+        assert not ask(server.llm("openai:gpt-5.6-luna"), "something " * 2000).prompt_cut
 
 
 def test_bounds_the_requests_in_flight():

@@ -7,12 +7,12 @@ import os
 import threading
 from concurrent.futures import Future
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic_ai.direct import model_request
-from pydantic_ai.exceptions import AgentRunError, ContentFilterError
+from pydantic_ai.exceptions import AgentRunError, ContentFilterError, UserError
 from pydantic_ai.messages import ModelRequest, ModelResponse
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
@@ -23,7 +23,15 @@ from fieldwright.errors import ModelError
 from fieldwright.models.llm.cache import remember
 from fieldwright.models.llm.endpoint import Endpoint
 from fieldwright.models.llm.faults import translate, wait_before_retry
-from fieldwright.models.llm.reply import Reply, Request, RequestError, Stop, read_arguments
+from fieldwright.models.llm.reply import (
+    Reply,
+    Request,
+    RequestError,
+    Stop,
+    is_unfinished,
+    join_arguments,
+    read_arguments,
+)
 from fieldwright.models.llm.tokens import was_cut
 from fieldwright.models.usage import Usage
 
@@ -31,6 +39,8 @@ if TYPE_CHECKING:
     from fieldwright.models.llm.llm import LLM
 
 _STOPS: dict[str | None, Stop] = {"length": "length", "content_filter": "refusal"}
+# The provider could not make the answer follow the schema, which the other mode or a smaller schema may mend.
+_SCHEMA_STOPS = ("schema_enforcement_failed", "MALFORMED_FUNCTION_CALL")
 _SCHEMA_IN_PROMPT = "Answer with one JSON object that follows this schema:\n{schema}"
 _CONNECTING = threading.Lock()
 
@@ -80,7 +90,10 @@ class Connection:
                     raise
                 spent = error.usage
             else:
-                if reply.data is not None or reply.stop == "refusal" or reply.prompt_cut or not reply.text:
+                in_prose = reply.data is None and reply.text
+                # Providers drop a call that the limit cuts, but give native output as far as it got.
+                dropped = reply.stop == "length" and not (native or reply.data)
+                if reply.stop == "refusal" or reply.prompt_cut or not (in_prose or dropped):
                     return reply
                 spent = reply.usage
             reply = await self._attempts(request, not native, spent)
@@ -128,20 +141,28 @@ class Connection:
 
     def _read(self, response: ModelResponse, request: Request) -> Reply:
         details = response.provider_details or {}
+        reason = details.get("finish_reason", "an error")
+        if reason in _SCHEMA_STOPS:
+            raise UserError(f"it stopped with {reason}")
         if response.finish_reason == "error":
-            raise AgentRunError(f"it stopped with {details.get('finish_reason', 'an error')}")
+            raise AgentRunError(f"it stopped with {reason}")
         if not (response.parts or response.finish_reason):
             raise AgentRunError("its response is empty")
         stop = _STOPS.get(response.finish_reason, "done")
         text = response.text or str(details.get("refusal") or "")
         data = None
         if request.function and stop != "refusal":
-            data = read_arguments(_written_arguments(response) or text, request.function)
+            calls = _written_arguments(response) or [text]
+            data = reduce(join_arguments, (read_arguments(call, request.function) for call in calls))
+            if data is not None and is_unfinished(calls[-1]):
+                stop = "length"  # Some servers report a call that the limit cut as a finished one.
         if self._may_switch and data is not None and not response.tool_calls:
             self._native = True  # A model that can evade a forced call may also run on after its JSON.
         counted = response.usage.input_tokens
         usage = Usage(0, counted, response.usage.output_tokens, self._cost(response))
-        return Reply(text, data, stop, was_cut(f"{request.instructions}\n{request.prompt}", counted), usage)
+        # The providers themselves refuse a prompt that is too long, and never cut it.
+        prompt_cut = not self._endpoint.hosted and was_cut(f"{request.instructions}\n{request.prompt}", counted)
+        return Reply(text, data, stop, prompt_cut, usage)
 
     def _cost(self, response: ModelResponse) -> float | None:
         if not self._endpoint.hosted:
@@ -185,9 +206,7 @@ def _open(name: str, endpoint: Endpoint) -> Model:
     return model
 
 
-def _written_arguments(response: ModelResponse) -> str | None:
-    """The first call's arguments as the model wrote them, which may not be whole JSON."""
-    if not response.tool_calls:
-        return None
-    call = response.tool_calls[0]
-    return call.args if isinstance(call.args, str) else call.args_as_json_str()
+def _written_arguments(response: ModelResponse) -> list[str]:
+    """Each distinct call's arguments as the model wrote them, which may not be whole JSON."""
+    written = (call.args if isinstance(call.args, str) else call.args_as_json_str() for call in response.tool_calls)
+    return list(dict.fromkeys(filter(None, written)))

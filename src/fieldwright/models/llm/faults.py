@@ -1,6 +1,7 @@
 """Provider failures, translated once."""
 
 import random
+import re
 
 from pydantic_ai import exceptions as provider
 
@@ -10,6 +11,7 @@ from fieldwright.models.llm.reply import RequestError
 _FIRST_WAIT = 0.5
 _LONGEST_WAIT = 120.0
 _LONGEST_DETAIL = 300
+_CONTEXT_EXCEEDED = re.compile(r"exceed_context_size_error|exceeds the context length")  # llama.cpp, Ollama
 
 # The first row that matches applies.
 _FAULTS: tuple[tuple[type[Exception] | tuple[type[Exception], ...], str, str], ...] = (
@@ -24,7 +26,8 @@ _FAULTS: tuple[tuple[type[Exception] | tuple[type[Exception], ...], str, str], .
     (
         (provider.ModelRequestRejectedError, provider.UserError),
         "request_rejected",
-        "rejected the request{detail}. Try another FIELDWRIGHT_MODEL_MODE or a simpler schema.",
+        "rejected the request{detail}. Try another FIELDWRIGHT_MODEL_MODE, a simpler schema or a lower "
+        "FIELDWRIGHT_MODEL_MAX_OUTPUT_TOKENS.",
     ),
     (
         (provider.ModelTimeoutError, provider.ModelRequestTimeout),
@@ -39,7 +42,7 @@ _PASSING = frozenset({"model_timeout", "model_unreachable", "model_unavailable"}
 
 def translate(error: Exception, endpoint: Endpoint) -> RequestError:
     """The failure with its cause and remedy, and without the key."""
-    if getattr(error, "provider_error_type", None) == "exceed_context_size_error":  # llama.cpp
+    if isinstance(error, provider.ModelRequestRejectedError) and _CONTEXT_EXCEEDED.search(str(error)):
         error = provider.ModelContextWindowExceededError(endpoint.model, _detail(error))
     code, wording = next((code, wording) for kinds, code, wording in _FAULTS if isinstance(error, kinds))
     detail = " ".join(endpoint.redact(_detail(error)).split())[:_LONGEST_DETAIL].rstrip(".")

@@ -1,5 +1,6 @@
 """One request to a model, and what can come of it."""
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -59,3 +60,22 @@ def read_arguments(text: str, function: str) -> dict[str, Any] | None:
     if isinstance(arguments, str):
         return read_arguments(arguments, function)
     return arguments if isinstance(arguments, dict) else None
+
+
+def is_unfinished(text: str) -> bool:
+    """Whether the text opens a JSON object and breaks off inside it."""
+    try:
+        if opening := _OPENING.search(text):
+            json.JSONDecoder().raw_decode(text, opening.start())
+    except ValueError:
+        return True
+    return False
+
+
+def join_arguments(first: Any, second: Any) -> Any:
+    """Two calls' arguments as one, since a model may make a call for each page or row."""
+    if isinstance(first, dict) and isinstance(second, dict):
+        return {name: join_arguments(first.get(name), second.get(name)) for name in first | second}
+    if isinstance(first, list) and isinstance(second, list):
+        return first + second
+    return second if first is None else first
