@@ -6,13 +6,17 @@ import json
 import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from fieldwright.documents import Span
 from fieldwright.engines.candidate import Candidate, Keys
-from fieldwright.engines.llm.answers import Answer, Row, comparable
+from fieldwright.engines.llm.answers import Answer
 from fieldwright.engines.llm.functions import Function, Parameter, is_judgement
+from fieldwright.engines.llm.rows import Row, nest
 from fieldwright.engines.llm.source import LOOSE, Place, Source
+from fieldwright.engines.llm.spelling import comparable
 from fieldwright.errors import Problem
 from fieldwright.schemas import Field
 from fieldwright.schemas.field import write_path
@@ -24,6 +28,7 @@ ENGINE = "llm"
 _BLANKS = frozenset({"", "null", "none", "n/a", "unknown", "not stated", "not provided", "not specified"})
 _NEAR_LINES = 3
 _NEIGHBOURS = 6
+_ANCHOR_CELLS = 3
 _LONGEST_QUOTATION = 200
 
 
@@ -40,7 +45,7 @@ def ground(function: Function, arguments: dict[str, Any], source: Source) -> dic
         answers[parameter.field] = answer = Answer()
         grounder, keys = _Grounder(source, answer.rejected), keys_of(parameter.field)
         if parameter.item:
-            answer.rows = grounder.rows(parameter.item, given, keys, 0)
+            answer.rows = grounder.rows(parameter.item, given, keys, source.passage.start)
         else:
             places = grounder.places(parameter.field, given, keys) or []
             answer.options = [_candidate(parameter.field, place) for place in places]
@@ -65,11 +70,20 @@ def _arguments(parameter: Parameter, given: Any) -> Iterator[tuple[Parameter, An
     if parameter.field.type != "object":
         yield parameter, given
         return
+    given = _decoded(given)
     for member in parameter.members:
         if not isinstance(given, dict):
             yield from _arguments(member, None)
         elif member.name in given:
             yield from _arguments(member, given[member.name])
+
+
+def _decoded(given: Any) -> Any:
+    """Without a strict mode, models sometimes write a list or an object as a string of JSON."""
+    if isinstance(given, str) and given.lstrip().startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(given)
+    return given
 
 
 class _Grounder:
@@ -98,21 +112,18 @@ class _Grounder:
     def rows(self, item: Parameter, given: Any, keys: Keys, cursor: int) -> list[Row]:
         """The list's items, each looked for from where the one before it stood."""
         rows: list[Row] = []
-        seen = set()
+        seen: set[object] = set()
+        given = _decoded(given)
         for written in given if isinstance(given, list) else [given]:
             if item.field.type == "object" and not isinstance(written, dict) and not _is_blank(item.field, written):
                 self._rejected.append(rejection(keys, "invalid_value", written, "which is not an object"))
                 continue
-            row, anchor = self._row(item, written, (*keys, len(rows)), cursor)
-            identity = frozenset((inner, cell.value, cell.spans) for inner, cell in row.items())
-            if row and not (identity in seen and anchor is not None):
-                seen.add(identity)
-                rows.append(row)
-                cursor = cursor if anchor is None else anchor
+            row, cursor = self._row(item, written, (*keys, len(rows)), cursor, seen)
+            rows += filter(None, [row])
         return rows
 
-    def _row(self, item: Parameter, given: Any, keys: Keys, cursor: int) -> tuple[Row, int | None]:
-        """The row, and the offset of its most telling cell."""
+    def _row(self, item: Parameter, given: Any, keys: Keys, cursor: int, seen: set[object]) -> tuple[Row, int]:
+        """The row, or none if the document does not bear it out, and where to look for the next."""
         arguments = [(inner, keys_of(inner.field), value) for inner, value in _arguments(item, given)]
         before = len(self._rejected)
         cells = [
@@ -120,38 +131,70 @@ class _Grounder:
             for inner, within, value in arguments
             if not inner.item and (places := self.places(inner.field, value, (*keys, *within)))
         ]
+        unsupported = len(self._rejected) - before
         copied = [cell for cell in cells if not is_judgement(cell.field)]
-        anchor = self._anchor(copied, cursor) if copied else None
-        row = self._cells(cells, anchor or 0)
-        near = sum(row[cell.keys].signals["grounding"] > LOOSE for cell in copied)
-        if (unsupported := len(self._rejected) - before) and unsupported + len(copied) - near > near:
+        anchor = self._anchor(copied, cursor) if copied else cursor
+        row = self._cells(cells, anchor)
+        supported = sum(self._bears_out(row[cell.keys], anchor) for cell in copied)
+        if unsupported and unsupported + len(copied) - supported > supported:
             if len(arguments) > 1:
                 reason = "a row that the document does not state"
                 self._rejected[before:] = [rejection(keys[:-1], "ungrounded", given, reason)]
-            return {}, None
+            return {}, cursor
+        lists = [(inner.item, within, value) for inner, within, value in arguments if inner.item]
+        identity = (*((at, comparable(cell.value)) for at, cell in row.items()), *(repr(each[2]) for each in lists))
+        if identity in seen and copied and not self._stands_again([row[cell.keys] for cell in copied], anchor):
+            return {}, cursor
+        seen.add(identity)
         self._cited.update(cell.spans for cell in row.values())
-        for inner, within, value in arguments:
-            nested = self.rows(inner.item, value, (*keys, *within), anchor or cursor) if inner.item else []
-            row |= {(*within, index, *at): cell for index, each in enumerate(nested) for at, cell in each.items()}
+        for inner, within, value in lists:
+            row |= nest(within, self.rows(inner, value, (*keys, *within), anchor))
         return row, anchor
 
+    def _bears_out(self, cell: Candidate, anchor: int) -> bool:
+        """Wording counts wherever it stands, as a party's address may. A figure counts only in its row."""
+        return _has_words(cell) or self._lines_apart(cell.spans[0].start, anchor) <= _NEAR_LINES
+
+    def _stands_again(self, cells: Sequence[Candidate], anchor: int) -> bool:
+        """Whether the document repeats a row that the model repeats. The next row's figures may happen to be alike."""
+        return any(
+            cell.spans not in self._cited and self._lines_apart(cell.spans[0].start, anchor) <= _NEAR_LINES
+            for cell in list(filter(_has_words, cells)) or cells
+        )
+
     def _anchor(self, cells: Sequence[_Cell], cursor: int) -> int:
-        """The next uncited place of the rarest value that has the others closest to it."""
-        places = min(cells, key=lambda cell: len(cell.places)).places
+        """The uncited place of a rare value that has the other values closest to it, and of those the next.
+
+        The very rarest may be one that all rows share, such as the currency.
+        """
+        by_rarity = sorted(cells, key=lambda cell: len(cell.places))
+        uncited = filter(None, (self._uncited(cell.places, cursor) for cell in by_rarity))
+        options = [_start(place) for places in islice(uncited, _ANCHOR_CELLS) for place in places]
+        best, least = _start(by_rarity[0].places[-1]), math.inf
+        for offset in sorted(options, key=lambda offset: (offset < cursor, offset)):
+            if (spread := sum(self._lines_to(cell.places, offset) for cell in cells)) < least:
+                best, least = offset, spread
+            if not least:
+                break
+        return best
+
+    def _uncited(self, places: list[Place], cursor: int) -> list[Place]:
+        """The next few from the cursor, and the first few before it, since a model may list rows out of order."""
         first = bisect_left(places, cursor, key=_start)
-        ahead = [place for place in places[first : first + _NEIGHBOURS] if place.spans not in self._cited]
-        options = ahead or [place for place in places if place.spans not in self._cited][:_NEIGHBOURS] or places[-1:]
+        behind = islice((place for place in islice(places, first) if place.spans not in self._cited), _NEIGHBOURS)
+        return [*(place for place in places[first : first + _NEIGHBOURS] if place.spans not in self._cited), *behind]
 
-        def spread(offset: int) -> int:
-            return sum(self._lines_apart(self._nearest(cell.places, offset, set()), offset) for cell in cells)
-
-        return min(map(_start, options), key=spread)
+    def _lines_to(self, places: list[Place], offset: int) -> int:
+        """How far the nearest uncited place is. All that are not near are equally far."""
+        middle = bisect_left(places, offset, key=_start)
+        free = (place for place in places[max(middle - 2, 0) : middle + 2] if place.spans not in self._cited)
+        return min([_NEAR_LINES + 1, *(self._lines_apart(_start(place), offset) for place in free)])
 
     def _cells(self, cells: Sequence[_Cell], anchor: int) -> Row:
         row: Row = {}
         for cell in cells:
             place = self._nearest(cell.places, anchor, {taken.spans for taken in row.values()})
-            if place.spans and self._lines_apart(place, anchor) > _NEAR_LINES:
+            if place.spans and self._lines_apart(_start(place), anchor) > _NEAR_LINES:
                 place = place._replace(quality=LOOSE)
             row[cell.keys] = _candidate(cell.field, place)
         return row
@@ -159,15 +202,19 @@ class _Grounder:
     def _nearest(self, places: list[Place], anchor: int, in_row: set[tuple[Span, ...]]) -> Place:
         def remoteness(place: Place) -> tuple[int, bool, int]:
             # Text that another row cites is shared only if nothing else stands nearby.
-            lines = self._lines_apart(place, anchor) + (_NEAR_LINES + 1) * (place.spans in self._cited)
+            lines = self._lines_apart(_start(place), anchor) + (_NEAR_LINES + 1) * (place.spans in self._cited)
             return lines, place.spans in in_row, abs(_start(place) - anchor)
 
         middle = bisect_left(places, anchor, key=_start)
         return min(places[max(middle - _NEIGHBOURS, 0) : middle + _NEIGHBOURS], key=remoteness)
 
-    def _lines_apart(self, place: Place, offset: int) -> int:
+    def _lines_apart(self, one: int, other: int) -> int:
         document = self._source.document
-        return abs(document.line_at(_start(place)) - document.line_at(offset))
+        return abs(document.line_at(one) - document.line_at(other))
+
+
+def _has_words(cell: Candidate) -> bool:
+    return isinstance(cell.value, str) and any(map(str.isalpha, cell.value))
 
 
 def _start(place: Place) -> int:

@@ -7,14 +7,16 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from fieldwright.documents import Document, Span
 from fieldwright.engines.candidate import overlap
 from fieldwright.engines.llm import passages
-from fieldwright.engines.llm.answers import Answer, Row, position, spans_of
+from fieldwright.engines.llm.answers import Answer
 from fieldwright.engines.llm.functions import Function, build_function, plan_functions
 from fieldwright.engines.llm.grounding import ground
-from fieldwright.engines.llm.leftovers import leftovers
+from fieldwright.engines.llm.leftovers import leftovers, table_starts
+from fieldwright.engines.llm.rows import Row, position, spans_of
 from fieldwright.engines.llm.source import Source
 from fieldwright.errors import Problem
 from fieldwright.models.llm import LLM, Reply, Request, RequestError, submit
@@ -35,7 +37,8 @@ _FRAMING_TOKENS = 150
 _MIN_PASSAGE_TOKENS = 100
 _MAX_TOKEN_LENGTH = 8
 _MAX_CONTEXT_SPLITS = 6
-_MAX_OUTPUT_SPLITS = 3
+_MAX_OUTPUT_SPLITS, _MAX_LIST_SPLITS = 3, 5
+_OPENING_SHARE, _MAX_OPENING_TOKENS = 0.1, 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,8 @@ class _Task:
     function: Function
     passage: Span
     remarks: str = ""
+    opening_tokens: int = 0
+    """The room for the document's opening, should the passage start after it."""
     splits: int = 0
     continues: bool = False
     """Whether this asks for the rest of a list."""
@@ -101,17 +106,26 @@ class Interview:
                 self._give_up(_Task(function, whole), "context_exceeded", reason)
                 continue
             places = [span for question in function.questions for span in about.get(question) or [whole]]
-            parts = passages.split(self._document, whole, room)
-            tasks += [_Task(function, part, said) for part in parts if overlap([part], places)]
+            opening = min(int(room * _OPENING_SHARE), _MAX_OPENING_TOKENS)
+            shows_opening = text_tokens > room and whole.end > passages.SHORT
+            parts = passages.split(self._document, whole, room - opening if shows_opening else room)
+            tasks += [_Task(function, part, said, opening) for part in parts if overlap([part], places)]
         return tasks
 
     @property
     def _instructions(self) -> str:
         return f"{INSTRUCTIONS}\n{self._schema.description}".strip()
 
+    @cached_property
+    def _tables(self) -> list[int]:
+        return table_starts(self._document)
+
+    def _context(self, task: _Task) -> list[Span]:
+        return passages.context(self._document, task.passage, task.opening_tokens)
+
     def _request(self, task: _Task) -> Request:
         # The document comes last and in no tags, which small models would copy instead of answering.
-        prompt = f"Document:\n{passages.wording(self._document, task.passage)}"
+        prompt = f"Document:\n{passages.wording(self._document, task.passage, self._context(task))}"
         if task.remarks:
             prompt = f"An earlier answer had these faults:\n{task.remarks}\n\n{prompt}"
         name = "extract_" + re.sub(r"[^A-Za-z0-9_]+", "_", self._schema.name)[:50]
@@ -133,7 +147,8 @@ class Interview:
             return self._shorten(task, _MAX_CONTEXT_SPLITS) or self._give_up(task, "prompt_cut", reason)
         if reply.data is None and (reply.text or reply.stop == "done"):
             return self._give_up(task, "no_call", "The model answered without the JSON asked for. Try another model.")
-        answers = ground(task.function, reply.data or {}, Source(self._document, task.passage, self._conventions))
+        source = Source(self._document, task.passage, self._conventions, self._context(task))
+        answers = ground(task.function, reply.data or {}, source)
         further = self._after_length_stop(task, answers) if reply.stop == "length" else []
         for question, answer in answers.items():
             if answer.options or answer.rows or answer.rejected:
@@ -160,9 +175,8 @@ class Interview:
         further = []
         if last := next((question for question in reversed(answers) if question.item), None):
             rows = answers[last].rows
-            del rows[-1:]
-            if rows and (spans := spans_of(rows[-1])):
-                further = self._continue(task, last, max(spans).end)
+            if len(rows) > 1 and (end := _end_of(rows[-2], rows.pop())) > task.passage.start:
+                further = self._continue(task, last, end)
             else:
                 del answers[last]
         unreached = [question for question in task.function.questions if question not in answers]
@@ -172,20 +186,34 @@ class Interview:
         if answers:
             return [*further, rest]
         reason = "The answer is longer than the model may write. Raise FIELDWRIGHT_MODEL_MAX_OUTPUT_TOKENS."
-        smaller = self._narrow(rest, _MAX_OUTPUT_SPLITS) or self._shorten(rest, _MAX_OUTPUT_SPLITS)
-        return smaller or self._give_up(rest, "output_cut", reason)
+        return self._ask_for_less(rest) or self._give_up(rest, "output_cut", reason)
+
+    def _ask_for_less(self, task: _Task) -> list[_Task]:
+        """In a long passage it is the lists that make an answer long, and only a shorter passage shortens one."""
+        questions = task.function.questions
+        lists = [question for question in questions if question.item]
+        if not lists or task.passage.end - task.passage.start <= passages.SHORT:
+            return self._narrow(task, _MAX_OUTPUT_SPLITS) or self._shorten(task, _MAX_OUTPUT_SPLITS)
+        if len(questions) == 1:
+            return self._shorten(task, _MAX_LIST_SPLITS)
+        groups = [[question for question in questions if not question.item], *([each] for each in lists)]
+        return [self._asking(task, group) for group in groups if group]
 
     def _after_short_list(self, task: _Task, question: Field, new_rows: Sequence[Row]) -> list[_Task]:
         """Ask for the rest of a list that the model ended while lines like its rows remain."""
-        left = leftovers(self._document, task.passage, self._answers[question].rows)
+        left = leftovers(self._document, task.passage, self._answers[question].rows, self._tables)
         tables = [each for each in left if each.is_table]
         if new_rows:
             # A model that has stopped short once is not believed about the last few rows either.
             below = [each for each in left if task.continues and each.span.start > position(new_rows[-1])]
-            return self._continue(task, question, (tables or below)[0].span.start) if tables or below else []
-        for table in tables:
-            rest = replace(self._asking(task, [question]), passage=table.span)
-            self._give_up(rest, "list_cut", f"The model left out {table.lines} lines that look like its rows.")
+            if not (rest := next(iter(tables or below), None)):
+                return []
+            # Only with its title can the model tell another table from more of this one.
+            start = rest.span.start if rest.own_heading is None else max(rest.own_heading, task.passage.start)
+            return self._continue(task, question, start)
+        for table in (each for each in tables if each.own_heading is None):
+            skipped = replace(self._asking(task, [question]), passage=table.span)
+            self._give_up(skipped, "list_cut", f"The model left out {table.lines} lines that look like its rows.")
         return []
 
     def _continue(self, task: _Task, question: Field, start: int) -> list[_Task]:
@@ -218,3 +246,10 @@ class Interview:
         path = questions[0].path if len(questions) == 1 else None
         self.gaps.append(Problem(path, code, f"There is no answer for lines {first} to {last}. {reason}"))
         return []
+
+
+def _end_of(whole: Row, cut: Row) -> int:
+    """Where a list goes on after its last whole row, which may cite text further on, such as a currency at the foot."""
+    later = [span.start for span in spans_of(cut) if span.start > position(whole)]
+    following = min(later) if position(cut) > position(whole) else position(whole) + 1
+    return max((span.end for span in spans_of(whole) if span.start < following), default=0)

@@ -1,30 +1,36 @@
-"""Find where a passage states a value, however the model rewrote it."""
+"""Find where the text that a model saw states a value, however the model rewrote it."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
-from bisect import bisect_left
+from calendar import monthrange
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from fieldwright.documents import Document, Span
+from fieldwright.engines.llm import equivalents
+from fieldwright.engines.llm.dates import PartialDate, partial_dates
+from fieldwright.engines.llm.spelling import Spelling, letters
 from fieldwright.schemas import Field
-from fieldwright.values import Conventions, Kind, Mention, find, parse
+from fieldwright.values import Conventions, Kind, Mention, find, join_address, parse
 from fieldwright.values.mention import Scalar
+
+__all__ = ["LOOSE", "Place", "Source", "letters"]
 
 EXACT, LOOSE = 1.0, 0.5
 
 _CONVERTED_KINDS: tuple[Kind, ...] = ("date", "time", "datetime", "currency")
 _REWRITTEN_KINDS = ("address", "iban", "tax_id", "phone")
-_NUMBER_KINDS: tuple[Kind, ...] = ("amount", "number")
-_MIN_FUZZY_LENGTH = 8
-_MIN_FUZZY_SCORE = 90
-_MAX_GAP = 300
-_MAX_STARTS = 20
+_NUMBER_KINDS: tuple[Kind, ...] = ("amount", "number", "integer")
+_ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])(?:-(\d\d))?")
+_ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:.*")
+_FIGURE = re.compile(r"[\d.,]+")
+_AMOUNT = re.compile(r"(?!0\d)[^\d<>≤≥]{0,4}\d[\d.,]*\D{0,4}")
+_MAX_DATE_TO_TIME = 300
 
 
 class Place(NamedTuple):
@@ -36,77 +42,164 @@ class Place(NamedTuple):
     doubt: str | None = None
 
 
-@cache
-def _fold(character: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", character).casefold()
-    return "".join(filter(str.isalnum, decomposed))
-
-
-def letters(value: Scalar) -> str:
-    """The value without case, accents, spaces and punctuation."""
-    return "".join(map(_fold, str(value)))
-
-
 class Source:
-    """A passage, indexed on demand by its letters and by its typed values."""
+    """A passage, with the stretches before it that the model was shown as its context."""
 
-    def __init__(self, document: Document, passage: Span, conventions: Conventions) -> None:
+    def __init__(
+        self, document: Document, passage: Span, conventions: Conventions, context: Sequence[Span] = ()
+    ) -> None:
         self.document = document
+        self.passage = passage
         self.conventions = conventions
-        self._passage = passage
-        self._text = document.text[slice(*passage)]
-        self._typed: dict[Kind, dict[Scalar, list[Place]]] = {}
+        self._stretches = [_Stretch(document, span, conventions) for span in (*context, passage)]
         self._found: dict[tuple[Field, Scalar], list[Place]] = {}
 
     def places(self, field: Field, value: Scalar) -> list[Place]:
         """Everywhere that the value is stated, in reading order."""
         if (field, value) not in self._found:
-            found = self._string(field, value) if isinstance(value, str) else self._number(value)
+            found = [place for stretch in self._stretches for place in stretch.stated(field, value)]
+            found = found or [place for stretch in self._stretches for place in stretch.implied(field, value)]
             self._found[field, value] = sorted(found, key=lambda place: place.spans)
         return self._found[field, value]
 
     def verbatim(self, value: str) -> list[Place]:
         """Where these very words stand, apart from case, spacing and punctuation."""
-        matches = list(self._occurrences(letters(value)))
-        literal = re.compile(r"\s*".join(map(re.escape, value.split())), re.IGNORECASE)
-        lead = next((index for index, character in enumerate(value) if _fold(character)), 0)
-        if matches:
-            exact = [found for span in matches if (found := literal.match(self._text, span.start - lead))]
-        else:
-            exact = [] if letters(value) else list(literal.finditer(self._text))
-        return [self._quote(span) for span in [Span(*found.span()) for found in exact] or matches]
+        return [place for stretch in self._stretches for place in stretch.verbatim(value)]
 
-    def _number(self, value: float) -> list[Place]:
-        numbers = [self._values(kind) for kind in _NUMBER_KINDS]
-        stated = {place.spans: place for index in numbers for place in index.get(value, ())}
-        if stated:
-            return [place._replace(value=value) for place in _shortest(list(stated.values()))]
-        # Documents may mark a credit only in words or by its column.
-        unsigned = [place for index in numbers for place in index.get(-value, ())]
-        return [place._replace(value=value, quality=LOOSE) for place in _shortest(unsigned)]
 
-    def _string(self, field: Field, value: str) -> list[Place]:
+class _Stretch:
+    """Part of a document, indexed on demand by its letters and by its typed values."""
+
+    def __init__(self, document: Document, span: Span, conventions: Conventions) -> None:
+        self._document = document
+        self._start = span.start
+        self._text = document.text[slice(*span)]
+        self._conventions = conventions
+        self._spelling = Spelling(self._text)
+        self._typed: dict[Kind, dict[Scalar, list[Place]]] = {}
+
+    def stated(self, field: Field, value: Scalar) -> list[Place]:
+        """Where the value stands as the model wrote it, or as a finder reads it."""
+        if not isinstance(value, str):
+            return self._number(value, value)
         if field.kind_declared and field.kind in _CONVERTED_KINDS:
-            return self._converted(field.kind, value)
-        keeps_form = field.kind in _REWRITTEN_KINDS or "pattern" in field.json
+            return self._values(field.kind).get(self._read(field.kind, value) or value, [])
         if quoted := self.verbatim(value):
-            return [self._normalised(field, place._replace(value=value) if keeps_form else place) for place in quoted]
-        for kind in dict.fromkeys((field.kind, *_CONVERTED_KINDS)):
-            if stated := self._values(kind).get(value) if self._reads_as(kind, value) else None:
-                return stated
-        return self._in_pieces(value) or self._misspelt(value)
+            return [place._replace(value=_written(field, value, str(place.value))) for place in quoted]
+        kinds = (kind for kind in dict.fromkeys((field.kind, *_CONVERTED_KINDS)) if self._read(kind, value))
+        return next(filter(None, (self._values(kind).get(value) for kind in kinds)), [])
 
-    def _reads_as(self, kind: Kind, value: str) -> bool:
-        return kind != "text" and parse(kind, value, self.conventions) is not None
+    def implied(self, field: Field, value: Scalar) -> list[Place]:
+        """Where a reader finds the value, although it is not written out."""
+        if not isinstance(value, str):
+            return self._implied_number(value)
+        kind = field.kind if field.kind_declared else None
+        if kind == "currency" or (field.kind == "currency" and self._read("currency", value) == value):
+            code = str(self._read("currency", value))
+            return self._at(equivalents.shared_symbols(code, self._text, self._conventions), code, LOOSE)
+        if kind == "datetime" or (kind is None and _ISO_MOMENT.fullmatch(value)):
+            return self._moment(value)
+        if kind == "date" or (kind is None and _ISO_DATE.fullmatch(value)):
+            return self._date(str(self._read("date", value) or value))
+        if kind == "time":
+            return []
+        return self._equivalent(value) or self._reworded(field, value)
 
-    def _converted(self, kind: Kind, value: str) -> list[Place]:
-        read = parse(kind, value, self.conventions)
-        return self._values(kind).get(read.value if read else value, [])
+    def verbatim(self, value: str) -> list[Place]:
+        spans = self._spelling.verbatim(value)
+        return [self._quote(span, value) for span in spans if self._is_same_figure(span, value)]
 
-    def _normalised(self, field: Field, place: Place) -> Place:
-        if field.kind_declared and field.kind in ("iban", "tax_id"):
-            return place._replace(value=str(place.value).replace(" ", ""))
-        return place
+    def _is_same_figure(self, span: Span, value: str) -> bool:
+        """12.50 has the digits of 1250, and is another number."""
+        written = self._text[slice(*span)]
+        if written == value or not _FIGURE.fullmatch(written + value):
+            return True
+        ours, theirs = self._read("number", written), self._read("number", value)
+        return ours is None or theirs is None or ours == theirs
+
+    def _number(self, written: Scalar, value: Scalar, quality: float = EXACT) -> list[Place]:
+        stated = {place.spans: place for kind in _NUMBER_KINDS for place in self._values(kind).get(written, ())}
+        return [place._replace(value=value, quality=quality) for place in _shortest(stated.values())]
+
+    def _implied_number(self, value: float) -> list[Place]:
+        if not value:
+            return self._at(equivalents.words_for_zero(self._text), value, LOOSE)
+        # Documents may mark a credit only in words or by its column, and state their unit once for all figures.
+        unscaled = (round(sign * value / scale, 6) for scale in self._scales for sign in (1, -1))
+        if places := next(filter(None, (self._number(each, value, LOOSE) for each in (-value, *unscaled))), None):
+            return places
+        year = f"{value:g}-"
+        dates = (place for date, places in self._values("date").items() if str(date)[:5] == year for place in places)
+        return [place._replace(value=value, doubt=None) for place in _shortest(dates)]
+
+    def _date(self, value: str) -> list[Place]:
+        """A date, or a month as `2025-03`."""
+        if not (parts := _ISO_DATE.fullmatch(value)) or (year := int(parts[1])) < 1:
+            return []
+        dates = [date for date in self._dates.get(int(parts[2]), ()) if parts[1].endswith(date.year)]
+        if not parts[3]:
+            return self._at((date.span for date in dates if date.year), value)
+        # A statement from December to January may name only one of its years.
+        year_is_known = any(str(near) in self._document.text for near in (year, year + 1, year - 1))
+        if spans := [date.span for date in dates if date.day == int(parts[3]) and (date.year or year_is_known)]:
+            return self._at(spans, value)
+        if int(parts[3]) not in (1, monthrange(year, int(parts[2]))[1]):
+            return []
+        months = self._at((date.span for date in dates if date.day is None), value, LOOSE)
+        return [place._replace(doubt=f"The document gives {value} without its day.") for place in months]
+
+    def _moment(self, value: str) -> list[Place]:
+        """A date and time in another zone, or written apart. Models add `Z` and midnight where none is written."""
+        try:
+            moment = datetime.fromisoformat(value)
+        except ValueError:
+            return []
+        local = moment.replace(tzinfo=None).isoformat(timespec="seconds")
+        zoned = moment.isoformat(timespec="seconds") if moment.utcoffset() else local
+        for written, places in self._values("datetime").items():
+            if written == local:
+                return [place._replace(value=zoned) for place in places]
+            if str(written).startswith(local) or datetime.fromisoformat(str(written)) == moment:
+                return places
+        dates = self._values("date").get(local[:10]) or self._date(local[:10])
+        times = [time.spans[0] for time in self._values("time").get(local[11:16], ())]
+        paired = [
+            date._replace(spans=(*date.spans, time), value=zoned)
+            for date in dates
+            if (time := _nearest(times, date.spans[0].start))
+        ]
+        return paired or [date._replace(value=zoned) for date in dates if local.endswith("T00:00:00")]
+
+    def _equivalent(self, value: str) -> list[Place]:
+        named = [span for name in equivalents.other_names(value) for span in self._spelling.verbatim(name)]
+        if places := self._at(named or equivalents.same_phone(value, self._text, self._conventions), value):
+            return _shortest(places)
+        # An amount that is wanted as a string stays as it is written.
+        amount = self._read("amount", value) if _AMOUNT.fullmatch(value) else None
+        amounts = self._values("amount").get(amount, []) if amount is not None else []
+        return [place._replace(value=self._document.text[slice(*place.spans[0])]) for place in amounts]
+
+    def _reworded(self, field: Field, value: str) -> list[Place]:
+        chains = self._spelling.in_pieces(value)
+        if not chains and field.kind == "address" and (local := join_address([value])) != value:
+            value, chains = local, self._spelling.in_pieces(local)
+        chains = chains or [[span] for span in self._spelling.misspelt(value)]
+        return [
+            Place(tuple(map(self._absolute, sorted(pieces))), self._wording(field, value, pieces), LOOSE)
+            for pieces in chains
+        ]
+
+    def _wording(self, field: Field, value: str, pieces: Sequence[Span]) -> Scalar:
+        """The document's words, unless they are scattered or OCR read them, whose slips a model may mend."""
+        if len(pieces) > 1 or any(word.quality < 1 for word in self._document.words(self._absolute(pieces[0]))):
+            return value
+        if field.kind == "address":
+            return join_address(self._text[slice(*pieces[0])].splitlines())
+        return self._quote(pieces[0], value).value
+
+    def _read(self, kind: Kind, written: str) -> Scalar | None:
+        mention = None if kind == "text" else parse(kind, written, self._conventions)
+        return mention.value if mention else None
 
     def _values(self, kind: Kind) -> dict[Scalar, list[Place]]:
         if kind not in self._typed:
@@ -114,12 +207,12 @@ class Source:
             for mention in self._mentions(kind):
                 span = self._absolute(Span(mention.start, mention.end))
                 index[mention.value].setdefault(span, Place((span,), mention.value, EXACT, mention.doubt))
-            self._typed[kind] = {value: _shortest(list(places.values())) for value, places in index.items()}
+            self._typed[kind] = {value: _shortest(places.values()) for value, places in index.items()}
         return self._typed[kind]
 
     def _mentions(self, kind: Kind) -> Iterator[Mention]:
         """The finder's mentions and, where the document leaves it open, the other readings of the doubtful ones."""
-        unsettled = self.conventions
+        unsettled = self._conventions
         others = [replace(unsettled, day_first=first) for first in (True, False) if unsettled.day_first is None]
         others += [replace(unsettled, decimal=mark) for mark in (".", ",") if unsettled.decimal is None]
         for mention in find(kind, self._text, unsettled):
@@ -128,79 +221,42 @@ class Source:
                 if reading := parse(kind, self._text[mention.start : mention.end], other):
                     yield mention._replace(value=reading.value)
 
-    def _in_pieces(self, value: str) -> list[Place]:
-        """A value that wraps within its column, so that other text stands between its lines."""
-        words = [word for word in map(letters, value.split()) if word]
-        if len(words) < 2:
-            return []
-        starts = [span.start for span, _ in zip(self._occurrences(words[0]), range(_MAX_STARTS), strict=False)]
-        chains = [chain for start in starts if (chain := self._chain(words, start))]
-        best = min(chains, key=len, default=None)
-        return [Place(tuple(map(self._absolute, best)), value, LOOSE)] if best else []
-
-    def _chain(self, words: list[str], start: int) -> list[Span] | None:
-        pieces: list[Span] = []
-        for word in words:
-            found = next(self._occurrences(word, start, start + _MAX_GAP), None)
-            if found is None:
-                return None
-            if pieces and not letters(self._text[start : found.start]):
-                pieces[-1] = Span(pieces[-1].start, found.end)
-            elif pieces and not re.search(r"\n|\t|  ", self._text[start : found.start]):
-                return None
-            else:
-                pieces.append(found)
-            start = found.end
-        return pieces
-
-    def _misspelt(self, value: str) -> list[Place]:
-        """Text that differs by a letter or two, as when the model mends a scanning error. Digits must all agree."""
-        from rapidfuzz import fuzz
-
-        wanted, (folded, offsets) = letters(value), self._letters
-        if not _MIN_FUZZY_LENGTH <= len(wanted) <= len(folded):
-            return []
-        if not (aligned := fuzz.partial_ratio_alignment(wanted, folded, score_cutoff=_MIN_FUZZY_SCORE)):
-            return []
-        start, end = offsets[aligned.dest_start], offsets[aligned.dest_end - 1] + 1
-        while self._is_inside_word(start):
-            start -= 1
-        while self._is_inside_word(end):
-            end += 1
-        found = letters(self._text[start:end])
-        if re.findall(r"\d", found) != re.findall(r"\d", wanted) or fuzz.ratio(found, wanted) < _MIN_FUZZY_SCORE:
-            return []
-        return [self._quote(Span(start, end))._replace(quality=LOOSE)]
-
-    def _occurrences(self, wanted: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
-        """The whole words whose letters these are, as offsets into the passage."""
-        folded, offsets = self._letters
-        at, stop = bisect_left(offsets, start), len(folded) if end is None else bisect_left(offsets, end)
-        while wanted and (at := folded.find(wanted, at, stop)) >= 0:
-            span = Span(offsets[at], offsets[at + len(wanted) - 1] + 1)
-            if not (self._is_inside_word(span.start) or self._is_inside_word(span.end)):
-                yield span
-            at += 1
-
-    def _is_inside_word(self, offset: int) -> bool:
-        """Scripts without case, such as Chinese, do not set their words apart."""
-        pair = self._text[offset - 1 : offset + 1] if offset else ""
-        return len(pair) == 2 and (pair.isdigit() or all(letter.lower() != letter.upper() for letter in pair))
+    @cached_property
+    def _dates(self) -> dict[int, list[PartialDate]]:
+        return partial_dates(self._text, self._conventions)
 
     @cached_property
-    def _letters(self) -> tuple[str, list[int]]:
-        """The passage's letters, and the offset of each."""
-        folded = list(map(_fold, self._text))
-        return "".join(folded), [offset for offset, run in enumerate(folded) for _ in run]
+    def _scales(self) -> list[float]:
+        return equivalents.scales(self._document.text)
 
-    def _quote(self, span: Span) -> Place:
-        return Place((self._absolute(span),), " ".join(self._text[slice(*span)].split()))
+    def _at(self, spans: Iterable[Span], value: Scalar, quality: float = EXACT) -> list[Place]:
+        return [Place((self._absolute(span),), value, quality) for span in spans]
+
+    def _quote(self, span: Span, value: str) -> Place:
+        """The text as it is written, unless it holds half a bracket or a word that is broken over lines."""
+        written = self._text[slice(*span)]
+        is_broken = "\n" in written and len(written.split()) > len(value.split())
+        is_torn = is_broken or written.count("(") != written.count(")")
+        return Place((self._absolute(span),), " ".join((value if is_torn else written).split()))
 
     def _absolute(self, span: Span) -> Span:
-        return Span(span.start + self._passage.start, span.end + self._passage.start)
+        return Span(span.start + self._start, span.end + self._start)
 
 
-def _shortest(places: list[Place]) -> list[Place]:
+def _written(field: Field, value: str, quotation: str) -> str:
+    """The document's spelling, unless the value has a form of its own."""
+    if field.kind_declared and field.kind in ("iban", "tax_id"):
+        return value.replace(" ", "")
+    has_form = field.kind in _REWRITTEN_KINDS or "pattern" in field.json or _ISO_DATE.fullmatch(value)
+    return value if has_form else quotation
+
+
+def _nearest(spans: Sequence[Span], offset: int) -> Span | None:
+    near = (span for span in spans if abs(span.start - offset) <= _MAX_DATE_TO_TIME)
+    return min(near, key=lambda span: abs(span.start - offset), default=None)
+
+
+def _shortest(places: Iterable[Place]) -> list[Place]:
     """One place for each statement, where finders read the same text with and without its sign or unit."""
     kept: list[Place] = []
     for place in sorted(places, key=lambda place: (place.spans[0].end, -place.spans[0].start)):
