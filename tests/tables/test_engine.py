@@ -3,7 +3,9 @@ from io import BytesIO
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from fieldwright.documents import read_file, read_text
 from fieldwright.engines.tables import propose, unbalanced
@@ -76,8 +78,35 @@ def test_a_page_with_centred_headings_and_figures_midway_down_their_rows():
     ]
 
 
+@pytest.mark.parametrize("alignment", ["TOP", "MIDDLE"])
+def test_a_page_on_which_several_columns_wrap(alignment):
+    rows = [
+        ("The supplier misses the date for the steel frame", "Order early, and agree on a second source", "4"),
+        ("Flooding", "Pumps on standby", "2"),
+        ("Key staff leave", "Write the design decisions down and pair on all critical work", "3"),
+    ]
+    style = getSampleStyleSheet()["Normal"]
+    cells = [[Paragraph(text, style) for text in row] for row in [("Risk", "Mitigation", "Score"), *rows]]
+    file = BytesIO()
+    SimpleDocTemplate(file).build([Table(cells, [150, 150, 60], style=[("VALIGN", (0, 0), (-1, -1), alignment)])])
+    found = rows_of(read_file(file.getvalue()), list_schema("risks: risk, mitigation, score int"))
+    assert found == [(risk, mitigation, int(score)) for risk, mitigation, score in rows]
+
+
+TEXTS = st.sampled_from(["Tax", "Card payment", "Bo", "Total protein", "Transport", "EUR shop", "Name", "3M tape"])
+RECORDS = st.tuples(TEXTS, TEXTS, st.sampled_from([-3.2, 0, 7.5, 1200]), st.sampled_from(["2025-03-14", None]))
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(RECORDS, min_size=2, max_size=5), st.sampled_from(["\t", " | "]))
+def test_a_delimited_table_is_read_as_it_stands_whatever_its_words(records, delimiter):
+    lines = [("Name", "Note", "Amount", "Day"), *records]
+    text = "\n".join(delimiter.join("" if cell is None else str(cell) for cell in line) for line in lines)
+    assert read("rows: name, note, amount float, day date", text) == records
+
+
 VOCABULARY = """Item Qty Price Amount Total Name: Name 2 x 1/2 0 1.50 3.00 (4.00) 1 250,00 € 7% @ = - , . * ( kg
-She Ann and is for the yes pass 3 May 2020 A-1 ... | é 世界 :"""
+She Ann and is for the yes pass 3 May 2020 A-1 ... | é 世界 : 2019 since 9:30 **Bold** ** Education"""
 WORDS = st.sampled_from([*VOCABULARY.split(), "\n", "\n", "\n\n", "   ", "\t", "\f"])
 SCHEMAS = [
     list_schema(spec)
@@ -86,6 +115,8 @@ SCHEMAS = [
         "rows: name, amount float",
         "rows: sku, owner, task, unit, day date, ok bool, state pass|fail, count int",
         "rows: price float",
+        "jobs: role, company, start_year int, end_year int, duties list",
+        "rows: category, name, description, start time, end time",
     )
 ]
 
@@ -119,6 +150,23 @@ def test_rows_that_miss_a_stated_total_are_reported_without_any_check(siblings, 
     )
     data = {"lines": [{"name": "a", "amount": 5.0}, {"name": "b", "amount": 7.5}], **siblings}
     assert [problem.path for problem in unbalanced(schema, data)] == paths
+
+
+@pytest.mark.parametrize(
+    ("siblings", "paths"),
+    [
+        ({"total_hours": 9.0, "total_debits": 30.0}, []),
+        ({"total_hours": 12.0}, ["lines"]),
+        ({"total_debits": 45.0}, ["lines"]),
+        ({"total_credits": 45.0}, []),
+    ],
+)
+def test_a_total_is_held_against_the_column_that_it_names(siblings, paths):
+    lines = list_schema("lines: hours float, debit float, balance float").json["properties"]
+    totals = load_schema("total_hours float, total_debits float, total_credits float").json["properties"]
+    rows = [{"hours": 4.0, "debit": 10.0, "balance": 90.0}, {"hours": 5.0, "debit": 20.0, "balance": 70.0}]
+    problems = unbalanced(load_schema({"properties": lines | totals}), {"lines": rows, **siblings})
+    assert [problem.path for problem in problems] == paths
 
 
 def test_a_sum_that_a_check_covers_is_not_reported_twice():

@@ -234,6 +234,25 @@ CASES = {
         "Item              Amount\n24 port switch     90.00\nPatch cable         4.00\nRack               60.00",
         [("24 port switch", None, None, 90), ("Patch cable", None, None, 4), ("Rack", None, None, 60)],
     ),
+    "signs that belong to a text": (
+        "results: test, result, limit",
+        "Test | Result | Limit\nRedox | -45 | > -100\nLead | 0.2 | < 5.0",
+        [("Redox", "-45", "> -100"), ("Lead", "0.2", "< 5.0")],
+    ),
+    "two lists side by side": (
+        "deductions: name, amount float",
+        """
+        Earnings          Amount     Deductions        Amount
+        Basic pay       2,400.00     Health plan       310.00
+        Overtime          180.00     Pension           120.00
+        """,
+        [("Health plan", 310), ("Pension", 120)],
+    ),
+    "a price that is not the product": (
+        "holdings: name, price float",
+        "Name     Qty    Price     Value\nAlder     40    25.10   1004.00\nBirch     10    28.00    280.00",
+        [("Alder", 25.1), ("Birch", 28)],
+    ),
     "one of two lists": (
         "deductions: name, amount float",
         """
@@ -249,6 +268,295 @@ CASES = {
         Pension           90.00
         """,
         [("Income tax", 310), ("Pension", 90)],
+    ),
+    "rows that are named like sums, between rules": (
+        "expenses: category, note, amount float, approved bool",
+        """
+        +----------+----------------+--------+----------+
+        | Category | Note           | Amount | Approved |
+        +----------+----------------+--------+----------+
+        | Travel   | Train to York  |  84.00 | yes      |
+        +----------+----------------+--------+----------+
+        | Tax      | Road tax       | 190.00 | no       |
+        +----------+----------------+--------+----------+
+        | Tip      | -              |   5.00 | yes      |
+        +----------+----------------+--------+----------+
+        | Shipping |                |  12.00 | yes      |
+        +----------+----------------+--------+----------+
+        """,
+        [
+            ("Travel", "Train to York", 84, True),
+            ("Tax", "Road tax", 190, False),
+            ("Tip", None, 5, True),
+            ("Shipping", None, 12, True),
+        ],
+    ),
+    "a sum that only arithmetic tells from the rows": (
+        "lines: category, budget float, actual float",
+        """
+        Category,Budget,Actual,Difference
+        Rent,1200,1200,0
+        Transport,150,172.5,-22.5
+        Tax,300,0,300
+        Groceries,400,388,12
+        Savings,250,250,0
+        Total,2300,2010.5,289.5
+        """,
+        [
+            ("Rent", 1200, 1200),
+            ("Transport", 150, 172.5),
+            ("Tax", 300, 0),
+            ("Groceries", 400, 388),
+            ("Savings", 250, 250),
+        ],
+    ),
+    "headings in the words of another language": (
+        "transactions: date date, payee, purpose, amount float",
+        """
+        Buchungstag;Wertstellung;Empfänger;Verwendungszweck;Betrag;Währung
+        02.04.2025;02.04.2025;Stadtwerke Ulm;Abschlag Strom April;-84,00;EUR
+        03.04.2025;04.04.2025;Bäckerei Lenz;Kartenzahlung;-6,40;EUR
+        15.04.2025;15.04.2025;Holm GmbH;Gehalt 04/2025;2.950,00;EUR
+        22.04.2025;22.04.2025;Finanzamt Ulm;Steuer;-310,00;EUR
+        """,
+        [
+            ("2025-04-02", "Stadtwerke Ulm", "Abschlag Strom April", -84),
+            ("2025-04-03", "Bäckerei Lenz", "Kartenzahlung", -6.4),
+            ("2025-04-15", "Holm GmbH", "Gehalt 04/2025", 2950),
+            ("2025-04-22", "Finanzamt Ulm", "Steuer", -310),
+        ],
+    ),
+    "headings that are not known at all": (
+        "courses: course, credits int, grade float, lecturer",
+        """
+        Karta ocen - semestr 3
+
+        Przedmiot               Prowadzący        ECTS   Ocena
+        Analiza matematyczna    dr Anna Lis       6      4,5
+        Bazy danych             prof. Jan Wrona   5      5,0
+        Język angielski         mgr Ewa Sowa      2      4,0
+        """,
+        [
+            ("Analiza matematyczna", 6, 4.5, "dr Anna Lis"),
+            ("Bazy danych", 5, 5, "prof. Jan Wrona"),
+            ("Język angielski", 2, 4, "mgr Ewa Sowa"),
+        ],
+    ),
+    "abbreviated headings": (
+        "standings: position int, team, played int, won int, lost int, points int",
+        """
+        Pos  Team              P   W   D   L   Pts
+        1    Harbour Rovers    10  8   1   1   25
+        2    Mill Lane         10  6   2   2   20
+        3    Athletic 1904     10  3   0   7   9
+        """,
+        [(1, "Harbour Rovers", 10, 8, 1, 25), (2, "Mill Lane", 10, 6, 2, 20), (3, "Athletic 1904", 10, 3, 7, 9)],
+    ),
+    "synonyms that are function words": (
+        "flights: flight_number, origin, destination, date date, departure_time time, arrival_time time",
+        """
+        Booking reference: KX7P2Q
+        Passenger: LEE/HANA MS
+
+        Flight   Date          From                To                  Departs   Arrives
+        BA 117   14 May 2025   London Heathrow     New York JFK        08:25     11:10
+        AA 2301  17 May 2025   New York JFK        Chicago O'Hare      13:05     14:50
+        BA 294   21 May 2025   Chicago O'Hare      London Heathrow     17:40     07:30
+
+        Baggage allowance: 1 x 23 kg
+        """,
+        [
+            ("BA 117", "London Heathrow", "New York JFK", "2025-05-14", "08:25", "11:10"),
+            ("AA 2301", "New York JFK", "Chicago O'Hare", "2025-05-17", "13:05", "14:50"),
+            ("BA 294", "Chicago O'Hare", "London Heathrow", "2025-05-21", "17:40", "07:30"),
+        ],
+    ),
+    "a start and an end that no heading names": (
+        "entries: date date, project, start_time time, end_time time, hours float",
+        """
+        # Timesheet, week 11
+
+        Employee: Dara Quinn
+
+        | Day | Date | Project | In | Out | Break | Hours |
+        |-----|------|---------|----|-----|-------|-------|
+        | Mon | 2025-03-10 | Atlas | 09:00 | 17:30 | 0.5 | 8.0 |
+        | Tue | 2025-03-11 | Atlas | 08:30 | 16:00 | 0.5 | 7.0 |
+        | Wed | 2025-03-12 | Tax portal | 09:00 | 13:00 | | 4.0 |
+        | Thu | 2025-03-13 | Borealis | 10:00 | 18:30 | 1 | 7.5 |
+        | **Total** | | | | | | **26.5** |
+        """,
+        [
+            ("2025-03-10", "Atlas", "09:00", "17:30", 8),
+            ("2025-03-11", "Atlas", "08:30", "16:00", 7),
+            ("2025-03-12", "Tax portal", "09:00", "13:00", 4),
+            ("2025-03-13", "Borealis", "10:00", "18:30", 7.5),
+        ],
+    ),
+    "a start and an end under one heading": (
+        "shifts: date date, employee, start time, end time",
+        """
+        Date         Employee      Shift
+        2025-06-02   Ida Berg      06:00 - 14:00
+                     Raul Paz      14:00 - 22:00
+        2025-06-03   Ida Berg      06:00 - 14:00
+                     Uma Roy       14:00 - 22:00
+        """,
+        [
+            ("2025-06-02", "Ida Berg", "06:00", "14:00"),
+            (None, "Raul Paz", "14:00", "22:00"),
+            ("2025-06-03", "Ida Berg", "06:00", "14:00"),
+            (None, "Uma Roy", "14:00", "22:00"),
+        ],
+    ),
+    "headings that differ only by a digit": (
+        "sales: region, q3 float, q4 float",
+        """
+        Sales by region (thousands)
+
+        |        | Q1  | Q2  | Q3  | Q4  |
+        |--------|-----|-----|-----|-----|
+        | North  | 120 | 131 | 140 | 152 |
+        | South  | 98  | 101 | 95  | 110 |
+        | Export | 45  | 60  | 72  | 80  |
+        """,
+        [("North", 140, 152), ("South", 95, 110), ("Export", 72, 80)],
+    ),
+    "a row that could be a header": (
+        "contacts: first_name, last_name, email, phone, company, city",
+        """
+        First Name,Last Name,Company,City,Phone,E-mail,Notes
+        Ana,Ruiz,"Kiln Works, Inc.",Madrid,+34 600 123 456,ana@example.org,
+        Bo,Ek,Total Energies,Malmö,,bo@example.org,call first
+        Page,Turner,,Leeds,0113 496 0000,page@example.org,
+        Will,Price,Service Company,Date City,555-0142,will@example.org,"likes tea, not coffee"
+        """,
+        [
+            ("Ana", "Ruiz", "ana@example.org", "+34 600 123 456", "Kiln Works, Inc.", "Madrid"),
+            ("Bo", "Ek", "bo@example.org", None, "Total Energies", "Malmö"),
+            ("Page", "Turner", "page@example.org", "0113 496 0000", None, "Leeds"),
+            ("Will", "Price", "will@example.org", "555-0142", "Service Company", "Date City"),
+        ],
+    ),
+    "money out and in, as one signed amount": (
+        "transactions: date date, description, amount float, balance float",
+        """
+        Datum        Omschrijving                     Af         Bij       Saldo
+        01-07-2025   Albert Heijn 1402               23,15                 976,85
+                     Pasnr 012 Utrecht
+        14-07-2025   Salaris juli                              2.400,00  3.376,85
+        15-07-2025   Huur                           950,00               2.426,85
+        """,
+        [
+            ("2025-07-01", "Albert Heijn 1402", -23.15, 976.85),
+            ("2025-07-14", "Salaris juli", 2400, 3376.85),
+            ("2025-07-15", "Huur", -950, 2426.85),
+        ],
+    ),
+    "money out and in, as an amount and a choice": (
+        "operations: date date, label, amount float, type debit|credit",
+        """
+        Relevé de compte n° 12
+
+        Date         Libellé                          Débit      Crédit
+        02/06/2025   ANCIEN SOLDE                                812,40
+        03/06/2025   CB CARREFOUR 02/06               54,20
+        05/06/2025   VIR SALAIRE MAI                           2 100,00
+        09/06/2025   PRLV EDF                         78,00
+        30/06/2025   NOUVEAU SOLDE                             2 780,20
+        """,
+        [
+            ("2025-06-03", "CB CARREFOUR 02/06", 54.2, "debit"),
+            ("2025-06-05", "VIR SALAIRE MAI", 2100, "credit"),
+            ("2025-06-09", "PRLV EDF", 78, "debit"),
+        ],
+    ),
+    "a balance that is not on every line": (
+        "transactions: date, description, money_out float, money_in float, balance float",
+        """
+        Date     Description              Money out   Money in   Balance
+        2 May    Start balance                                    310.00
+        3 May    Direct debit to Aviva        24.00
+                 Card payment to Lidl         18.40               267.60
+        9 May    Transfer from J Lee                     50.00    317.60
+        """,
+        [
+            ("3 May", "Direct debit to Aviva", 24, None, None),
+            (None, "Card payment to Lidl", 18.4, None, 267.6),
+            ("9 May", "Transfer from J Lee", None, 50, 317.6),
+        ],
+    ),
+    "ranges, and flags of one letter": (
+        "results: name, value float, unit, flag high|low, range",
+        """
+        TEST                RESULT    FLAG   UNITS      REFERENCE RANGE
+        Glucose             105       H      mg/dL      70-99
+        BUN                 14               mg/dL      6-20
+        Bilirubin, Total    0.4              mg/dL      0.0-1.2
+        Sodium              131       L      mmol/L     134-144
+        """,
+        [
+            ("Glucose", 105, "mg/dL", "high", "70-99"),
+            ("BUN", 14, "mg/dL", None, "6-20"),
+            ("Bilirubin, Total", 0.4, "mg/dL", None, "0.0-1.2"),
+            ("Sodium", 131, "mmol/L", "low", "134-144"),
+        ],
+    ),
+    "a total of times": (
+        "entries: date date, start time, end time, duration",
+        """
+        Datum        Beginn   Ende    Pause   Dauer
+        13.10.2025   08:00    16:30   0:30    8:00
+        14.10.2025   07:45    12:15           4:30
+        Summe                                 12:30
+        """,
+        [("2025-10-13", "08:00", "16:30", "8:00"), ("2025-10-14", "07:45", "12:15", "4:30")],
+    ),
+    "words for sums with no number": (
+        "terms: term, definition",
+        """
+        | Term | Meaning |
+        |---|---|
+        | Net | The amount before tax. |
+        | Gross | The amount with tax. |
+        | Subtotal | The sum of the lines. |
+        | SKU | A code for one article. |
+        """,
+        [
+            ("Net", "The amount before tax."),
+            ("Gross", "The amount with tax."),
+            ("Subtotal", "The sum of the lines."),
+            ("SKU", "A code for one article."),
+        ],
+    ),
+    "a table for each day": (
+        "sessions: time, title, room",
+        """
+        Monday
+
+        | Time | Title | Room |
+        |---|---|---|
+        | 09:00 | Welcome | A |
+        | 10:00 | Compost | B |
+
+        Tuesday
+
+        | Time | Title | Room |
+        |---|---|---|
+        | 09:30 | Hedges | A |
+        | 11:00 | Close | |
+        """,
+        [("09:00", "Welcome", "A"), ("10:00", "Compost", "B"), ("09:30", "Hedges", "A"), ("11:00", "Close", None)],
+    ),
+    "a table on its side": (
+        "plans: name, price float, users int",
+        """
+        | Plan | Basic | Team | Business |
+        |---|---|---|---|
+        | Price | $5 | $12 | $30 |
+        | Users | 1 | 10 | 50 |
+        """,
+        [("Basic", 5, 1), ("Team", 12, 10), ("Business", 30, 50)],
     ),
 }
 

@@ -39,6 +39,16 @@ FILLER = "Members may ask for a copy of these rules at any time. Nothing here li
             "2. Bollo\n   Quantità: 1   Prezzo: 2,00   Importo: 2,00",
             [("Consulenza", 2, 100, 200), ("Bollo", 1, 2, 2)],
         ),
+        (
+            "donations: donor, amount float",
+            FILLER.join(["Helen Marsh donated $500.\n\n", "A gift of $75 came from Peter Lund.\n\n", "Thank you."]),
+            [("Helen Marsh", 500), ("Peter Lund", 75)],
+        ),
+        (
+            "orders: customer, product, quantity int",
+            "Alder Books wants 40 tote bags, and Mia Lund asked for 3 posters.",
+            [("Alder Books", "tote bags", 40), ("Mia Lund", "posters", 3)],
+        ),
         ("checks: lift, result pass|fail", "Lifts P and Q passed.", [("P", "pass"), ("Q", "pass")]),
         ("people: name, age int", "We met Ines (29) and Karl (31) there.", [("Ines", 29), ("Karl", 31)]),
         (

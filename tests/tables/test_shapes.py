@@ -119,10 +119,217 @@ CASES = {
         "1 Design 300.00\n2 Print 120.00\n3 Binding 45.00\nTotal 465.00",
         [("Design", None, None, 300), ("Print", None, None, 120), ("Binding", None, None, 45)],
     ),
+    "codes beside names that hold one": (
+        "items: sku, product, quantity int",
+        "- 20 x A4 copier paper (PAP-80)\n- 12 x Lever arch file (LAF-BL)",
+        [("PAP-80", "A4 copier paper", 20), ("LAF-BL", "Lever arch file", 12)],
+    ),
     "counts alone": (
         "packing: item, count int",
         "Packing list:\n- 3 x tent peg\n- head torch x2\n- map",
         [("tent peg", 3), ("head torch", 2), ("map", None)],
+    ),
+    "days with no year, and a payment": (
+        "transactions: date, merchant, amount float",
+        """
+        Card statement - May
+
+        05/02  BLUE BOTTLE COFFEE OAKLAND CA        6.50
+        05/04  SHELL OIL 5744 FRESNO CA            48.12
+        05/09  PAYMENT THANK YOU                 -500.00
+        05/17  TOTAL WINE & MORE                   31.99
+        05/21  DELTA AIR LINES                    412.30
+
+        Minimum payment due 35.00
+        """,
+        [
+            ("05/02", "BLUE BOTTLE COFFEE OAKLAND CA", 6.5),
+            ("05/04", "SHELL OIL 5744 FRESNO CA", 48.12),
+            ("05/09", "PAYMENT THANK YOU", -500),
+            ("05/17", "TOTAL WINE & MORE", 31.99),
+            ("05/21", "DELTA AIR LINES", 412.3),
+        ],
+    ),
+    "groups, and details under a row": (
+        "dishes: name, description, price float",
+        """
+        THE OLD FORGE
+
+        STARTERS
+        Leek soup ........................ 6.50
+        with sourdough and salted butter
+        Smoked trout ..................... 8.00
+        horseradish, pickled beetroot
+
+        MAINS
+        Steak pie ........................ 16.50
+        mash, greens and gravy
+        Squash risotto ................... 14.00
+        sage, hazelnuts
+
+        A service charge of 10% is added for tables of 6 or more.
+        """,
+        [
+            ("Leek soup", "with sourdough and salted butter", 6.5),
+            ("Smoked trout", "horseradish, pickled beetroot", 8),
+            ("Steak pie", "mash, greens and gravy", 16.5),
+            ("Squash risotto", "sage, hazelnuts", 14),
+        ],
+    ),
+    "titles that fill a column": (
+        "dishes: category, name, price float",
+        """
+        # Trattoria da Nino
+
+        ## Antipasti
+        - Bruschetta al pomodoro – € 6,00
+        - Tagliere misto – € 12,50
+
+        ## Primi
+        - Tagliatelle al ragù – € 11,00
+        - Risotto ai funghi – € 13,00
+
+        ## Dolci
+        - Tiramisù – € 5,50
+        """,
+        [
+            ("Antipasti", "Bruschetta al pomodoro", 6),
+            ("Antipasti", "Tagliere misto", 12.5),
+            ("Primi", "Tagliatelle al ragù", 11),
+            ("Primi", "Risotto ai funghi", 13),
+            ("Dolci", "Tiramisù", 5.5),
+        ],
+    ),
+    "groups of bare prices": (
+        "wines: name, vintage int, region, price float",
+        """
+        Reds
+        Rioja Reserva, 2018, Spain ........ 32
+        Barolo, 2016, Piedmont ............ 68
+
+        Whites
+        Chablis, 2021, Burgundy ........... 45
+        Riesling Kabinett, 2022, Mosel .... 29
+        """,
+        [
+            ("Rioja Reserva", 2018, "Spain", 32),
+            ("Barolo", 2016, "Piedmont", 68),
+            ("Chablis", 2021, "Burgundy", 45),
+            ("Riesling Kabinett", 2022, "Mosel", 29),
+        ],
+    ),
+    "periods within a day": (
+        "sessions: start_time time, end_time time, title, room",
+        """
+        ## Tuesday
+
+        - 9:00 - 9:45 am: Opening keynote (Hall A)
+        - 10:00 - 11:30 am: Workshop on soil sampling (Room 2)
+        - 1:00 - 2:00 pm: Panel discussion (Hall A)
+        """,
+        [
+            ("09:00", "09:45", "Opening keynote", "Hall A"),
+            ("10:00", "11:30", "Workshop on soil sampling", "Room 2"),
+            ("13:00", "14:00", "Panel discussion", "Hall A"),
+        ],
+    ),
+    "a caption before a number": (
+        "days: day int, city, activity",
+        """
+        Portugal in four days
+
+        Day 1: Lisbon - Walking tour of Alfama
+        Day 2: Sintra - Palaces and gardens
+        Day 3: Coimbra - University library
+        Day 4: Porto - River cruise and tasting
+
+        Price per person: 640 EUR
+        """,
+        [
+            (1, "Lisbon", "Walking tour of Alfama"),
+            (2, "Sintra", "Palaces and gardens"),
+            (3, "Coimbra", "University library"),
+            (4, "Porto", "River cruise and tasting"),
+        ],
+    ),
+    "several values in one bracket": (
+        "agenda_items: topic, presenter, duration_minutes int",
+        """
+        Board meeting, 6 May 2025
+
+        Agenda
+        1. Minutes of the last meeting (Ruth Amis, 5 min)
+        2. Budget for 2026 (Karl Osei, 25 min)
+        3. Roof repairs (Mei Tan, 15 min)
+
+        Next meeting: 3 June
+        """,
+        [
+            ("Minutes of the last meeting", "Ruth Amis", 5),
+            ("Budget for 2026", "Karl Osei", 25),
+            ("Roof repairs", "Mei Tan", 15),
+        ],
+    ),
+    "units that are ratios": (
+        "results: test, value float, unit",
+        """
+        Blood results from 3 June
+
+        Sodium: 139 mmol/L
+        Potassium: 4.1 mmol/L
+        Creatinine: 88 umol/L
+        Vitamin D: 52 nmol/L
+
+        Please book a follow-up.
+        """,
+        [
+            ("Sodium", 139, "mmol/L"),
+            ("Potassium", 4.1, "mmol/L"),
+            ("Creatinine", 88, "umol/L"),
+            ("Vitamin D", 52, "nmol/L"),
+        ],
+    ),
+    "days of the week": (
+        "entries: day, hours float, note",
+        """
+        Hi Jo, my hours this week:
+
+        Monday: 7.5 hours - site survey
+        Tuesday: 8 hours - drawings
+        Friday: 4 hours - client call
+
+        Thanks
+        """,
+        [("Monday", 7.5, "site survey"), ("Tuesday", 8, "drawings"), ("Friday", 4, "client call")],
+    ),
+    "lines that could be sentences": (
+        "packages: box int, contents, weight_kg float",
+        """
+        Shipment 88213
+
+        Box 1: Books and folders, 14.5 kg
+        Box 2: Kitchen ware, 9 kg
+        Box 3: Winter clothes, 6.2 kg
+
+        Total weight: 29.7 kg
+        """,
+        [(1, "Books and folders", 14.5), (2, "Kitchen ware", 9), (3, "Winter clothes", 6.2)],
+    ),
+    "counts with a capitalised unit": (
+        "positionen: artikel, menge int",
+        """
+        Guten Tag Frau Lenz,
+
+        wir bestellen hiermit:
+
+        10 Stück Schutzbrille klar
+        4 x Gehörschutz
+        25 Paar Arbeitshandschuhe Größe 9
+
+        Mit freundlichen Grüßen
+        Jan Holm
+        """,
+        [("Schutzbrille klar", 10), ("Gehörschutz", 4), ("Arbeitshandschuhe Größe 9", 25)],
     ),
 }
 

@@ -6,7 +6,7 @@ from itertools import repeat
 from math import inf
 
 from fieldwright.engines.tables.headers import Header, Heading
-from fieldwright.engines.tables.tokens import Sort, Token
+from fieldwright.engines.tables.tokens import Sort, Token, cells_of
 from fieldwright.engines.tables.vocabulary import Holds, is_unit
 
 Shares = list[list[Token]]
@@ -42,6 +42,8 @@ _POINTS_PER_COST = 18.0
 def align(tokens: Sequence[Token], header: Header) -> Shares:
     """The tokens under each heading, by the cheapest assignment. Position counts if the table is aligned."""
     headings = header.headings
+    if header.aligned and (flush := _flush_shares(tokens, headings)):
+        return flush
     is_placed = header.aligned or tokens[-1].cell > 0
     # One run of words in a table of many columns is a note, whatever numbers it holds.
     is_note = (
@@ -77,6 +79,22 @@ def align(tokens: Sequence[Token], header: Header) -> Shares:
         shares[index].append(token)
         index = step[index]
     return [share[::-1] for share in shares]
+
+
+def _flush_shares(tokens: Sequence[Token], headings: list[Heading]) -> Shares | None:
+    """The cells, if there are several and each shares an edge with a heading of its own."""
+    shares: Shares = [[] for _ in headings]
+    cells = cells_of(tokens)
+    for cell in cells:
+        left, right = cell[0].left, cell[-1].right
+        under = [at for at, heading in enumerate(headings) if left < heading.right and heading.left < right]
+        # A long text runs on under the empty cells beside it.
+        if not under or shares[under[0]] or any(headings[at].holds != "text" for at in under if len(under) > 1):
+            return None
+        if min(abs(left - headings[under[0]].left), abs(right - headings[under[0]].right)) > 1:
+            return None
+        shares[under[0]] = cell
+    return shares if len(cells) > 1 else None
 
 
 def _distances(tokens: Sequence[Token], headings: list[Heading]) -> Iterator[list[float]]:

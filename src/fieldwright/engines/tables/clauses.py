@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from fieldwright.engines.layout.terms import terms
 from fieldwright.engines.tables.columns import Column, Columns
@@ -32,7 +33,8 @@ def read_clause(sheet: Sheet, columns: Columns, clause: Sequence[Token], open_re
     if not row.entries.keys() & set(columns.holding("code")):
         rest = _take_code(sheet, columns, row, rest)
     counted = _take_counted(sheet, columns, row, rest)
-    subject = None if counted else _take_subject(sheet, columns, row, rest)
+    has_buyer = any(column.field.kind == "name" and column not in row.entries for column in columns.all)
+    subject = _take_subject(sheet, columns, row, _unused(row, rest)) if has_buyer or not counted else None
     is_new = bool(counted or subject or (open_record and row.entries.keys() & open_record.entries.keys()))
     filled = set() if is_new or open_record is None else set(open_record.entries)
     _take_numbers(sheet, columns, row, _unused(row, rest), filled)
@@ -128,7 +130,7 @@ def _take_counted(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token])
         )
         if is_thing and (entry := number_entry(counter, count)):
             row.entries[counter] = entry
-            return _put(sheet, row, texts[0], thing)
+            return _put(sheet, row, next((c for c in texts if c.means("description")), texts[0]), thing)
     return None
 
 
@@ -158,7 +160,10 @@ def _take_subject(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token])
         name for name in proper_names(sheet, tokens) if not columns.cues.issuperset(terms(sheet.text(span_of(name))))
     ]
     if column.field.kind != "name":
-        names = [name for name in names if not any(t.sort == "number" and t.start < name[0].start for t in tokens)]
+        agents = {after.start for before, after in pairwise(tokens) if before.text in ("from", "by")}
+        figure_start = next((token.start for token in tokens if token.sort == "number"), tokens[-1].end)
+        is_agent = not column.means("description")
+        names = [name for name in names if name[0].start < figure_start or (is_agent and name[0].start in agents)]
     if names and (column.field.kind == "name" or not column.means("description") or not columns.money):
         row.cued = len(names[0]) > 1 and column.field.kind == "name"
         return _put(sheet, row, column, names[0])

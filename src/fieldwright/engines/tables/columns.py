@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from fieldwright.engines.layout.terms import FUNCTION_TERMS, Terms, name_terms, terms
-from fieldwright.engines.tables.vocabulary import Concept, Holds, concepts
+from fieldwright.engines.tables.vocabulary import DETAILS, ENDS, GROUPS, PERIODS, STARTS, Concept, Holds, concepts
 from fieldwright.schemas import Check, Field
+from fieldwright.schemas.kinds import name_words
 
 _WORDY_KINDS = ("text", "name", "address", "duration")
+_EITHER = ("tax", "position")
+"""The concepts that a column of numbers may mean as well as one of strings."""
+_TIMED_KINDS = ("date", "time", "datetime")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,14 @@ class Column:
     def means(self, concept: str) -> bool:
         return any(each.name == concept for each in self.concepts)
 
+    def is_named_by(self, word: str) -> bool:
+        """Whether the word is one of the column's name, as in "Day 3" and "Order #81"."""
+        return word.rstrip(":.").isalpha() and set(self.name).issuperset(terms(word))
+
+    @property
+    def is_list(self) -> bool:
+        return self.field.keys[-1] is None
+
 
 @dataclass(frozen=True, eq=False)
 class Columns:
@@ -44,6 +56,49 @@ class Columns:
     def money(self) -> Column | None:
         """The amount that makes a line a row."""
         return self.total or self.price
+
+    @property
+    def is_bill(self) -> bool:
+        """Whether rows have a count and an amount, so that arithmetic tells them from the lines around them."""
+        return self.count is not None and self.money is not None
+
+    @cached_property
+    def bounds(self) -> tuple[Column, Column] | None:
+        """The columns for the start and the end of a period."""
+        timed = [c for c in self.all if c.field.kind in _TIMED_KINDS or "year" in c.name or len(c.name) == 1]
+        start, end = (next((c for c in timed if words.intersection(c.name)), None) for words in (STARTS, ENDS))
+        return (start, end) if start and end and start is not end else None
+
+    @cached_property
+    def period(self) -> Column | None:
+        """The column for a whole period, as it is written."""
+        strings = [c for c in self.all if c.field.type == "string" and not (c.field.kind_declared or c.field.choices)]
+        times = [] if self.bounds else [column for column in strings if column.name == ("time",)]
+        return next(iter([c for c in strings if PERIODS.intersection(name_words(c.field.name))] or times), None)
+
+    @property
+    def has_hours(self) -> bool:
+        """Whether a row's period lies within a day."""
+        return any(column and column.field.kind == "time" for column in self.bounds or (self.period,))
+
+    @cached_property
+    def group(self) -> Column | None:
+        """The column that a title above several rows may fill."""
+        is_named = any(column.holds == "text" and not GROUPS.intersection(column.name) for column in self.all)
+        strings = (column for column in self.all if column.field.type == "string" and not column.is_list)
+        return next((c for c in strings if c.name and GROUPS.issuperset(c.name)), None) if is_named else None
+
+    @cached_property
+    def details(self) -> Column | None:
+        """The column that the lines under a row may fill."""
+        texts = self.holding("text")
+        return next((c for c in texts if DETAILS.intersection(c.name)), None) if len(texts) > 1 else None
+
+    @cached_property
+    def numbered(self) -> dict[str, Column]:
+        """Columns by the word of their name that has digits, which terms do not keep. A lone digit is too common."""
+        words = ((word, column) for column in self.all for word in name_words(column.field.name))
+        return {word: column for word, column in words if len(word) > 1 and not word.isalpha()}
 
     @cached_property
     def currency(self) -> Column | None:
@@ -62,6 +117,9 @@ class Columns:
 
     def holding(self, holds: Holds) -> list[Column]:
         return [column for column in self.all if column.holds == holds]
+
+    def without(self, unwanted: Column | None) -> Columns:
+        return replace(self, all=tuple(column for column in self.all if column is not unwanted))
 
 
 @lru_cache(maxsize=256)
@@ -91,7 +149,7 @@ def _column(leaf: Field, holder: Field) -> Column:
     name = name_terms(leaf.name)
     captions = frozenset({name, *map(terms, leaf.labels)})
     holds = _holds(leaf)
-    fitting = [each for each in concepts() if (each.holds == "number") == (holds == "number") or each.name == "tax"]
+    fitting = [each for each in concepts() if (each.holds == "number") == (holds == "number") or each.name in _EITHER]
     words = [term for term in name if term not in FUNCTION_TERMS]
     # The whole name says most. Failing that: "tax" in `line_tax_amount`, "hours" in `hours_worked`.
     wordings: list[Set[Terms]] = [{name}, *({(word,)} for word in words), captions, {terms(leaf.description)}]

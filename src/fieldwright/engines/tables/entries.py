@@ -14,13 +14,16 @@ from fieldwright.engines.tables.tokens import Sheet, Token, span_of
 from fieldwright.engines.tables.vocabulary import Summary
 from fieldwright.schemas import Field
 from fieldwright.values import find, parse
+from fieldwright.values.lexicon import lexicon
 from fieldwright.values.mention import Scalar
 
 _TRUTHS = {True: "yes y true ja oui si sim tak x", False: "no n false nein non nee nao nie"}
 _TICKS = {"✓": True, "✔": True, "☑": True, "☒": True, "✗": False, "✘": False, "☐": False}
 _NEGATIONS = frozenset(terms("not never t nicht pas niet"))
 _ENDINGS = frozenset({"", "d", "ed", "e", "es", "ing", "ure", "ly"})
+_TELLING_MARKS = frozenset({*"()&+%\"'<>≤≥", "<=", ">="})
 _TRIMMED = " *•·:;,-–—=@"
+_NEGATIVE = re.compile(r"-[\d.]")
 _WORD_BEFORE = re.compile(r"(?<!\S)[^\s\d,;]+ \Z")
 _WORD_AFTER = re.compile(r" [^\s\d]{1,8}(?!\S)")
 _DIGIT_OR_POINT = re.compile(r"\d|(?<=\d)[.,](?=\d\d?(?!\d))")
@@ -36,6 +39,8 @@ class Entry:
     left: float
     right: float
     doubt: str | None = None
+    is_itemised: bool = False
+    """Whether each span is one item of a list, whatever commas it holds."""
 
     def joined(self, below: Entry) -> Entry:
         """This text, continued on the next line."""
@@ -57,6 +62,10 @@ class Row:
     bulleted: bool = False
     ruled: bool = False
     """Whether bars part its cells, so that an empty cell is plainly one of a row."""
+    is_plain: bool = False
+    """Whether it has a fitting cell under nearly every heading. Such a line is a row as it stands, or else a sum."""
+    is_title: bool = False
+    """Whether the line names the group of rows under it."""
     cued: bool = False
     """Whether its sentence uses the schema's words, or names someone in full."""
     summary: Summary | None = None
@@ -64,6 +73,11 @@ class Row:
     @property
     def leftmost(self) -> Column:
         return min(self.entries, key=lambda column: self.entries[column].left)
+
+    @property
+    def labels(self) -> int:
+        """How many of its values say what the row is, and not how much."""
+        return sum(column.holds != "number" and column.field.kind != "currency" for column in self.entries)
 
     def number(self, column: Column | None) -> float | None:
         entry = self.entries.get(column) if column else None
@@ -83,7 +97,7 @@ def read_entry(sheet: Sheet, column: Column, tokens: Sequence[Token], endings: s
     if column.field.type == "boolean":
         return _truth(sheet, tokens)
     if column.field.choices:
-        return find_choice(column, tokens)
+        return find_choice(column, tokens) or _shortened_choice(column, tokens)
     if column.holds in ("date", "any"):
         typed = find_typed(sheet, column, tokens)
         if typed or column.field.kind_declared:
@@ -102,16 +116,23 @@ def number_entry(column: Column, token: Token) -> Entry | None:
 
 
 def text_entry(sheet: Sheet, tokens: Sequence[Token], endings: str = "") -> Entry | None:
-    """The tokens as written, less bullets, leaders and separators at either end."""
-    worded = [at for at, token in enumerate(tokens) if token.sort != "mark" or token.text in "()&+%\"'"]
+    """The tokens as written, less bullets, leaders and separators at either end.
+
+    `endings` is the punctuation that may follow text which was cut out of a line. Such text also loses a lone bracket.
+    """
+    worded = [at for at, token in enumerate(tokens) if token.sort != "mark" or token.text in _TELLING_MARKS]
     if not worded:
         return None
     tokens = tokens[worded[0] : worded[-1] + 1]
     text = sheet.text(span_of(tokens))
-    start = tokens[0].start + len(text) - len(text.lstrip(_TRIMMED))
-    text = text.lstrip(_TRIMMED).rstrip(" *:;" + endings)
+    lead = 0 if _NEGATIVE.match(text) else len(text) - len(text.lstrip(_TRIMMED))
+    start, text = tokens[0].start + lead, text[lead:].rstrip(" *:;" + endings)
     if text.startswith("(") and text.find(")") == len(text) - 1 and len(text) > 2:
         start, text = start + 1, text[1:-1]
+    elif endings and text.startswith("(") and ")" not in text:
+        start, text = start + 1, text[1:]
+    elif endings and "(" not in text:
+        text = text.removesuffix(")")
     span = Span(start, start + len(text))
     return Entry(" ".join(text.split()), (span,), tokens[0].left, tokens[-1].right) if text else None
 
@@ -121,7 +142,8 @@ def find_typed(sheet: Sheet, column: Column, tokens: Sequence[Token]) -> Entry |
     start, end = _with_currencies(sheet, tokens) if column.field.kind == "currency" else span_of(tokens)
     mentions = find(column.field.kind, sheet.document.text[start:end], sheet.conventions)
     if not mentions:
-        return None
+        is_loose = column.field.kind == "date" and not column.field.kind_declared
+        return text_entry(sheet, list(filter(_is_day, tokens))[:1], ",") if is_loose else None
     best = min(mentions, key=lambda mention: (mention.start, -mention.end))
     span = Span(start + best.start, start + best.end)
     as_written = not column.field.kind_declared and column.field.kind != "currency"
@@ -145,6 +167,20 @@ def find_choice(column: Column, tokens: Sequence[Token]) -> Entry | None:
                     choice, (Span(first.start, last.start + len(last.text.rstrip(".,;"))),), first.left, last.right
                 )
     return None
+
+
+def _is_day(token: Token) -> bool:
+    """Neither "05/17" nor "Monday" is a date, but each will do for a field that takes any string."""
+    is_weekday = token.text.istitle() and token.text.lower().rstrip(":,") in lexicon().weekdays
+    return is_weekday or (token.sort == "date" and ":" not in token.text)
+
+
+def _shortened_choice(column: Column, tokens: Sequence[Token]) -> Entry | None:
+    """The one choice that a cell such as "H" or "Med" is short for."""
+    short = tokens[0].text.lower().rstrip(".")
+    choices = [choice for choice in column.field.choices if str(choice).lower().startswith(short)]
+    is_short = len(tokens) == 1 and short.isalpha() and len(choices) == 1
+    return Entry(choices[0], (span_of(tokens),), tokens[0].left, tokens[0].right) if is_short else None
 
 
 def _with_currencies(sheet: Sheet, tokens: Sequence[Token]) -> Span:

@@ -9,7 +9,7 @@ from fieldwright.engines.layout.terms import terms
 from fieldwright.engines.tables.columns import Column, Columns, multiplies
 from fieldwright.engines.tables.entries import Entry, Row, number_entry
 from fieldwright.engines.tables.tokens import Token, span_of
-from fieldwright.engines.tables.vocabulary import PARTITIVES, RATES, is_figure_caption, is_unit
+from fieldwright.engines.tables.vocabulary import CAPITALISED_UNITS, PARTITIVES, RATES, is_figure_caption, is_unit
 
 _MOST_NUMBERS = 7
 
@@ -24,7 +24,7 @@ def take_numbers(columns: Columns, row: Row, tokens: list[Token]) -> list[Token]
         if columns.total is None and "price" not in parts and "total" in parts:
             parts["price"] = parts.pop("total")
         taken = {getattr(columns, part) or part: at for part, at in parts.items()}
-    numeric = [column for column in columns.holding("number") if column not in taken]
+    numeric = [column for column in columns.holding("number") if column not in taken and column not in row.entries]
     is_priced = columns.money is not None and len(columns.holding("number")) > 1
     for column in numeric:
         if not (is_priced and column in (columns.count, columns.price, columns.total)):
@@ -33,12 +33,15 @@ def take_numbers(columns: Columns, row: Row, tokens: list[Token]) -> list[Token]
     for key, at in taken.items():
         if isinstance(key, Column) and (entry := number_entry(key, tokens[at])):
             row.entries[key] = entry
-            row.bare |= key is columns.money and not tokens[at].money
+            is_led_to = at > 0 and tokens[at - 1].text.startswith(("...", "…"))
+            row.bare |= key is columns.money and not (tokens[at].money or is_led_to)
     spent = set(taken.values())
     if any(at >= tail for at in spent):
         spent.update(at for at in range(tail, len(tokens)) if at > min(spent) and _is_spent(tokens, at, spent))
-    for at in list(taken.values()):
+    for key, at in taken.items():
         _spend_unit(columns, row, tokens, at, spent)
+        if at and isinstance(key, Column) and not columns.is_bill and key.is_named_by(tokens[at - 1].text):
+            spent.add(at - 1)
     return [token for at, token in enumerate(tokens) if at not in spent] if spent else tokens
 
 
@@ -156,7 +159,10 @@ def _spend_unit(columns: Columns, row: Row, tokens: list[Token], at: int, spent:
         spent.add(at - 1)
     after = tokens[at + 1] if at + 1 < len(tokens) else None
     has_more = any(token.sort == "word" for token in tokens[:at] + tokens[at + 2 :])
-    if after and (after.text in ("x", "X", "×") or (is_unit(after.text) and has_more and not after.text.istitle())):
+    is_measured = after is not None and (
+        after.text in CAPITALISED_UNITS or (is_unit(after.text) and not after.text.istitle())
+    )
+    if after and (after.text in ("x", "X", "×") or (is_measured and has_more)):
         spent.add(at + 1)
         if at + 2 < len(tokens) and tokens[at + 2].text.lower() in PARTITIVES:
             spent.add(at + 2)
@@ -164,5 +170,11 @@ def _spend_unit(columns: Columns, row: Row, tokens: list[Token], at: int, spent:
         number = tokens[at]
         if number.unit not in ("", "x", "@"):
             row.entries[column] = Entry(number.unit, (span_of([number]),), number.left, number.right)
-        elif after and at + 1 in spent and is_unit(after.text) and after.text != "x":
+        elif after and after.text != "x" and _is_measure(after, at + 1 in spent):
+            spent.add(at + 1)
             row.entries[column] = Entry(after.text, (span_of([after]),), after.left, after.right)
+
+
+def _is_measure(token: Token, is_spent: bool) -> bool:
+    """Whether the word after a number is its unit. Any ratio is, as "mmol/L" is, though no list has them all."""
+    return (is_spent and is_unit(token.text)) or (token.sort in ("word", "code") and "/" in token.text[1:-1])

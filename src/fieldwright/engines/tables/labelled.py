@@ -6,7 +6,7 @@ from itertools import groupby
 from fieldwright.engines.layout.terms import terms
 from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import Row, read_entry
-from fieldwright.engines.tables.headers import Glossary, glossary_of
+from fieldwright.engines.tables.glossary import Glossary, glossary_of
 from fieldwright.engines.tables.records import Stretch
 from fieldwright.engines.tables.texts import name_on
 from fieldwright.engines.tables.tokens import Sheet, Token

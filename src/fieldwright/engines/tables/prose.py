@@ -17,6 +17,8 @@ from fieldwright.engines.tables.sentences import clauses, sentences
 from fieldwright.engines.tables.tokens import Sheet, Token
 from fieldwright.engines.tables.vocabulary import CONJUNCTIONS, PRONOUNS
 
+_SHORTEST_STEM = 5
+
 
 @dataclass(slots=True)
 class _Record:
@@ -32,10 +34,12 @@ def prose_stretches(sheet: Sheet, columns: Columns) -> Iterator[Stretch]:
     for record, following in pairwise(records):
         _share_predicate(sheet, record.row, following.row)
     records = [record for record in records if _is_whole(columns, record.row)]
+    is_listed = not columns.is_bill and any(record.row.cued for record in records)
     kept = [
         record.row
         for at, record in enumerate(records)
         if record.row.cued
+        or (is_listed and _is_specific(columns, record.row))
         or len(records) == 1
         or any(_are_parallel(*records[i : i + 2]) for i in (at - 1, at) if 0 <= i < len(records) - 1)
     ]
@@ -90,7 +94,16 @@ def _continues(columns: Columns, sentence: Sequence[Token]) -> bool:
 
 
 def _is_cued(columns: Columns, sentence: Sequence[Token]) -> bool:
-    return not columns.cues.isdisjoint(term for token in sentence for term in terms(token.text))
+    """Whether the sentence has a word of the schema, or one of the same stem: "donated" for `donations`."""
+    stems = tuple(cue[: max(_SHORTEST_STEM, len(cue) - 3)] for cue in columns.cues if len(cue) > _SHORTEST_STEM + 1)
+    return any(term in columns.cues or term.startswith(stems) for token in sentence for term in terms(token.text))
+
+
+def _is_specific(columns: Columns, row: Row) -> bool:
+    """Whether a record that stands alone could hardly be chance: it has every value, a proper name and a typed one."""
+    is_named = any(column.holds == "text" and str(entry.value)[0].isupper() for column, entry in row.entries.items())
+    is_typed = any(column.holds in ("date", "any") or column is columns.money for column in row.entries)
+    return len(row.entries) == len(columns.all) and is_named and is_typed and not row.bare
 
 
 def _is_whole(columns: Columns, row: Row) -> bool:

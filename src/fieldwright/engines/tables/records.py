@@ -10,9 +10,10 @@ from itertools import pairwise, takewhile
 
 from fieldwright.engines.tables.columns import Column, Columns, multiplies
 from fieldwright.engines.tables.entries import Entry, Row
+from fieldwright.engines.tables.groups import fill_details, mark_titles
 from fieldwright.engines.tables.texts import name_on
 from fieldwright.engines.tables.tokens import Sheet
-from fieldwright.engines.tables.wrapping import join_wrapped, start_centred_text
+from fieldwright.engines.tables.wrapping import join_bands, join_wrapped, start_centred_text
 from fieldwright.values.mention import Scalar
 
 _Names = list[tuple[int, Entry]]
@@ -44,6 +45,10 @@ def proved_rows(rows: Iterable[Row]) -> set[tuple[Scalar, ...]]:
 def join_lines(sheet: Sheet, columns: Columns, stretch: Stretch) -> None:
     """Complete each anchored row from the lines around it."""
     rows = stretch.rows
+    if not columns.is_bill:
+        mark_titles(sheet, rows)
+    if stretch.named and not columns.is_bill:
+        join_bands(sheet, columns, rows)
     _join_factors(columns, rows)
     if columns.count not in stretch.named and columns.money:
         _drop_positions(columns, rows)
@@ -55,13 +60,15 @@ def join_lines(sheet: Sheet, columns: Columns, stretch: Stretch) -> None:
         start_centred_text(sheet, texts[0], rows)
     for column in texts if stretch.named or len(texts) == 1 else ():
         join_wrapped(sheet, column, rows, is_headed=bool(stretch.named))
+    if columns.details and columns.details not in stretch.named:
+        fill_details(sheet, columns.details, rows)
 
 
 def _join_factors(columns: Columns, rows: list[Row]) -> None:
     """Give a line such as "2 x 1.50" to the row above or below whose total it explains."""
     for at, row in enumerate(rows):
         count, price = row.number(columns.count), row.number(columns.price)
-        if count is None or price is None or columns.total is None or columns.total in row.entries:
+        if count is None or price is None or columns.total is None or columns.total in row.entries or row.is_plain:
             continue
         for other in (*rows[max(at - 1, 0) : at], *rows[at + 1 : at + 2]):
             total = other.number(columns.total)
@@ -93,9 +100,7 @@ def _join_staggered(sheet: Sheet, columns: Columns, column: Column, rows: list[R
 
 def _borrow_names(sheet: Sheet, column: Column, rows: list[Row]) -> None:
     """Name the rows that have only figures, all from the lines above or all from the lines below."""
-    nameless = [
-        at for at, row in enumerate(rows) if row.anchored and not row.summary and not _is_name(row.entries.get(column))
-    ]
+    nameless = [at for at, row in enumerate(rows) if row.anchored and not row.summary and _lacks_name(row, column)]
     for at in nameless:
         # A line of a name may end in a number, and so have been taken for a row.
         for row in rows[max(at - 2, 0) : at + 2] if not rows[at].bare else ():
@@ -129,6 +134,12 @@ def _are_names_below(sheet: Sheet, rows: list[Row], above: dict[int, _Names], be
             is_nearer = sheet.gap_above(rows[at].line) > sheet.gap_above(rows[at + 1].line) + 0.4
             votes += (is_shut_in + is_nearer) / 2
     return votes > 0
+
+
+def _lacks_name(row: Row, column: Column) -> bool:
+    name = row.entries.get(column)
+    is_short_name = name is not None and not any(map(str.isdigit, str(name.value)))
+    return not (_is_name(name) or (row.is_plain and (is_short_name or row.ruled or row.labels > 1)))
 
 
 def _is_name(entry: Entry | None) -> bool:

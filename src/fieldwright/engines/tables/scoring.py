@@ -106,11 +106,13 @@ class Judge:
 
     def _values(self, column: Column, entry: Entry) -> Iterator[tuple[Keys, Scalar, tuple[Span, ...]]]:
         """The cell's value, or the numbered items of the list that it holds."""
-        if column.field.keys[-1] is not None:
+        if not column.is_list:
             yield (), entry.value, entry.spans
             return
-        items = (item for span in entry.spans for item in _ITEM.finditer(self._sheet.document.text, *span))
-        yield from (((index,), item[0], (Span(*item.span()),)) for index, item in enumerate(items))
+        text = self._sheet.document.text
+        parted = (Span(*item.span()) for span in entry.spans for item in _ITEM.finditer(text, *span))
+        for index, span in enumerate(entry.spans if entry.is_itemised else parted):
+            yield (index,), " ".join(self._sheet.text(span).split()), (span,)
 
     def _bareness(self, row: Row) -> float:
         """Any caption may end in a bare number. Fewer lines start with one."""
@@ -133,15 +135,11 @@ class Judge:
         if not lines:
             return 0.0
         is_captioned = any(summarises(self._sheet.tokens(line)) for line in lines)
-        return (
-            (1.0 if is_captioned else 0.8)
-            if len(rows) > 1
-            else 0.0
-            if stretch.is_prose
-            else 0.6
-            if is_captioned
-            else 0.15
-        )
+        if len(rows) > 1:
+            return 1.0 if is_captioned else 0.8
+        if stretch.is_prose:
+            return 0.0
+        return 0.6 if is_captioned else 0.15
 
     @cached_property
     def _stated(self) -> dict[int, list[tuple[int, int]]]:

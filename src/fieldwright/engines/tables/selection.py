@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, zip_longest
+from math import inf
 
-from fieldwright.engines.tables.columns import Columns
+from fieldwright.engines.layout.terms import Terms, terms
+from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import Row
 from fieldwright.engines.tables.records import Stretch
+from fieldwright.engines.tables.shapes import has_plain_sum
 from fieldwright.engines.tables.tokens import Sheet
+from fieldwright.engines.tables.vocabulary import CARRIED_OR_CHARGED
 
 Selection = tuple[list[Row], bool]
 """Some rows, and whether they stand without a stated sum to confirm them."""
@@ -29,6 +33,22 @@ class Section:
     """The amounts of the totals that follow."""
     amount: float = 0.0
     opens_page: bool = False
+    title: Terms = ()
+    sums: dict[Column, float] = field(default_factory=dict)
+
+    @property
+    def is_group(self) -> bool:
+        return bool(self.title) and not self.closing
+
+    def add(self, columns: Columns, row: Row) -> None:
+        self.rows.append(row)
+        self.amount += amount_of(columns, [row])
+        for column in columns.holding("number"):
+            self.sums[column] = self.sums.get(column, 0.0) + (row.number(column) or 0.0)
+
+    def gives(self, row: Row) -> bool:
+        """Whether a number of the row is the sum of its column."""
+        return any(abs(total - (row.number(column) or inf)) < _HALF_CENT for column, total in self.sums.items())
 
 
 def selections(sheet: Sheet, columns: Columns, stretch: Stretch) -> Iterator[Selection]:
@@ -36,14 +56,15 @@ def selections(sheet: Sheet, columns: Columns, stretch: Stretch) -> Iterator[Sel
     sections = _sections(sheet, columns, stretch)
     if not sections:
         return
-    for section in sections[:1] if stretch.named else sections:
+    proved = [section for section in sections if any(row.multiplies for row in section.rows)]
+    groups = [] if stretch.named or proved else _groups(columns, sections)
+    for section in sections[:1] if stretch.named else (each for each in sections if not (groups and each.is_group)):
         yield from _trimmings(columns, section, stretch)
     if len(sections) == 1:
         return
     typical = _typical(sections[0].rows)
     if not stretch.named:
-        proved = [section for section in sections if any(row.multiplies for row in section.rows)]
-        full = [row for section in proved for row in _regular(columns, section.rows, stretch)]
+        full = [row for section in proved or groups for row in _regular(columns, section.rows, stretch)]
     else:
         later = [row for section in sections[1:] for row in section.rows if _is_like(row, typical, columns)]
         full = _regular(columns, sections[0].rows, stretch) + later
@@ -61,27 +82,39 @@ def amount_of(columns: Columns, rows: Sequence[Row]) -> float:
     )
 
 
+def _groups(columns: Columns, sections: list[Section]) -> list[Section]:
+    """The sections that have titles, as on a menu, if they are groups of one list and not lists of their own."""
+    titled = [section for section in sections if section.is_group]
+    is_one_named = any(columns.name.intersection(section.title) for section in titled)
+    return titled if len(titled) > 1 and (columns.group or (columns.money and not is_one_named)) else []
+
+
 def _sections(sheet: Sheet, columns: Columns, stretch: Stretch) -> list[Section]:
     sections = [Section()]
     idle, is_broken, is_carried = 0, False, False
+    title: Terms = ()
+    whole = Section()
     for row, following in zip_longest(stretch.rows, stretch.rows[1:]):
         section = sections[-1]
         follows_amount = bool(section.rows) and not section.rows[-1].bare
-        is_lone = row.bare and _figures(row) == 1 and not row.ruled
+        is_lone = row.bare and _figures(row) == 1 and not row.ruled and row.labels < 2
         is_stray = is_lone and follows_amount and (idle > 0 or bool(stretch.named))
         if row.anchored and not row.summary and _is_unnamed_total(columns, row, section):
             row.summary = "total"
+        elif row.anchored and _may_be_named_like_sum(sheet, row) and not (section.gives(row) or whole.gives(row)):
+            row.summary = None
         if not is_stray and _is_record(columns, row, following, section):
             is_far = idle > _MOST_NOTE_LINES and not is_carried and not (stretch.named and columns.money)
             if section.rows and (is_broken or is_far or _changes_form(sheet, columns, stretch, section.rows[-1], row)):
-                sections.append(
-                    Section(opens_page=sheet.lines[row.line].page > sheet.lines[section.rows[-1].line].page)
-                )
-            sections[-1].rows.append(row)
-            sections[-1].amount += amount_of(columns, [row])
+                opens_page = sheet.lines[row.line].page > sheet.lines[section.rows[-1].line].page
+                sections.append(Section(opens_page=opens_page))
+            sections[-1].add(columns, row)
+            whole.add(columns, row)
+            sections[-1].title, title = sections[-1].title or title, ()
             idle, is_broken, is_carried = 0, False, False
             continue
         idle += 1
+        title = terms(sheet.text(sheet.lines[row.line])) if row.is_title else ()
         amounts = [token.value for token in sheet.tokens(row.line) if token.sort == "number"]
         is_carried |= row.summary == "carried"
         if row.summary in ("total", "adjustment") and amounts and section.rows:
@@ -94,8 +127,18 @@ def _sections(sheet: Sheet, columns: Columns, stretch: Stretch) -> list[Section]
 
 def _is_unnamed_total(columns: Columns, row: Row, section: Section) -> bool:
     """Whether a lone amount under fuller rows is their sum, whatever its caption."""
-    is_lone = len(section.rows) > 1 and _figures(row) == 1 < _figures(section.rows[-1])
-    return is_lone and abs(section.amount - amount_of(columns, [row])) < _HALF_CENT
+    is_lone = len(section.rows) > 1 and _figures(row) == 1 < _figures(section.rows[-1]) and row.labels < 2
+    return is_lone and section.amount != 0 and abs(section.amount - amount_of(columns, [row])) < _HALF_CENT
+
+
+def _may_be_named_like_sum(sheet: Sheet, row: Row) -> bool:
+    """Whether only arithmetic can tell a row from a sum, as with "Total protein" and "Transport"."""
+    if row.summary not in ("total", "carried"):
+        return False
+    tokens = sheet.tokens(row.line)
+    if CARRIED_OR_CHARGED.issuperset(term for token in tokens if token.sort == "word" for term in terms(token.text)):
+        return True
+    return row.is_plain and tokens[-1].cell > 1 and not has_plain_sum(tokens)
 
 
 def _is_record(columns: Columns, row: Row, following: Row | None, section: Section) -> bool:
@@ -105,8 +148,15 @@ def _is_record(columns: Columns, row: Row, following: Row | None, section: Secti
     if row.summary is None or row.multiplies or (row.summary == "adjustment" and _figures(row) > 2):
         return True
     is_dated = any(column.holds in ("date", "code") for column in row.entries)
+    if row.summary == "adjustment" and (columns.money is None or _is_whole_row(row, section)):
+        return True
     is_amid_rows = following is not None and following.anchored and following.summary is None and not section.closing
     return row.summary == "adjustment" and columns.count is None and (is_dated or is_amid_rows)
+
+
+def _is_whole_row(row: Row, section: Section) -> bool:
+    """Whether a line that is captioned like a tax or a charge has more than such lines have, and precedes any."""
+    return row.is_plain and len(row.entries) > 2 and not section.closing
 
 
 def _changes_form(sheet: Sheet, columns: Columns, stretch: Stretch, last: Row, row: Row) -> bool:
@@ -139,18 +189,21 @@ def _trimmings(columns: Columns, section: Section, stretch: Stretch) -> Iterator
 def _subsets(columns: Columns, section: Section) -> Iterator[list[Row]]:
     """Other choices of rows, which only a stated sum can bear out."""
     rows = section.rows
+    is_plain = all(row.is_plain for row in rows)
+    sums = list(accumulate(row.number(columns.total) or 0.0 for row in rows))
     yield rows
     yield [row for row in rows if not row.bare]
-    yield [row for row in rows if _figures(row) > 1]
-    lefts = [row.entries[row.leftmost].left for row in rows]
-    outermost = min(lefts) + 4
-    yield [row for row, left in zip(rows, lefts, strict=True) if left < outermost]
-    yield [row for row in rows if (row.number(columns.total) or 0) > 0]
-    sums = list(accumulate(row.number(columns.total) or 0.0 for row in rows))
+    if not is_plain:
+        lefts = [row.entries[row.leftmost].left for row in rows]
+        outermost = min(lefts) + 4
+        yield [row for row in rows if _figures(row) > 1]
+        yield [row for row, left in zip(rows, lefts, strict=True) if left < outermost]
+        yield [row for row in rows if (row.number(columns.total) or 0) > 0]
     # A total whose caption was misread, or is unknown, is the row that equals the sum of those above it.
     fewest = max(_figures(_typical(rows)) - 1, 1)
-    for end in range(max(len(rows) - _CLOSING_LINES, 1), len(rows)):
-        if _figures(rows[end]) <= fewest and abs(sums[end] - 2 * sums[end - 1]) < _HALF_CENT:
+    for end in range(max(len(rows) - _CLOSING_LINES, 1 + is_plain), len(rows)):
+        is_sparse = _figures(rows[end]) <= fewest and all(row.labels < 2 for row in rows[end:])
+        if is_sparse and abs(sums[end] - 2 * sums[end - 1]) < _HALF_CENT:
             yield rows[:end]
     starts = (
         at + 1
@@ -165,12 +218,13 @@ def _regular(columns: Columns, rows: list[Row], stretch: Stretch) -> list[Row]:
     """The rows less a header that was not recognised, a free extra, and a lone amount in a table of fuller rows."""
     if columns.money is None:
         is_typed = [any(column.holds != "text" for column in row.entries) for row in rows]
-        is_header = not rows[0].bulleted and not is_typed[0] and len(rows) > 1 and all(is_typed[1:])
+        is_header = not (stretch.named or rows[0].bulleted or is_typed[0]) and len(rows) > 1 and all(is_typed[1:])
         return rows[is_header:]
     typical = _typical(rows)
     # Sums close a table, so a ruled line above a full row is a row, whichever of its cells are empty.
     last_full = max((row.line for row in rows if _figures(row) > 1), default=0)
     full = {row for row in rows if _figures(row) > 1 or (row.ruled and row.line < last_full and len(row.entries) > 1)}
+    full.update(row for row in rows if row.is_plain or (row.labels > 1 and not columns.is_bill))
     if stretch.named and _figures(typical) > 1:
         return [row for row in rows if row in full]
     kept = [row for row in rows if row in full or _is_charged(columns, row)]
@@ -179,7 +233,7 @@ def _regular(columns: Columns, rows: list[Row], stretch: Stretch) -> list[Row]:
 
 
 def _is_charged(columns: Columns, row: Row) -> bool:
-    return (row.number(columns.money) or 0) > 0 and any(column.holds != "number" for column in row.entries)
+    return (row.number(columns.money) or 0) > 0 and row.labels > 0
 
 
 def _typical(rows: list[Row]) -> Row:
@@ -210,8 +264,8 @@ def _summed_runs(sections: list[Section]) -> Iterator[list[Row]]:
     best = (0, 0)
     for end, section in enumerate(sections, 1):
         # What stands between a subtotal and the total is a charge, unless it has its own subtotal or its own page.
-        is_group = any(abs(section.amount - total) < _HALF_CENT for total in section.closing)
-        if end > 1 and sections[end - 2].closing and not (is_group or section.opens_page):
+        is_summed = any(abs(section.amount - total) < _HALF_CENT for total in section.closing)
+        if end > 1 and sections[end - 2].closing and not (is_summed or section.opens_page):
             starts.clear()
         starts.setdefault(round(100 * sums[end - 1]), end - 1)
         for total in section.closing:

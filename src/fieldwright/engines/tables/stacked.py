@@ -6,7 +6,7 @@ from itertools import count, takewhile
 from fieldwright.engines.layout.terms import terms
 from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import Row, read_entry
-from fieldwright.engines.tables.headers import Meanings, glossary_of
+from fieldwright.engines.tables.glossary import Meanings, glossary_of
 from fieldwright.engines.tables.records import Stretch
 from fieldwright.engines.tables.shapes import summarises
 from fieldwright.engines.tables.tokens import Sheet
@@ -19,7 +19,7 @@ def stacked_stretches(sheet: Sheet, columns: Columns) -> Iterator[Stretch]:
     index = 0
     while index < len(sheet.lines):
         headings = list(takewhile(bool, (_heading(sheet, columns, line) for line in count(index))))
-        places = _places(columns, headings)
+        places = places_of(columns, headings)
         if len(places) > 1 and (rows := list(_rows(sheet, columns, places, index + len(headings), len(headings)))):
             yield Stretch(rows, index, {column: headings[at][column] for column, at in places.items()})
         index += len(headings) + 1
@@ -27,6 +27,11 @@ def stacked_stretches(sheet: Sheet, columns: Columns) -> Iterator[Stretch]:
 
 def _heading(sheet: Sheet, columns: Columns, index: int) -> Meanings:
     text = sheet.text(sheet.lines[index]) if index < len(sheet.lines) and len(sheet.lines[index].cells) == 1 else ""
+    return caption_meanings(columns, text)
+
+
+def caption_meanings(columns: Columns, text: str) -> Meanings:
+    """What the text may mean, if it is a caption and little else."""
     if len(text) > _LONGEST_HEADING or any(map(str.isdigit, text)):
         return {}
     words = terms(text)
@@ -34,7 +39,8 @@ def _heading(sheet: Sheet, columns: Columns, index: int) -> Meanings:
     return meanings if start == 0 and 2 * end > len(words) else {}
 
 
-def _places(columns: Columns, headings: list[Meanings]) -> dict[Column, int]:
+def places_of(columns: Columns, headings: list[Meanings]) -> dict[Column, int]:
+    """The heading that names each column best."""
     places: dict[Column, int] = {}
     for column in columns.all:
         free = [at for at, meanings in enumerate(headings) if column in meanings and at not in places.values()]

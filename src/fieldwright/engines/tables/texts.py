@@ -4,23 +4,32 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from dataclasses import replace
+from itertools import pairwise
 
 from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import Entry, Row, text_entry
-from fieldwright.engines.tables.tokens import Sheet, Token, span_of
+from fieldwright.engines.tables.tokens import Sheet, Token, cells_of, span_of
 from fieldwright.engines.tables.vocabulary import is_figure_caption, is_unit
 from fieldwright.values import parse
 
 _ARTICLE_NUMBER = re.compile(r"\d{5,}\W?|\[[A-Z\d_./-]+\]")
+_LETTER_CODE = re.compile(r"\W?[A-Z]{2,5}(-[A-Z]{1,5})+\W{0,2}")
 _BULLET = re.compile(r"[-*•·▪◦‣●–—]|\(?\d{1,3}[.)]|\(?[a-z]\)")
 # From the surest to the least sure.
-_SEPARATORS = ((":", "-", "–", "—", "→"), (";", "/"), (",",), ("(",), ("at", "from", "by", "to", "will", "bei", "chez"))
+_SEPARATORS = (
+    ("|", "·", "•"),
+    (":", "-", "–", "—", "→"),
+    (";", "/"),
+    (",",),
+    ("(",),
+    ("at", "from", "by", "to", "will", "bei", "chez"),
+)
 
 
 def name_on(sheet: Sheet, index: int) -> Entry | None:
     """The name on a line that holds little else."""
-    cells = [list(cell) for _, cell in groupby(without_bullet(sheet.tokens(index)), key=lambda token: token.cell)]
+    cells = cells_of(without_bullet(sheet.tokens(index)))
     return text_entry(sheet, _name_among(cells)) if cells else None
 
 
@@ -31,12 +40,18 @@ def without_bullet(tokens: list[Token]) -> list[Token]:
 def take_texts(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token]) -> None:
     """Fill the columns that hold codes and words."""
     for column in columns.holding("code"):
-        codes = [t for t in tokens if t.sort == "code" or (t.sort == "number" and t is tokens[0])]
-        if codes and (entry := text_entry(sheet, codes[:1], ",")):
+        codes = [t for t in tokens if _is_code(t) or (t.sort == "number" and t is tokens[0])]
+        if not codes:
+            continue
+        # Names hold short codes too, as "A4 paper" does.
+        code = max(codes, key=lambda token: (token is tokens[0] and len(token.text) > 2, len(token.text)))
+        number = replace(code, start=code.start + code.text.startswith("#"))
+        if entry := text_entry(sheet, [number], ","):
             row.entries[column] = entry
-            tokens = [token for token in tokens if token is not codes[0]]
-    wanted = columns.holding("text")
-    pieces = _pieces(sheet, tokens, len(wanted))
+            at = tokens.index(code)
+            tokens = tokens[: at - (at > 0 and column.is_named_by(tokens[at - 1].text))] + tokens[at + 1 :]
+    wanted = [column for column in columns.holding("text") if column not in row.entries]
+    pieces = pieces_of(sheet, tokens, len(wanted))
     if len(wanted) == 1 and pieces:
         pieces = [_name_among(pieces)]
     for column, piece in zip(_in_order(sheet, wanted, pieces), pieces, strict=False):
@@ -44,13 +59,17 @@ def take_texts(sheet: Sheet, columns: Columns, row: Row, tokens: list[Token]) ->
             row.entries[column] = entry
 
 
-def _pieces(sheet: Sheet, tokens: Sequence[Token], wanted: int) -> list[list[Token]]:
+def _is_code(token: Token) -> bool:
+    return token.sort == "code" or _LETTER_CODE.fullmatch(token.text) is not None
+
+
+def pieces_of(sheet: Sheet, tokens: Sequence[Token], wanted: int) -> list[list[Token]]:
     """Runs of neighbouring tokens, parted further at separators while more are wanted."""
     pieces: list[list[Token]] = []
-    for _, cell in groupby(tokens, key=lambda token: token.cell):
+    for cell in cells_of(tokens):
         pieces.append([])
         for token in cell:
-            if pieces[-1] and sheet.document.text[pieces[-1][-1].end : token.start].strip():
+            if pieces[-1] and sheet.document.text[pieces[-1][-1].end : token.start].strip(" "):
                 pieces.append([])
             pieces[-1].append(token)
     pieces = [piece for piece in pieces if any(token.sort in ("word", "code") for token in piece)]

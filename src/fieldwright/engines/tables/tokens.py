@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 from fieldwright.documents.document import Document, Line, Span, Word
@@ -28,6 +28,8 @@ _THOUSANDS_TAIL = re.compile(r"\d{3}([.,]\d{1,4})?\D{0,3}")
 _JOINT = re.compile(
     r"(\.{3,}|_{3,}|…+|=|(?<=\d)[x×*@](?=\D?\d+[.,]\d\d(?![\w.]))|(?<=^(?:19|20)\d\d)[-–](?=(?:19|20)\d\d\W?$))"
 )
+_EMPHASISED = re.compile(r"(?:\*\*(?=[^\W\d]))?(.+?)(?:(?<=[\w:.)])\*\*(?=\W?$)\W?)?")
+_BAR = re.compile("[|│┃║]")
 _SIGNS = "()[]-−–+*~.,:;"
 
 
@@ -79,6 +81,21 @@ class Sheet:
     def text(self, span: Span | Line) -> str:
         return self.document.text[span.start : span.end]
 
+    def between_bars(self, index: int) -> list[list[Token]]:
+        """The line's tokens from bar to bar, with the empty cells. A line without bars is one cell."""
+        line = self.lines[index]
+        after = self.lines[index - 1].end if index else 0
+        before = self.lines[index + 1].start if index + 1 < len(self.lines) else len(self.document.text)
+        opening = self.document.text[after : line.start].replace("\f", "\n").rpartition("\n")[2]
+        closing = self.document.text[line.end : before].replace("\f", "\n").partition("\n")[0]
+        bars = [
+            bar.start() for bar in _BAR.finditer(self.document.text, line.start - len(opening), line.end + len(closing))
+        ]
+        cells: list[list[Token]] = [[] for _ in range(len(bars) + 1)]
+        for token in self.tokens(index):
+            cells[bisect_left(bars, token.start)].append(token)
+        return cells
+
     def gap_above(self, index: int) -> float:
         """The space between this line and the one before, in line heights. It is wide after a page break."""
         return self._gap(index) - self._double_spacing
@@ -129,8 +146,9 @@ class Sheet:
             yield Token(word.start, word.end, word.left, word.right, cell, text, "word")
             return
         step = (word.right - word.left) / len(text)
-        at = 0
-        for part in filter(None, _JOINT.split(text)):
+        plain = _EMPHASISED.fullmatch(text) if "**" in text else None
+        at = plain.start(1) if plain else 0
+        for part in filter(None, _JOINT.split(plain[1] if plain else text)):
             end = at + len(part)
             left, right = word.left + at * step, word.left + end * step
             yield Token(word.start + at, word.start + end, left, right, cell, part, *_read(part, self.conventions))
@@ -176,6 +194,10 @@ def _fills_cell(tokens: Sequence[Token], at: int) -> bool:
     """Whether the number that ends here has a cell to itself."""
     near = [token for token in tokens[max(at - 3, 0) : at + 3] if token.cell == tokens[at].cell]
     return sum(token.sort != "currency" for token in near) == 2 and tokens[-1].cell > 1
+
+
+def cells_of(tokens: Sequence[Token]) -> list[list[Token]]:
+    return [list(cell) for _, cell in groupby(tokens, key=lambda token: token.cell)]
 
 
 def span_of(tokens: Sequence[Token]) -> Span:
@@ -242,6 +264,9 @@ def _attach_signs(tokens: list[Token]) -> list[Token]:
             kept.append(token)
         elif before and follows and (before.money or not leads):
             before.money, before.right, before.unit = True, token.right, "@" if "/" in token.text else before.unit
+        elif at + 1 < len(tokens) and tokens[at + 1].sort == "word" and tokens[at + 1].cell == token.cell:
+            token.sort = "word"
+            kept.append(token)
         elif after and (leads or after.money):
             after.money, after.left = True, token.left if leads else after.left
             after.value = -abs(after.value) if token.text[0] in "-−" else after.value

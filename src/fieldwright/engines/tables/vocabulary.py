@@ -13,13 +13,26 @@ Holds = Literal["text", "number", "code", "date", "unit", "any"]
 Summary = Literal["total", "carried", "adjustment"]
 
 _SOURCE: dict[str, Any] = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
-QUALIFIERS, MODIFIERS, _TOTALS, _ADJUSTMENTS, _FILLERS = (
-    frozenset(terms(_SOURCE["words"][name])) for name in ("qualifiers", "modifiers", "totals", "adjustments", "fillers")
+
+
+def _terms(name: str) -> frozenset[str]:
+    return frozenset(terms(_SOURCE["words"][name]))
+
+
+def _words(name: str) -> frozenset[str]:
+    return frozenset(_SOURCE["words"][name].split())
+
+
+QUALIFIERS, MODIFIERS, CARRIED_OR_CHARGED = map(_terms, ("qualifiers", "modifiers", "carried_or_charged"))
+_TOTALS, _ADJUSTMENTS, _FILLERS = map(_terms, ("totals", "adjustments", "fillers"))
+STARTS, ENDS, GROUPS, DETAILS, TITLE_FILLERS = map(_terms, ("starts", "ends", "groups", "details", "title_fillers"))
+_UNITS, RATES, PERIODS, SINCE, UNTIL, ONGOING = map(_words, ("units", "rates", "periods", "since", "until", "ongoing"))
+PRONOUNS, CONJUNCTIONS, LINKING_VERBS, REQUESTS = map(_words, ("pronouns", "conjunctions", "linking", "requests"))
+SECTIONS = {name: frozenset(terms(words)) for name, words in _SOURCE["sections"].items()}
+THING_NAMES, THING_WORDS = (
+    {name: frozenset(terms(thing[part])) for name, thing in _SOURCE["things"].items()} for part in ("names", "words")
 )
-_UNITS, RATES, PRONOUNS, CONJUNCTIONS, LINKING_VERBS, REQUESTS = (
-    frozenset(_SOURCE["words"][name].split())
-    for name in ("units", "rates", "pronouns", "conjunctions", "linking", "requests")
-)
+CAPITALISED_UNITS = _words("capitalised_units")
 PARTITIVES = ("of", "de", "di")
 _CARRIED = tuple(" ".join(terms(phrase)) for phrase in _SOURCE["phrases"]["carried"].split(","))
 
@@ -89,3 +102,12 @@ def summary_of(label: str) -> Summary | None:
     if known > unknown or (known == unknown > 0 and "%" in label) or (not words and _FILLERS.intersection(every)):
         return "adjustment"
     return None
+
+
+def is_plain_sum(label: str) -> bool:
+    """Whether the words can only caption a sum: "Total due" and "Opening balance", but not "Total protein"."""
+    words = [term for term in terms(label) if term != DIGITS and term.isalpha()]
+    if summary_of(label) == "carried":
+        return len(words) > 1 or not {*CARRIED_OR_CHARGED, "page"}.issuperset(words)
+    known = (_TOTALS, _ADJUSTMENTS, _FILLERS, QUALIFIERS, FUNCTION_TERMS)
+    return summary_of(label) == "total" and all(any(word in each for each in known) for word in words)

@@ -1,10 +1,11 @@
 """Tell the rest of a wrapped text from a note that is printed under it."""
 
 import re
+from functools import reduce
 from itertools import count, takewhile
 
 from fieldwright.engines.layout.terms import FUNCTION_TERMS, terms
-from fieldwright.engines.tables.columns import Column
+from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import Entry, Row
 from fieldwright.engines.tables.tokens import Sheet
 
@@ -12,6 +13,7 @@ _CAPTIONED = re.compile(r"[^:]{1,30}:(\s|$)")
 # Leading is in units of the type's height.
 _TIGHT_LEADING = 0.45
 _WIDEST_LEADING = 0.75
+_MOST_BAND_LINES = 12
 
 
 def join_wrapped(sheet: Sheet, column: Column, rows: list[Row], *, is_headed: bool) -> None:
@@ -33,6 +35,44 @@ def join_wrapped(sheet: Sheet, column: Column, rows: list[Row], *, is_headed: bo
 
 def _may_continue(sheet: Sheet, row: Row, is_headed: bool) -> bool:
     return not (row.anchored or row.bulleted or row.summary) and (is_headed or len(sheet.lines[row.line].cells) == 1)
+
+
+def join_bands(sheet: Sheet, columns: Columns, rows: list[Row]) -> None:
+    """On a page whose rows are spaced wider than the lines in a cell, make one row of each band of close lines."""
+    bands: list[list[Row]] = []
+    for row in rows:
+        if not bands or row.line > bands[-1][-1].line + 1 or sheet.gap_above(row.line) > _TIGHT_LEADING:
+            bands.append([])
+        bands[-1].append(row)
+    if sum(any(row.anchored for row in band) for band in bands) < 2:
+        return
+    for band in bands:
+        keyed = [row for row in band if _is_keyed(columns, row)]
+        is_printed = sheet.lines[band[0].line].cells[0].words[0].box is not None
+        # A line above the figures with none below them is a title, and not the top of a centred cell.
+        if not is_printed or len(keyed) != 1 or keyed[0] is band[-1] or len(band) > _MOST_BAND_LINES:
+            continue
+        # Under a row's only text, notes are too common to take every line for its rest.
+        if len(columns.holding("text")) > 1 or not any(column.holds == "text" for column in keyed[0].entries):
+            _merge(columns, keyed[0], [row for row in band if row is keyed[0] or not _is_note(row)])
+
+
+def _is_note(row: Row) -> bool:
+    return row.summary == "total" or any(_CAPTIONED.match(str(entry.value)) for entry in row.entries.values())
+
+
+def _is_keyed(columns: Columns, row: Row) -> bool:
+    """Whether the line has what a row has only once: a value that is no text, or a text for every column."""
+    return any(column.holds != "text" for column in row.entries) or len(row.entries) == len(columns.all)
+
+
+def _merge(columns: Columns, record: Row, band: list[Row]) -> None:
+    for column in columns.holding("text"):
+        if parts := [row.entries.pop(column) for row in band if column in row.entries]:
+            record.entries[column] = reduce(Entry.joined, parts)
+    is_record = any(row.anchored for row in band) or (columns.money is None and len(record.entries) > 1)
+    for row in band:
+        row.anchored = is_record and row is record
 
 
 def start_centred_text(sheet: Sheet, column: Column, rows: list[Row]) -> None:
