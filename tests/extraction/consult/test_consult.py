@@ -110,6 +110,19 @@ def test_a_model_can_take_away_an_unsure_value():
     assert data["carrier"] is None
 
 
+def test_a_null_that_is_overruled_is_reported():
+    merged, data, _ = consulted(knowing(TRUTH | {"carrier": None}), SURE)
+    assert data == TRUTH
+    assert [(warning.path, warning.code) for warning in merged.warnings] == [("carrier", "model_overruled")]
+
+
+def test_a_text_is_not_kept_for_a_field_that_the_model_holds_to_be_empty():
+    offline = SURE | {("carrier",): (TRUTH["carrier"], 0.6), ("buyer",): (None, 0.6)}
+    moved = TRUTH | {"carrier": None, "buyer": TRUTH["carrier"]}
+    merged, data, _ = consulted(knowing(moved), offline)
+    assert (data, merged.errors) == (moved, [])
+
+
 def test_only_the_faulty_field_is_asked_again_with_the_reason_and_the_mend_is_kept():
     script = in_turn(Answer(TRUTH | {"carrier": "Oak Haulage"}), Answer({"carrier": "Cedar Freight"}))
     merged, data, [_, again] = consulted(script, SURE | {("carrier",): (None, 0.9)})

@@ -6,11 +6,8 @@ from dataclasses import dataclass, field
 
 from fieldwright.documents import Span
 from fieldwright.engines.candidate import Candidate
-from fieldwright.engines.llm.rows import Row, merge, position, spans_of
-from fieldwright.engines.llm.spelling import comparable
+from fieldwright.engines.llm.rows import Row, merge
 from fieldwright.errors import Problem
-
-__all__ = ["Answer", "Row", "comparable", "position", "spans_of"]
 
 
 @dataclass(slots=True)

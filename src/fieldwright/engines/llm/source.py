@@ -14,12 +14,10 @@ from typing import NamedTuple
 from fieldwright.documents import Document, Span
 from fieldwright.engines.llm import equivalents
 from fieldwright.engines.llm.dates import PartialDate, partial_dates
-from fieldwright.engines.llm.spelling import Spelling, letters
+from fieldwright.engines.llm.spelling import Spelling
 from fieldwright.schemas import Field
 from fieldwright.values import Conventions, Kind, Mention, find, join_address, parse
 from fieldwright.values.mention import Scalar
-
-__all__ = ["LOOSE", "Place", "Source", "letters"]
 
 EXACT, LOOSE = 1.0, 0.5
 

@@ -9,8 +9,10 @@ from itertools import chain
 from statistics import fmean
 
 from fieldwright.engines.candidate import Candidate, Keys
-from fieldwright.engines.llm.answers import Answer, Row, comparable, position, spans_of
+from fieldwright.engines.llm.answers import Answer
 from fieldwright.engines.llm.grounding import keys_of
+from fieldwright.engines.llm.rows import Row, position, spans_of
+from fieldwright.engines.llm.spelling import comparable
 from fieldwright.extraction.assemble import renumbered
 from fieldwright.extraction.consult.dispute import Dispute
 from fieldwright.extraction.consult.weighing import Trust, Vote

@@ -70,6 +70,7 @@ def _settle(draft: Draft, question: Field, dispute: Dispute, trust: Trust) -> No
         draft.values[keys] = value
     else:
         draft.missed[keys] = missed
-    if dispute.model and not agree(value, dispute.model):
+    if not agree(value, dispute.model):
+        answered = dispute.model.value if dispute.model else None
         reason = "but the offline engines' reading is likelier"
-        draft.warnings.append(rejection(keys, "model_overruled", dispute.model.value, reason))
+        draft.warnings.append(rejection(keys, "model_overruled", answered, reason))

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from fieldwright.documents import Document
 from fieldwright.engines.candidate import Candidate, overlap
-from fieldwright.engines.llm.answers import Answer, comparable
+from fieldwright.engines.llm.answers import Answer
 from fieldwright.engines.llm.functions import is_judgement, questions_of
 from fieldwright.engines.llm.grounding import keys_of, rejection
-from fieldwright.engines.llm.source import letters
+from fieldwright.engines.llm.spelling import comparable, letters
 from fieldwright.extraction.consult.witness import Witness, agree, cells_of
 from fieldwright.schemas import Field
 from fieldwright.schemas.field import write_path
@@ -36,10 +36,11 @@ class _Claim(NamedTuple):
 def vet(answers: Mapping[Field, Answer], witness: Witness, document: Document) -> dict[Field, Answer]:
     """The answers with at most one option each, and only valid values."""
     claims = {question: _claims(question, answer, witness, document) for question, answer in answers.items()}
+    answered = {question for question, answer in answers.items() if claims[question] or answer.is_whole}
     held = [
         _Claim(value.probability, _caption_match(question, value, document), question, value)
         for question in questions_of(witness.schema.root)
-        if not claims.get(question) and (value := witness.value(question))
+        if question not in answered and (value := witness.value(question))
     ]
     vetted = {question: replace(answer, rejected=list(answer.rejected)) for question, answer in answers.items()}
     for ranked in sorted(filter(None, claims.values()), key=lambda ranked: -ranked[0].strength):

@@ -6,8 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from fieldwright.engines.candidate import Candidate, Contest, Keys, overlap
-from fieldwright.engines.llm.answers import Answer, Row, comparable
+from fieldwright.engines.llm.answers import Answer
 from fieldwright.engines.llm.grounding import keys_of
+from fieldwright.engines.llm.rows import Row
+from fieldwright.engines.llm.spelling import comparable
 from fieldwright.extraction.assemble import assemble
 from fieldwright.extraction.draft import Draft
 from fieldwright.schemas import Field, Schema
