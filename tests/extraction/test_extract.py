@@ -213,3 +213,9 @@ def test_a_sum_that_a_stated_adjustment_explains_is_a_warning(between, total, qu
 def test_a_sum_that_the_stated_adjustment_does_not_explain_fails():
     result = bill("Subtotal    100.00", "Shipping    7.50", "VAT    20.00", total="129.00")
     assert [(error.path, error.code) for error in result.validation_errors] == [("total_amount", "check_failed")]
+
+
+def test_a_record_in_which_nothing_was_found_is_not_passed_as_certain():
+    row = {"type": "object", "properties": {"name": {"type": "string"}, "amount": {"type": "number"}}}
+    result = offline({"type": "object", "properties": {"rows": {"type": "array", "items": row}}}).extract("Dear all")
+    assert (result.data, result.confidence <= 0.5) == ({"rows": []}, True)

@@ -28,6 +28,8 @@ _DOUBT_CEILING = 0.79
 """An ambiguous date or number stays below the usual bar for passing unread."""
 _WRONG_VALUE_HIDES_ONE = 0.7
 """How often a wrong value stands in the place of a right one, and not of null."""
+_NOTHING_IS_THERE = 0.5
+"""Where no engine finds anything at all, the document may as well be of a kind that none can read."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ def record_confidence(draft: Draft) -> float:
         length = next((at for at, key in enumerate(keys) if isinstance(key, int)), len(keys))
         by_field[keys[:length]].append(chosen.probability)
     if not by_field:
-        return math.prod(1 - probability for probability in draft.missed.values())
+        return _NOTHING_IS_THERE * math.prod(1 - probability for probability in draft.missed.values())
     right = sum(sum(probabilities) / len(probabilities) for probabilities in by_field.values())
     present = right + _WRONG_VALUE_HIDES_ONE * (len(by_field) - right) + sum(draft.missed.values())
     return 2 * right / (len(by_field) + present)
