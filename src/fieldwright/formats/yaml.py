@@ -4,14 +4,24 @@ yaml-rs is the conforming parser, but it hides tags and leaves 1.1's `NO` unquot
 """
 
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 import yaml
-import yaml_rs
 
 from fieldwright.formats.data import TOO_DEEP
 from fieldwright.formats.losses import Losses
+
+# yaml-rs's allocator crashes the process once the thread that loaded it has ended, so a lasting one must load it.
+# https://github.com/microsoft/mimalloc/issues/1287
+if threading.current_thread() is not threading.main_thread():
+    _LOADER = ThreadPoolExecutor(1)
+    _LOADER.submit(import_module, "yaml_rs").result()
+
+import yaml_rs
 
 _DATA_TAGS = {"str", "int", "float", "bool", "null", "seq", "map", "set", "omap", "pairs", "binary", "timestamp"}
 _MERGE_KEY = re.compile(r"<< ?:")
