@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.scoring import Record, judge, print_header, print_row, results, split, summary
+from training.disguise import disguised
 
 TARGETS = {
     "invoices": 0.90,
@@ -38,6 +39,8 @@ POOLS = {
     "zero-shot sets and everyday": [name for name in TARGETS if name.startswith("zero-shot") or name == "everyday"],
     "invoices, receipts-sroie and ad-orders": ["invoices", "receipts-sroie", "ad-orders"],
 }
+RENAMED = ("invoices", "receipts-sroie")
+"""These are also extracted with a few of their fields, under other names and with no labels."""
 COLUMNS = ("f1", "table_f1", "perfect", "null_rate", "auroc", "ece", "calibration_gap")
 
 
@@ -78,6 +81,9 @@ def main() -> None:
         printed = [case.expected for case in split(shared, "contracts-nda-pdf")]
         texts = zip(split(shared, "contracts-nda"), judged["contracts-nda"], strict=True)
         report(shared, "those contracts as text", None, [each for case, each in texts if case.expected in printed])
+    for name in (name for name in RENAMED if name in judged):
+        cases = [disguised(case) for case in split(shared, name)]
+        report(shared, f"{name}, under a user's own schema", None, judge(shared, cases, results(cases)))
     for title, names in POOLS.items():
         if judged.keys() >= set(names):
             report(shared, title, None, [each for name in names for each in judged[name]])

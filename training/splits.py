@@ -11,12 +11,16 @@ from fieldwright.evaluation.cases import Case, read_cases
 from training.written import written_cases
 
 SGD, BFCL, CROSSNER, REDOCRED = (f"zero-shot-{name}" for name in ("sgd", "bfcl", "crossner", "redocred"))
-WRITTEN = "written"
+WRITTEN, FORMS, LETTERS = "written notes", "written forms", "written letters"
 
-_WRITTEN_FILES = ("messages", "records", "articles", "entities", "notes")
 _RANKER_FILE = "judgements"
+_WRITTEN_FILES = {
+    WRITTEN: ("messages", "records", "articles", "entities", "notes", _RANKER_FILE),
+    FORMS: ("forms", "statements"),
+    LETTERS: ("letters", "reports"),
+}
 _RANKER_SERVICES = ("Buses", "Movies", "Travel")
-_RANKER_SHARES = {BFCL: 0.45, REDOCRED: 0.3, WRITTEN: 0.33, "jobs": 0.5, "tickets": 1.0}
+_RANKER_SHARES = {BFCL: 0.45, REDOCRED: 0.3, WRITTEN: 0.33, FORMS: 0.45, LETTERS: 0.35, "jobs": 0.5, "tickets": 1.0}
 
 
 def adapter_cases(shared: Path, name: str) -> list[Case]:
@@ -28,8 +32,8 @@ def ranker_cases(shared: Path, name: str) -> list[Case]:
 
 
 def _cases(shared: Path, name: str) -> list[Case]:
-    if name == WRITTEN:
-        return written_cases(*_WRITTEN_FILES, _RANKER_FILE)
+    if name in _WRITTEN_FILES:
+        return written_cases(*_WRITTEN_FILES[name])
     return [replace(case, group=_group(name, case)) for case in read_cases(shared / "data" / name / "train.jsonl")]
 
 

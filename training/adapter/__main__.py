@@ -16,7 +16,7 @@ from training.adapter.network import SpanNetwork
 from training.disguise import disguised
 from training.generator import FAMILIES
 from training.recipes.steps import generated
-from training.splits import BFCL, CROSSNER, REDOCRED, SGD, WRITTEN, adapter_cases
+from training.splits import BFCL, CROSSNER, FORMS, LETTERS, REDOCRED, SGD, WRITTEN, adapter_cases
 
 _SEED = 100
 """Of generated documents. The rankers' seeds are low, so they are fitted on other documents."""
@@ -35,6 +35,19 @@ COURSES = {
         "form": 350,
     },
     "mixed": {WRITTEN: 900, "prose": 200, SGD: 650, BFCL: 350, CROSSNER: 120, REDOCRED: 170},
+    "everyday": {
+        FORMS: 900,
+        LETTERS: 1400,
+        WRITTEN: 200,
+        "form": 160,
+        "invoice": 60,
+        "contract": 60,
+        "jobs": 70,
+        SGD: 420,
+        BFCL: 300,
+        CROSSNER: 130,
+        REDOCRED: 110,
+    },
 }
 """Taken in order. Each draws this many lessons from each labelled set or generated family."""
 

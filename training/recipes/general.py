@@ -17,9 +17,10 @@ from fieldwright.schemas import load_schema
 from training.cached_reader import CachedOffline
 from training.disguise import disguised
 from training.recipes.steps import generated, prepare, report
-from training.splits import BFCL, CROSSNER, REDOCRED, SGD, WRITTEN, adapter_cases, ranker_cases
+from training.splits import BFCL, CROSSNER, FORMS, LETTERS, REDOCRED, SGD, WRITTEN, adapter_cases, ranker_cases
 
-_UNREAD = {SGD: (450, 0.4), BFCL: (200, 1.0), CROSSNER: (70, 0.15), REDOCRED: (90, 0.6), WRITTEN: (300, 1.5)}
+_WRITTEN = {WRITTEN: (300, 1.5), FORMS: (300, 1.5), LETTERS: (300, 1.0)}
+_UNREAD = {SGD: (450, 0.4), BFCL: (200, 1.0), CROSSNER: (70, 0.15), REDOCRED: (90, 0.6), **_WRITTEN}
 _UNREAD_FAMILIES = {
     "form": 500,
     "prose": 400,
@@ -29,14 +30,16 @@ _UNREAD_FAMILIES = {
     "job": 60,
     "contract": 60,
 }
-_READ = {SGD: (260, 0.6), BFCL: (150, 1.2), CROSSNER: (50, 0.3), REDOCRED: (40, 1.0), WRITTEN: (300, 1.5)}
-_READ_FAMILIES = {"form": 36, "prose": 30, "invoice": 24}
+_READ = {SGD: (260, 0.6), BFCL: (150, 1.2), CROSSNER: (50, 0.3), REDOCRED: (40, 1.0), **_WRITTEN}
+_READ_FAMILIES = {"form": 50, "prose": 30, "invoice": 60, "receipt": 20, "invoice_prose": 20}
 """For each set, the most cases to use and their weight; for each generated family, the number of documents."""
 _GENERATED_WEIGHT = 0.5
 FIRST_PLAN = Plan(
     per_field=False, hidden_features=2000, least_groups=8, hidden_pull=12, direct_pull=4, epochs=6, word_dropout=0.4
 )
-SECOND_PLAN = Plan(per_field=False, hidden_features=900, least_groups=8, hidden_pull=40, direct_pull=4)
+SECOND_PLAN = Plan(
+    per_field=False, hidden_features=900, least_groups=8, hidden_pull=30, direct_pull=8, word_dropout=0.4, dropout=0.1
+)
 
 
 def general(shared: Path, seed: int) -> Profile:

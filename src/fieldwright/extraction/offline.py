@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from fieldwright.documents import Document
@@ -10,7 +11,10 @@ from fieldwright.engines import tables
 from fieldwright.engines.candidate import Contest
 from fieldwright.engines.layout import Captions, Layout, contested
 from fieldwright.errors import ModelError, Problem
+from fieldwright.extraction.confidence import calibrate
+from fieldwright.extraction.counterparts import counterpart
 from fieldwright.extraction.draft import Draft
+from fieldwright.extraction.profile import shipped_profile
 from fieldwright.extraction.ranker import Ranker
 from fieldwright.extraction.resolve import resolve
 from fieldwright.schemas import Field, Schema
@@ -44,6 +48,7 @@ class Offline:
             if each not in self._tables
         ]
         """The lists that no offline engine fills."""
+        self._counterpart = counterpart(schema)
 
     def survey(self, document: Document, ranker: Ranker | None) -> Survey:
         """Gather candidates. The ranker, which only the reader needs, tells it which fields are still open."""
@@ -51,6 +56,10 @@ class Offline:
         layout = Layout(document, self.schema, self._captions, conventions)
         found = {each: tables.propose(document, each, conventions, self.schema.checks) for each in self._tables}
         survey = Survey(document, conventions, layout.contests(), found)
+        if self._counterpart:
+            self._counterpart.vote(
+                _builtin_draft(self._counterpart.schema, document, self._locale), layout, survey.contests
+            )
         if self._reader and ranker:
             ranker.rank(survey.contests)
             self._read(survey, layout)
@@ -75,6 +84,18 @@ class Offline:
         else:
             consult(reader, layout, survey.contests)
             survey.read = True
+
+
+def _builtin_draft(schema: Schema, document: Document, locale: str | None) -> Draft:
+    offline, profile = _builtin_engines(schema, locale), shipped_profile(schema.name)
+    draft = offline.choose(offline.survey(document, None), profile.ranker)
+    calibrate(profile.calibration.offline(False), draft, schema)
+    return draft
+
+
+@lru_cache(maxsize=16)
+def _builtin_engines(schema: Schema, locale: str | None) -> Offline:
+    return Offline(schema, locale, False)
 
 
 def _is_plain(item: Field) -> bool:

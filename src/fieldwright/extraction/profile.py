@@ -127,10 +127,13 @@ def mark(document: Document) -> str:
 
 def default_profile(schema: Schema) -> Profile:
     """A built-in schema's own profile, also for a copy of that schema, and else the general one."""
-    for name in sorted(builtin_names(), key=lambda name: name != schema.name):
-        if load_schema(name).fingerprint == schema.fingerprint:
-            return shipped_profile(name)
-    return shipped_profile(GENERAL)
+    return shipped_profile(builtin_name(schema) or GENERAL)
+
+
+def builtin_name(schema: Schema) -> str | None:
+    """The name of the built-in schema with the same fields, if there is one."""
+    names = sorted(builtin_names(), key=lambda name: name != schema.name)
+    return next((name for name in names if load_schema(name).fingerprint == schema.fingerprint), None)
 
 
 @cache

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from fieldwright.documents import Document, Span
 from fieldwright.engines.layout.captions import Captions
 from fieldwright.engines.layout.grid import Grid, Node
+from fieldwright.engines.layout.phrases import is_common_caption
 from fieldwright.engines.layout.terms import DIGITS, TermIndex, Terms
 from fieldwright.schemas import Field
 
@@ -201,6 +202,8 @@ class Contexts:
 def _relate(captions: Captions, relation: str, text: Terms) -> Context:
     """The features of these words standing in this relation to a value."""
     context = Context(dict.fromkeys([f"{relation}={term}" for term in text], max(len(text), 1) ** -0.25))
+    if is_common_caption(text):
+        context.shared[f"{relation}:common"] = 1.0
     matches = captions.match(text)
     if not matches:
         return context

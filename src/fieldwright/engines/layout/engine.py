@@ -16,6 +16,7 @@ from fieldwright.engines.layout.captions import Captions
 from fieldwright.engines.layout.context import Context, Contexts
 from fieldwright.engines.layout.grid import Grid
 from fieldwright.engines.layout.passages import Passages
+from fieldwright.engines.layout.phrases import is_common_caption
 from fieldwright.engines.layout.places import Places, step
 from fieldwright.engines.layout.pools import Found, Passage, Pools
 from fieldwright.engines.layout.terms import DIGITS, name_terms, terms
@@ -58,13 +59,13 @@ class Layout:
         """One contest for each contested field."""
         return [self._contest(field) for field in contested(self.schema)]
 
-    def candidate(self, field: Field, span: Span) -> Candidate | None:
-        """Another engine's span as a candidate with layout features, or None if it is no value of the field's kind."""
-        written = self._pools.written([span])
+    def candidate(self, field: Field, *spans: Span) -> Candidate | None:
+        """Another engine's text as a candidate with layout features, or None if it is no value of the field's kind."""
+        written = self._pools.written(spans)
         if _pool_kind(field) in ("text", "name", "address"):
-            return self._candidate(field, self._describe(Found((span,), written, ()))) if written else None
+            return self._candidate(field, self._describe(Found(spans, written, ()))) if written else None
         mention = parse(_pool_kind(field), written, self.conventions)
-        return mention and self._candidate(field, self._describe(Found((span,), *mention[2:])))
+        return mention and self._candidate(field, self._describe(Found(spans, *mention[2:])))
 
     def _contest(self, field: Field) -> Contest:
         if field.choices or field.type == "boolean":
@@ -82,6 +83,7 @@ class Layout:
             *(f"name={term}" for term in name_terms(field.name)),
             *(["list"] if field.keys[-1] is None else []),
             *(["described"] if field.description else []),
+            *(["name:common"] if is_common_caption(name_terms(field.name)) else []),
         ]
         return Contest(field, candidates, dict.fromkeys(names, 1.0) | _best_captions(candidates))
 

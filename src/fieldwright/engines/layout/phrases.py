@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache
 from importlib.resources import files
 
-from fieldwright.engines.layout.terms import Terms, name_terms, terms
+from fieldwright.engines.layout.terms import Terms, name_terms, terms, weight
 from fieldwright.schemas import Field, builtin_names, load_schema
 
 _BORROWED = 0.85
@@ -19,6 +19,11 @@ def phrases(field: Field) -> dict[Terms, float]:
         stated.append(name_terms(parents[-1]) + name)
     borrowed = [] if field.labels else [*_rewordings(name), *_builtin_labels().get((name, _is_numeric(field)), ())]
     return {phrase: trust for group, trust in ((borrowed, _BORROWED), (stated, 1.0)) for phrase in group if phrase}
+
+
+def is_common_caption(text: Terms) -> bool:
+    """Whether forms often print these words as a caption, whatever the schema."""
+    return text in _synonyms() or (len(text) > 1 and weight(text[-1]) < 1 and text[:-1] in _synonyms())
 
 
 def _rewordings(name: Terms) -> list[Terms]:

@@ -24,6 +24,8 @@ _PIECE = regex.compile(
     """,
     regex.VERBOSE,
 )
+_GAP = " |"
+"""Stands for the space between two cells of a line, which the model would otherwise read as one phrase."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +62,11 @@ class Splitter:
         for match in _PIECE.finditer(text):
             start, piece = match.start(), match[0].replace("’", "'")
             spaced = piece != "\n" and (start == 0 or text[start - 1].isspace())
+            gap = self._ids(_GAP) if rows and piece != "\n" and _is_gap(text, rows[-1][1], start) else []
             tokens = self._ids(" " * spaced + piece)
-            if len(ids) + len(tokens) > room:
+            if len(ids) + len(gap) + len(tokens) > room:
                 break
+            ids += gap
             rows.append((start, match.end(), len(ids), len(ids) + len(tokens) - 1))
             ids += tokens
         return Pieces(ids, *np.array(rows, dtype=np.int64).reshape(-1, 4).T)
@@ -72,3 +76,8 @@ class Splitter:
         head = [OPEN, *self.split(question, MAX_QUESTION_TOKENS).ids, CLOSE, CLOSE]
         body = self.split(passage, MAX_TOKENS - len(head) - 1)
         return Pieces([*head, *body.ids, CLOSE], body.starts, body.ends, body.first + len(head), body.last + len(head))
+
+
+def _is_gap(text: str, start: int, end: int) -> bool:
+    """Whether the space between two pieces is wide, and follows neither a line break nor a mark that parts them."""
+    return (end - start > 1 or text[start] == "\t") and text[start - 1] not in "\n.:|" and text[end] != "|"
