@@ -74,6 +74,14 @@ def test_a_length_stop_continues_from_the_last_whole_row(serve):
     assert "Code          Count   Price" in server.requests[-1].prompt
 
 
+def test_a_model_that_repeats_a_row_until_its_limit_is_not_asked_for_more(serve):
+    text = parts_list(40)
+    server, llm = serve(lambda request: Answer({"parts": parts_in(request.prompt)[:1] * 30}, stop="length", cut_at=790))
+    result = run(llm, text, PARTS)
+    assert (len(server.requests), result.partial, errors(result)) == (1, True, [("parts", "output_cut")])
+    assert [part["price"] for part in result.data["parts"]] == [part["price"] for part in parts_in(text)]
+
+
 def test_a_length_stop_that_never_ends_is_reported(serve):
     server, llm = serve(in_turn(Answer({"vendor": "Kestrel Joinery Ltd"}, stop="length", cut_at=15)))
     result = run(llm, BILL, "vendor str")

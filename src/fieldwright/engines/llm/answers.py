@@ -9,6 +9,8 @@ from fieldwright.engines.candidate import Candidate
 from fieldwright.engines.llm.rows import Row, merge
 from fieldwright.errors import Problem
 
+_FEWEST_TO_TELL = 3
+
 
 @dataclass(slots=True)
 class Answer:
@@ -17,6 +19,8 @@ class Answer:
     options: list[Candidate] = field(default_factory=list)
     """For a single value: each place where the document states what a passage's answer was."""
     rows: list[Row] = field(default_factory=list)
+    written: int = 0
+    """How many rows the model wrote in one reply, repeated and invented ones included."""
     rejected: list[Problem] = field(default_factory=list)
     """The values that were withheld, each with the model's words."""
     passages: list[Span] = field(default_factory=list)
@@ -28,6 +32,11 @@ class Answer:
     def is_whole(self) -> bool:
         """Whether what the answer lacks is what the model holds to be absent."""
         return self.complete and not self.rejected
+
+    @property
+    def runs_on(self) -> bool:
+        """Whether most of a reply's rows were repeats or inventions."""
+        return self.written > max(2 * len(self.rows), _FEWEST_TO_TELL)
 
     def add(self, other: Answer) -> list[Row]:
         """Take in the answer from another passage, and return the rows that are new or have grown."""

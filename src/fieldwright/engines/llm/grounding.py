@@ -46,6 +46,7 @@ def ground(function: Function, arguments: dict[str, Any], source: Source) -> dic
         grounder, keys = _Grounder(source, answer.rejected), keys_of(parameter.field)
         if parameter.item:
             answer.rows = grounder.rows(parameter.item, given, keys, source.passage.start)
+            answer.written = len(given) if isinstance(given, list) else 0
         else:
             places = grounder.places(parameter.field, given, keys) or []
             answer.options = [_candidate(parameter.field, place) for place in places]

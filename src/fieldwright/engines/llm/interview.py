@@ -175,7 +175,12 @@ class Interview:
         further = []
         if last := next((question for question in reversed(answers) if question.item), None):
             rows = answers[last].rows
-            if len(rows) > 1 and (end := _end_of(rows[-2], rows.pop())) > task.passage.start:
+            if answers[last].runs_on:
+                # To ask again would only buy more of the same.
+                reason = "The model repeated or invented rows until its output limit. Try another model."
+                self._give_up(self._asking(task, [last]), "output_cut", reason)
+                del rows[-1:]
+            elif len(rows) > 1 and (end := _end_of(rows[-2], rows.pop())) > task.passage.start:
                 further = self._continue(task, last, end)
             else:
                 del answers[last]
