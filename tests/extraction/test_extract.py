@@ -219,3 +219,10 @@ def test_a_record_in_which_nothing_was_found_is_not_passed_as_certain():
     row = {"type": "object", "properties": {"name": {"type": "string"}, "amount": {"type": "number"}}}
     result = offline({"type": "object", "properties": {"rows": {"type": "array", "items": row}}}).extract("Dear all")
     assert (result.data, result.confidence <= 0.5) == ({"rows": []}, True)
+
+
+@pytest.mark.parametrize(("name", "is_wanted"), [("tracking_numbers", True), ("allergies", False)])
+def test_a_series_of_identifiers_fills_only_a_list_that_asks_for_such(name, is_wanted):
+    codes = [f"ZX-{number}" for number in range(410, 422)]
+    text = " ".join(f"Parcel {code} was delivered on time." for code in codes)
+    assert offline(f"{name} list").extract(text).data[name] == (codes if is_wanted else [])

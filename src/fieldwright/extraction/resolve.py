@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -27,6 +28,7 @@ _WORTH_GIVING = 0.4
 """A value adds to F1, on average, when it is right about this often."""
 _WORTH_LISTING = 0.3
 """The bar is half the F1 that can be had, and lists reach less than single values."""
+_SHORTEST_SERIES = 5
 _CARRIED_SIGNALS = ("left:score", "above:score", "fits_kind", "choice:written")
 _CARRIED_TRAITS = ("trait:checksum_ok", "trait:repaired", "trait:found", "trait:rate_whole", "trait:payment_base")
 
@@ -144,12 +146,29 @@ def _legibility(candidate: Candidate, document: Document) -> dict[str, float]:
 def _fill_list(draft: Draft, contest: Contest, schema: Schema, document: Document) -> None:
     """Take every likely item that overlaps no likelier one, in the order of the text."""
     options = options_of(contest, schema)
-    items = sorted(_separate(options), key=lambda item: item[0].spans)
+    items = sorted(
+        list(_separate(options)) or _separate(_series(contest.field, options)), key=lambda item: item[0].spans
+    )
     keys = data_keys(contest.field)
     for index, (mention, option) in enumerate(items):
         draft.values[(*keys, index)] = _answer(mention, option, option.probability, {}, contest.field, document)
     if not items:
         draft.missed[keys] = options[0].probability if options else 0.0
+
+
+def _series(field: Field, options: Sequence[Option]) -> list[Option]:
+    """Many identifiers of one shape are more than a guess, if the field's kind or their caption asks for the best."""
+    best = options[0].candidates[0] if options else None
+    if not (
+        best and "trait:is_identifier" in best.place and (field.kind == "identifier" or "left:best" in best.signals)
+    ):
+        return []
+    alike = [option for option in options if _shape(option) == _shape(options[0])]
+    return [replace(option, probability=_WORTH_GIVING) for option in alike if len(alike) >= _SHORTEST_SERIES]
+
+
+def _shape(option: Option) -> str:
+    return re.sub(r"\d+", "0", str(option.candidates[0].value))
 
 
 def _separate(options: Sequence[Option]) -> Iterator[tuple[Candidate, Option]]:
