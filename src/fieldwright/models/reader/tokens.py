@@ -58,7 +58,7 @@ class Splitter:
     def split(self, text: str, room: int = MAX_TOKENS) -> Pieces:
         """As many pieces from the start of the text as fit into `room` tokens."""
         ids: list[int] = []
-        rows = []
+        rows: list[tuple[int, int, int, int]] = []
         for match in _PIECE.finditer(text):
             start, piece = match.start(), match[0].replace("’", "'")
             spaced = piece != "\n" and (start == 0 or text[start - 1].isspace())
