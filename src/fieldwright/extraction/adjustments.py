@@ -29,7 +29,9 @@ def judge_checks(
 ) -> tuple[list[Problem], list[Problem]]:
     """The checks that fail as errors, and as warnings those that amounts under `x-adjustments` captions explain."""
     failures = [(check, problem) for check in schema.checks for problem in check.failures(data)]
-    stated = list(islice(_stated(draft, document, schema, conventions), _MOST_STATED)) if failures else []
+    if not (failures and schema.adjustments):
+        return [problem for _, problem in failures], []
+    stated = list(islice(_stated(draft, document, schema, conventions), _MOST_STATED))
     errors, warnings = [], []
     for check, problem in failures:
         if explaining := check.scope is schema.root and _explaining(check, data, stated):

@@ -163,7 +163,8 @@ def _series(field: Field, options: Sequence[Option]) -> list[Option]:
         best and "trait:is_identifier" in best.place and (field.kind == "identifier" or "left:best" in best.signals)
     ):
         return []
-    alike = [option for option in options if _shape(option) == _shape(options[0])]
+    shape = _shape(options[0])
+    alike = [option for option in options if _shape(option) == shape]
     return [replace(option, probability=_WORTH_GIVING) for option in alike if len(alike) >= _SHORTEST_SERIES]
 
 
