@@ -87,7 +87,7 @@ def test_xlsx_skips_hidden_sheets_and_reports_formulas_without_results():
     hidden.sheet_state = "hidden"
     document = read_file(saved(workbook.save))
     assert document.text == "Total"
-    assert [(warning.code, "Sheet!B1" in warning.message) for warning in document.warnings] == [
+    assert [(warning.code, "Sheet!B1" in warning.message) for warning in document.unread] == [
         ("formula_not_calculated", True)
     ]
 
@@ -136,7 +136,7 @@ def test_attachments_come_first_and_keep_their_pages():
 
 
 def test_reports_an_attachment_that_cannot_be_read():
-    [warning] = read_file(message(logs=gzip.compress(b"x")).as_bytes()).warnings
+    [warning] = read_file(message(logs=gzip.compress(b"x")).as_bytes()).unread
     assert (warning.code, "'logs'" in warning.message) == ("attachment_skipped", True)
 
 
@@ -220,7 +220,7 @@ def test_an_email_whose_html_has_no_words_is_read_from_its_plain_version():
 
 
 def test_reports_an_empty_attachment():
-    [warning] = read_file(message(invoice=b"").as_bytes()).warnings
+    [warning] = read_file(message(invoice=b"").as_bytes()).unread
     assert warning.code == "attachment_skipped" and "empty" in warning.message
 
 

@@ -96,7 +96,7 @@ def test_refuses_entities(tmp_path):
 
 def test_damaged_xml_in_a_pdf_leaves_the_page():
     document = read_file(hybrid_pdf(CII[:-50]))
-    assert (document.xml, [warning.code for warning in document.warnings]) == (None, ["attachment_skipped"])
+    assert (document.xml, [warning.code for warning in document.unread]) == (None, ["attachment_skipped"])
 
 
 def test_fills_an_amount_wanted_as_a_string_and_a_number_wanted_as_an_integer():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from fieldwright.documents.document import Cell, Document, Line, Word
+from fieldwright.documents.document import Cell, Document, Erasure, Line, Shape, Word
 from fieldwright.documents.page import Page, Token
 from fieldwright.errors import DocumentError, Problem
 from fieldwright.limits import Limits
@@ -18,8 +18,10 @@ class Content:
     pages: list[Page] = field(default_factory=list)
     scanned: list[int] = field(default_factory=list)
     """The numbers of the pages that OCR read."""
-    warnings: list[Problem] = field(default_factory=list)
+    unread: list[Problem] = field(default_factory=list)
     xml: str | None = None
+    shapes: list[Shape] = field(default_factory=list)
+    erasures: list[Erasure] = field(default_factory=list)
 
     @classmethod
     def of(cls, document: Document) -> Content:
@@ -27,15 +29,18 @@ class Content:
         for line in document.lines:
             row = [[Token(document.text[w.start : w.end], *w[2:]) for w in cell.words] for cell in line.cells]
             pages[line.page - 1].append(row)
-        return cls(pages, xml=document.xml)
+        return cls(pages, [], [*document.unread], document.xml, [*document.shapes], [*document.erasures])
 
     @classmethod
     def joined(cls, parts: Iterable[Content]) -> Content:
         whole = cls()
         for part in parts:
-            whole.scanned += (len(whole.pages) + number for number in part.scanned)
+            before = len(whole.pages)
+            whole.scanned += (before + number for number in part.scanned)
+            whole.shapes += (shape._replace(page=before + shape.page) for shape in part.shapes)
+            whole.erasures += (erasure._replace(page=before + erasure.page) for erasure in part.erasures)
             whole.pages += part.pages
-            whole.warnings += part.warnings
+            whole.unread += part.unread
             whole.xml = whole.xml or part.xml
         return whole
 
@@ -44,7 +49,16 @@ class Content:
         limits.enforce("max_characters", len(text), "The number of characters")
         if not lines:
             raise DocumentError("No text was found in the document. Check that it is not blank.", "empty_document")
-        return Document(text, lines, text, warnings=(*_ocr_warnings(self.scanned), *self.warnings), xml=self.xml)
+        return Document(
+            text,
+            lines,
+            text,
+            warnings=tuple(_ocr_warnings(self.scanned)),
+            xml=self.xml,
+            unread=tuple(self.unread),
+            shapes=tuple(self.shapes),
+            erasures=tuple(self.erasures),
+        )
 
 
 def _written(pages: list[Page]) -> tuple[str, tuple[Line, ...]]:
@@ -58,11 +72,11 @@ def _written(pages: list[Page]) -> tuple[str, tuple[Line, ...]]:
             cells = []
             for phrase in row:
                 words = []
-                for text, left, top, right, bottom, box, quality, _ in phrase:
+                for text, left, top, right, bottom, box, quality, style, _ in phrase:
                     start = length + len(separator)
                     length = start + len(text)
                     pieces += separator, text
-                    words.append(Word(start, length, left, top, right, bottom, box, quality))
+                    words.append(Word(start, length, left, top, right, bottom, box, quality, style))
                     separator = " "
                 cells.append(Cell.of(words))
                 separator = "  "

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from fieldwright.errors import Problem
 
@@ -29,6 +29,18 @@ class Span(NamedTuple):
     end: int
 
 
+class Style(NamedTuple):
+    """How a word is printed."""
+
+    size: float = 0.0
+    """In points, and 0 where the file does not say."""
+    bold: bool = False
+    raised: bool = False
+
+
+PLAIN = Style()
+
+
 class Word(NamedTuple):
     """A run of text without spaces.
 
@@ -45,6 +57,7 @@ class Word(NamedTuple):
     box: Box | None = None
     quality: float = 1.0
     """OCR's score, and 1.0 for text that needed none."""
+    style: Style = PLAIN
 
 
 class Cell(NamedTuple):
@@ -76,6 +89,29 @@ class Line(NamedTuple):
     cells: tuple[Cell, ...]
 
 
+class Shape(NamedTuple):
+    """Something on a page that is not text. The edges are as for `Word`.
+
+    A `rule` is a straight line across or down the page, and a `fill` a shaded area. A `frame` is a small outline that
+    could be ticked, and a `mark` a tick, cross or dot. A `cell` or `header` is a cell of a table in the file's markup.
+    """
+
+    kind: Literal["rule", "fill", "frame", "mark", "cell", "header"]
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+class Erasure(NamedTuple):
+    """Words that the file holds and its reader would not take: they are no part of the text, and never a value."""
+
+    cause: Literal["hidden", "struck"]
+    page: int
+    text: str
+
+
 @dataclass(frozen=True, slots=True)
 class Evidence:
     """The place of a value in its source."""
@@ -102,6 +138,10 @@ class Document:
     warnings: tuple[Problem, ...] = ()
     xml: str | None = None
     """The e-invoice that the file is or carries."""
+    unread: tuple[Problem, ...] = ()
+    """Why parts of the file are missing from the text."""
+    shapes: tuple[Shape, ...] = ()
+    erasures: tuple[Erasure, ...] = ()
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -108,7 +108,7 @@ def _read_attachment(attachment: Attachment, password: str | None, limits: Limit
         message = f"The attachment {attachment.name!r} was not read. {error}"
         if error.code in _FATAL_IN_ATTACHMENTS:
             raise DocumentError(message, error.code) from error
-        return Content(warnings=[Problem(None, "attachment_skipped", message)])
+        return Content(unread=[Problem(None, "attachment_skipped", message)])
     return Content.of(found) if isinstance(found, Document) else found
 
 

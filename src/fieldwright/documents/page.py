@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fieldwright.documents.document import Box, enclosing
+from fieldwright.documents.document import PLAIN, Box, Style, enclosing
 
 SCAN_PIXELS = 4_000_000
 """The most detail that OCR gains from: A4 at 200 dots an inch."""
@@ -20,6 +20,7 @@ class Token(NamedTuple):
     bottom: float
     box: Box | None = None
     quality: float = 1.0
+    style: Style = PLAIN
     spaced: bool = False
     """Whether the source has a space after the word, and not merely a gap."""
 
@@ -37,9 +38,10 @@ Page = list[Row]
 
 def joined(tokens: Phrase) -> Token:
     """One word made of these pieces."""
-    texts, lefts, tops, rights, bottoms, boxes, qualities, spaced = zip(*tokens, strict=True)
+    texts, lefts, tops, rights, bottoms, boxes, qualities, styles, spaced = zip(*tokens, strict=True)
     box = enclosing(boxes) if all(boxes) else None
-    return Token("".join(texts), min(lefts), min(tops), max(rights), max(bottoms), box, min(qualities), spaced[-1])
+    edges = min(lefts), min(tops), max(rights), max(bottoms)
+    return Token("".join(texts), *edges, box, min(qualities), styles[0], spaced[-1])
 
 
 def turned(edges: Box, turns: int, size: tuple[float, float]) -> Box:

@@ -61,7 +61,7 @@ class PdfFile:
         try:
             content.xml = self._attached_einvoice()
         except DocumentError as error:
-            content.warnings.append(Problem(None, "attachment_skipped", f"Only the printed pages were read. {error}"))
+            content.unread.append(Problem(None, "attachment_skipped", f"Only the printed pages were read. {error}"))
         for index in range(len(self)):
             page, is_scan = self._read_page(index)
             content.pages.append(page)

@@ -110,7 +110,8 @@ def _phrase(quad: Quad, glyphs: list[Glyph], leveller: Leveller, size: tuple[int
         box = fractions(turned((x0, y0, x1, y1), -turns, size), displayed_size)
         quality = round(min(min(glyph.score for glyph in word), 0.999), 3)
         if text:
-            phrase.append(Token(text, left, middle - half_height, right, middle + half_height, box, quality, True))
+            top, bottom = middle - half_height, middle + half_height
+            phrase.append(Token(text, left, top, right, bottom, box, quality, spaced=True))
     return phrase
 
 

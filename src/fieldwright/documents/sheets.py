@@ -33,7 +33,7 @@ def read_xlsx(data: bytes, limits: Limits) -> Content:
             places = (place for sheet in sheets for place in _uncalculated(sheet, formulas[sheet.title]))
             if place := next(places, None):
                 message = f"The formula in {place} has no saved result. Open the file in a spreadsheet and save it."
-                content.warnings.append(Problem(None, "formula_not_calculated", message))
+                content.unread.append(Problem(None, "formula_not_calculated", message))
     return content
 
 

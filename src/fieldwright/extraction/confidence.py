@@ -93,6 +93,15 @@ def calibrate_consulted(fit: Fit, draft: Draft, schema: Schema) -> None:
             _calibrate_value(fit, keys, schema.field_at(keys), chosen)
 
 
+def allow_for_unread(draft: Draft) -> None:
+    """The part of a file that was not read may hold any null's value, or a better one than was taken from the rest."""
+    for chosen in draft.values.values():
+        if chosen.engine != "einvoice":
+            chosen.probability *= _DOUBT_CEILING
+    draft.missed = {keys: max(probability, _NOTHING_IS_THERE) for keys, probability in draft.missed.items()}
+    draft.missed[()] = _NOTHING_IS_THERE
+
+
 def record_confidence(draft: Draft) -> float:
     """The record's expected F1, missed fields included. A list counts as one field however long it is."""
     by_field: dict[Keys, list[float]] = defaultdict(list)

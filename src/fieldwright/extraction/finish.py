@@ -10,7 +10,7 @@ from fieldwright.engines.tables import unbalanced
 from fieldwright.errors import Problem
 from fieldwright.extraction.adjustments import judge_checks
 from fieldwright.extraction.assemble import assemble, renumbered
-from fieldwright.extraction.confidence import record_confidence
+from fieldwright.extraction.confidence import allow_for_unread, record_confidence
 from fieldwright.extraction.draft import Draft
 from fieldwright.extraction.result import FieldResult, Result
 from fieldwright.schemas import Schema
@@ -26,6 +26,8 @@ def finish(draft: Draft, document: Document, schema: Schema, conventions: Conven
         data = assemble(schema, draft.values)
         problems = schema.validate(data)
     failed, adjusted = judge_checks(data, draft, document, schema, conventions)
+    if document.unread:
+        allow_for_unread(draft)
     values = _in_order(draft, schema)
     doubts = {chosen.doubt: keys for keys, chosen in reversed(values) if chosen.doubt}
     return Result(
@@ -40,6 +42,7 @@ def finish(draft: Draft, document: Document, schema: Schema, conventions: Conven
             for keys, chosen in values
         },
         validation_errors=[
+            *document.unread,
             *draft.errors,
             *withheld,
             *problems,
