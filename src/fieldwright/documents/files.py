@@ -77,12 +77,12 @@ def _read_decoded(text: str, limits: Limits) -> Content | Document:
     if is_html(text):
         from fieldwright.documents.html import blocks_of_html
 
-        return Content([typeset(blocks_of_html(text, limits))])
+        return typeset(blocks_of_html(text, limits))
     if is_einvoice(text):
         return read_text(readable_einvoice(text), limits)
     limits.enforce("max_characters", len(text), "The number of characters")
     rows = blocks_of_csv(text)
-    return read_text(text, limits) if rows is None else Content([typeset(rows)])
+    return read_text(text, limits) if rows is None else typeset(rows)
 
 
 def _read_mail(data: bytes, password: str | None, limits: Limits) -> Content:

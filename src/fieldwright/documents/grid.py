@@ -3,114 +3,214 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import accumulate, groupby, islice, pairwise, repeat
+from typing import Literal, NamedTuple
 
+from fieldwright.documents.content import Content
+from fieldwright.documents.document import PLAIN, Erasure, Shape, Style
 from fieldwright.documents.normalise import normalise
-from fieldwright.documents.page import Page, Phrase, Token
+from fieldwright.documents.page import Phrase, Token
 
 COLUMN_WIDTH = 6.0
 LINE_HEIGHT = 12.0
-_GUTTER = 3
+GUTTER = 3
+TICKED, UNTICKED = "☑", "☐"
 _CELL = re.compile(r"\S+(?: \S+)*")
+_WORD = re.compile(r"\S+")
+_MOST_EMPTY_CELLS = 500_000
+
+Cause = Literal["hidden", "struck"]
+
+
+class Run(NamedTuple):
+    """Text that is printed in one way."""
+
+    text: str
+    style: Style = PLAIN
+    erased: Cause | None = None
 
 
 class TableCell(NamedTuple):
     column: int
     blocks: list[Block]
+    columns: int = 1
+    rows: int = 1
+    kind: Literal["cell", "header"] | None = "cell"
+    """None for things that only stand side by side."""
 
 
-Block = str | list[TableCell]
-"""A paragraph, or a row of a table. Rows that follow each other share their columns."""
+Block = str | tuple[Run, ...] | list[TableCell]
+"""A paragraph, plain or in runs, or a row of a table. Rows that follow each other share their columns."""
 
 
-class Entry(NamedTuple):
-    """A cell that is not empty, measured in characters."""
+class _Text(NamedTuple):
+    start: int
+    text: str
+    styles: tuple[Style, ...]
+    """One for each word."""
 
-    column: int
-    width: int
+
+class _Area(NamedTuple):
+    """Lines of texts, and the table cells around them, measured in characters and lines."""
+
+    lines: list[list[_Text]]
+    shapes: list[Shape]
+
+    @property
+    def width(self) -> int:
+        """With the gutter that follows."""
+        texts = (line[-1].start + len(line[-1].text) + GUTTER for line in self.lines if line)
+        return max([1, *texts, *(int(shape.right) for shape in self.shapes)])
 
 
-_GridLine = list[tuple[int, str]]
-"""Texts, each with the grid column at which it starts."""
+_Row = list[tuple[TableCell, _Area]]
 
 
 def table_row(texts: Iterable[str]) -> list[TableCell]:
     return [TableCell(column, [text]) for column, text in enumerate(texts) if text]
 
 
-def typeset(blocks: Iterable[Block]) -> Page:
+def typeset(blocks: Iterable[Block]) -> Content:
     """One page on which the cells of each table column stand under each other."""
-    lines = enumerate(_lines(blocks))
-    return [[_phrase(start, text, number) for start, text in line] for number, line in lines if line]
+    erasures: list[Erasure] = []
+    area = _area(blocks, erasures)
+    page = [[_phrase(text, number) for text in line] for number, line in enumerate(area.lines) if line]
+    shapes = [
+        Shape(kind, 1, left * COLUMN_WIDTH, top * LINE_HEIGHT, right * COLUMN_WIDTH, bottom * LINE_HEIGHT)
+        for kind, _, left, top, right, bottom in dict.fromkeys(area.shapes)
+    ]
+    return Content([page], shapes=shapes, erasures=erasures)
 
 
-def column_starts(rows: Iterable[list[Entry]]) -> dict[int, int]:
-    """Where each column starts. As in a spreadsheet, a long text runs on into the empty cells beside it."""
-    neighbours: dict[int, list[Entry]] = defaultdict(list)
-    narrowest: dict[int, int] = {}
-    for row in rows:
-        for entry in row:
-            narrowest[entry.column] = min(entry.width, narrowest.get(entry.column, entry.width))
-        for before, entry in pairwise(row):
-            neighbours[entry.column].append(before)
-    starts: dict[int, int] = {}
-    earliest = 0
-    for column in sorted(narrowest):
-        starts[column] = max([earliest, *(starts[left.column] + left.width + _GUTTER for left in neighbours[column])])
-        earliest = starts[column] + narrowest[column] + _GUTTER
-    return starts
-
-
-def _lines(blocks: Iterable[Block]) -> list[_GridLine]:
-    lines: list[_GridLine] = []
-    for is_text, group in groupby(_with_tabs_as_rows(blocks), key=lambda block: isinstance(block, str)):
-        if is_text:
-            lines += ([(cell.start(), cell[0]) for cell in _CELL.finditer(str(line))] for line in group)
+def _area(blocks: Iterable[Block], erasures: list[Erasure]) -> _Area:
+    area = _Area([], [])
+    for is_row, group in groupby(_lines_and_rows(blocks, erasures), key=lambda part: isinstance(part, list)):
+        if is_row:
+            _add_table([row for row in group if isinstance(row, list)], area)
         else:
-            lines += _table([row for row in group if isinstance(row, list)])
-    return lines
+            area.lines.extend(line for part in group if isinstance(part, _Area) for line in part.lines)
+    return area
 
 
-def _with_tabs_as_rows(blocks: Iterable[Block]) -> Iterator[Block]:
+def _lines_and_rows(blocks: Iterable[Block], erasures: list[Erasure]) -> Iterator[_Area | _Row]:
     for block in blocks:
-        if isinstance(block, str):
-            for line in normalise(block).split("\n"):
-                yield table_row(map(str.strip, re.split(r"\t+", line))) if "\t" in line else line
-        else:
-            yield block
+        if isinstance(block, list):
+            yield [(cell, _trimmed(_area(cell.blocks, erasures))) for cell in block]
+            continue
+        text, styles = (normalise(block), repeat(PLAIN)) if isinstance(block, str) else _shown(block, erasures)
+        for line in text.split("\n"):
+            if "\t" not in line:
+                yield _line(line, styles)
+                continue
+            # What follows the last tab runs on as far as it needs.
+            *parts, last = map(str.strip, re.split(r"\t+", line))
+            row = [(TableCell(column, [], kind=None), _line(part, styles)) for column, part in enumerate(parts)]
+            yield [*row, (TableCell(len(parts), [], 1 << 30, kind=None), _line(last, styles))]
 
 
-def _table(rows: list[list[TableCell]]) -> list[_GridLine]:
-    laid = [[(cell.column, lines) for cell in row if (lines := _trimmed(_lines(cell.blocks)))] for row in rows]
-    starts = column_starts([Entry(column, _width(lines)) for column, lines in row] for row in laid)
-    table: list[_GridLine] = []
-    for row in laid:
-        merged: list[_GridLine] = [[] for _ in range(max((len(lines) for _, lines in row), default=1))]
-        for column, lines in row:
-            for target, line in zip(merged, lines, strict=False):
-                target += ((starts[column] + start, text) for start, text in line)
-        table += merged
-    return table
+def _shown(runs: Iterable[Run], erasures: list[Erasure]) -> tuple[str, Iterator[Style]]:
+    """A paragraph's text, and the style of each of its words."""
+    kept: list[Run] = []
+    follows_erasure = False
+    for (erased, style), group in groupby(runs, key=lambda run: (run.erased, PLAIN if run.erased else run.style)):
+        text = normalise("".join(run.text for run in group))
+        if erased and text.strip():
+            erasures.append(Erasure(erased, 1, " ".join(text.split())))
+        if erased:
+            # The tabs and line breaks in struck text still part what is around it.
+            text = re.sub(r"[^\t\n]", "", text) if erased == "struck" else ""
+        elif follows_erasure and (not kept or kept[-1].text[-1].isspace()):
+            text = text.removeprefix(" ")
+        if style.raised and kept and kept[-1].text[-1].isdigit() and text[:1].isdigit():
+            kept.append(Run(" "))
+        if text:
+            kept.append(Run(text, style))
+        follows_erasure = bool(erased)
+    ends = list(accumulate(len(run.text) for run in kept))
+    whole = "".join(run.text for run in kept)
+    return whole, (kept[bisect_right(ends, word.start())].style for word in _WORD.finditer(whole))
 
 
-def _trimmed(lines: list[_GridLine]) -> list[_GridLine]:
-    filled = [index for index, line in enumerate(lines) if line]
-    return lines[filled[0] : filled[-1] + 1] if filled else []
+def _line(line: str, styles: Iterator[Style]) -> _Area:
+    cells = _CELL.finditer(line)
+    return _Area([[_Text(cell.start(), cell[0], tuple(islice(styles, cell[0].count(" ") + 1))) for cell in cells]], [])
 
 
-def _width(lines: list[_GridLine]) -> int:
-    return max(start + len(text) for line in lines for start, text in line)
+def _add_table(rows: list[_Row], area: _Area) -> None:
+    edges = _edges(rows)
+    tops = list(accumulate((max([1, *(len(inner.lines) for _, inner in row)]) for row in rows), initial=0))
+    first = len(area.lines)
+    area.lines.extend([] for _ in range(tops[-1]))
+    for index, cell in _with_empty_cells([[cell for cell, _ in row] for row in rows], list(edges)):
+        top, bottom = first + tops[index], first + tops[min(index + cell.rows, len(rows))]
+        if cell.kind:
+            area.shapes.append(Shape(cell.kind, 1, edges[cell.column], top, edges[cell.column + cell.columns], bottom))
+    for row, top in zip(rows, tops, strict=False):
+        for cell, inner in row:
+            left = edges[cell.column]
+            for number, line in enumerate(inner.lines, first + top):
+                area.lines[number] += (_Text(left + start, text, styles) for start, text, styles in line)
+            area.shapes.extend(_moved(shape, left, first + top) for shape in inner.shapes)
 
 
-def _phrase(start: int, text: str, line: int) -> Phrase:
+def _edges(rows: list[_Row]) -> dict[int, int]:
+    """Where each column starts or ends on the grid, from left to right."""
+    widths: dict[int, dict[int, int]] = {}
+    for row in rows:
+        for cell, inner in row:
+            widths.setdefault(cell.column, {})
+            ending = widths.setdefault(cell.column + cell.columns, {})
+            ending[cell.column] = max(inner.width, ending.get(cell.column, 0))
+    edges: dict[int, int] = {}
+    edge = -1
+    for column in sorted(widths):
+        edge = edges[column] = max([edge + 1, *(edges[start] + width for start, width in widths[column].items())])
+    return edges
+
+
+def _with_empty_cells(rows: list[list[TableCell]], columns: list[int]) -> Iterator[tuple[int, TableCell]]:
+    """Each cell with its row, and those that the file leaves out. A row without any cell ends a table."""
+    is_too_sparse = len(rows) * len(columns) - sum(map(len, rows)) > _MOST_EMPTY_CELLS
+    table: list[tuple[int, list[TableCell]]] = []
+    above: list[tuple[int, TableCell]] = []
+    for index, row in enumerate([*rows, []]):
+        own = [(index, cell) for cell in row if cell.kind]
+        yield from own
+        if is_too_sparse:
+            continue
+        above = [(top, cell) for top, cell in above if index < min(top + cell.rows, len(rows))] + own
+        if above:
+            table.append((index, [cell for _, cell in above]))
+        elif table:
+            ends = [end for _, cells in table for cell in cells for end in (cell.column, cell.column + cell.columns)]
+            used = columns[bisect_left(columns, min(ends)) : bisect_right(columns, max(ends))]
+            for number, cells in table:
+                reach = {cell.column: cell.column + cell.columns for cell in cells}
+                taken = 0
+                for start, end in pairwise(used):
+                    if (taken := max(taken, reach.get(start, 0))) <= start:
+                        yield number, TableCell(start, [], end - start)
+            table = []
+
+
+def _moved(shape: Shape, across: int, down: int) -> Shape:
+    return Shape(shape.kind, 1, shape.left + across, shape.top + down, shape.right + across, shape.bottom + down)
+
+
+def _trimmed(area: _Area) -> _Area:
+    filled = [index for index, line in enumerate(area.lines) if line]
+    start, end = (filled[0], filled[-1] + 1) if filled else (0, 0)
+    shapes = [shape._replace(top=max(shape.top, start), bottom=min(shape.bottom, end)) for shape in area.shapes]
+    return _Area(area.lines[start:end], [_moved(shape, 0, -start) for shape in shapes if shape.top < shape.bottom])
+
+
+def _phrase(text: _Text, line: int) -> Phrase:
     phrase = []
-    for word in text.split(" "):
+    start, top = text.start, line * LINE_HEIGHT
+    for word, style in zip(text.text.split(" "), text.styles, strict=True):
         end = start + len(word)
-        phrase.append(
-            Token(word, start * COLUMN_WIDTH, line * LINE_HEIGHT, end * COLUMN_WIDTH, (line + 1) * LINE_HEIGHT)
-        )
+        phrase.append(Token(word, start * COLUMN_WIDTH, top, end * COLUMN_WIDTH, top + LINE_HEIGHT, style=style))
         start = end + 1
     return phrase

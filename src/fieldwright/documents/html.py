@@ -6,7 +6,8 @@ from collections import defaultdict
 from lxml import etree, html
 from lxml.html import HtmlElement
 
-from fieldwright.documents.grid import Block, TableCell
+from fieldwright.documents.document import Style
+from fieldwright.documents.grid import Block, Run, TableCell
 from fieldwright.errors import DocumentError
 from fieldwright.limits import Limits
 
@@ -37,6 +38,7 @@ _COMMON_CLASSES = {
     **dict.fromkeys(["block", "d-block"], "display:block;"),
     "grid": "display:grid;",
 }
+_HEADINGS = {"h1": 24.0, "h2": 18.0, "h3": 14.0, "h4": 12.0, "h5": 10.0, "h6": 8.0}
 _WIDEST_SPAN = 1_000
 
 
@@ -48,7 +50,7 @@ def blocks_of_html(source: str, limits: Limits) -> list[Block]:
         root = html.document_fromstring(
             source.encode(errors="replace"), html.HTMLParser(encoding="utf-8", huge_tree=True)
         )
-        return _Flow(_class_styles(root)).of(root)
+        return _Flow(_class_styles(root), Style(12.0)).of(root)
     except etree.ParserError:
         return []
     except RecursionError as error:
@@ -70,10 +72,11 @@ def _class_styles(root: HtmlElement) -> dict[str, str]:
 class _Flow:
     """Collects the blocks inside one element."""
 
-    def __init__(self, styles: dict[str, str]) -> None:
+    def __init__(self, styles: dict[str, str], look: Style) -> None:
+        self._look = look
         self._styles = styles
         self._blocks: list[Block] = []
-        self._line: list[str] = []
+        self._line: list[Run] = []
         self._rows_taken: dict[int, int] = {}
         """For each table column that a cell from above reaches into, how many more rows it takes."""
 
@@ -86,25 +89,27 @@ class _Flow:
         if self._is_hidden(element):
             return
         self._set_off(element)
+        outer = self._look
+        size = _HEADINGS.get(element.tag, outer.size)
+        is_bold = outer.bold or element.tag in ("b", "strong", "th", *_HEADINGS)
+        self._look = Style(size, is_bold, outer.raised or element.tag == "sup")
         if element.tag == "br":
             self._blocks.append(self._take_line())
         elif element.tag == "pre":
             for line_break in element.iter("br"):
                 line_break.text = "\n"
             self._blocks.append(element.text_content())
-        elif element.tag == "sup" and self._ends_in_digit() and element.text_content()[:1].isdigit():
-            # Raised cents or a footnote's mark would become further digits of the number.
-            self._line.append(f" {element.text_content()}")
         elif element.tag in ("input", "select"):
-            self._line.append(_entered(element))
+            self._write(_entered(element))
         elif cells := self._cells(element):
             self._end_line()
             self._blocks.append(self._row(cells))
         else:
-            self._line.append(element.text or "")
+            self._write(element.text or "")
             for child in element:
                 self._add(child)
-                self._line.append(child.tail or "")
+                self._write(child.tail or "")
+        self._look = outer
         self._set_off(element)
 
     def _set_off(self, element: HtmlElement) -> None:
@@ -113,7 +118,7 @@ class _Flow:
         if element.tag in _OWN_LINE or _BLOCK.search(own) or _STACKED.search(outer):
             self._end_line(with_gap=element.tag in _SET_APART)
         elif element.tag in _STRUCK_OUT or _BOX.search(own) or _HOLDS_BOXES.search(outer):
-            self._line.append(" ")
+            self._write(" ")
 
     def _style(self, element: HtmlElement | None) -> str:
         if element is None:
@@ -142,18 +147,23 @@ class _Flow:
         for cell in cells:
             while column in taken:
                 column += 1
-            row.append(TableCell(column, _Flow(self._styles).of(cell)))
             columns, rows = _span(cell, "colspan"), _span(cell, "rowspan")
+            columns = next((count for count in range(1, columns) if column + count in taken), columns)
+            kind = "header" if cell.tag == "th" or cell.getparent().getparent().tag == "thead" else "cell"
+            blocks = _Flow(self._styles, self._look).of(cell)
+            row.append(TableCell(column, blocks, columns, rows, kind if cell.tag in ("td", "th") else None))
             if rows > 1:
                 self._rows_taken.update(dict.fromkeys(range(column, column + columns), rows - 1))
             column += columns
         return row
 
-    def _ends_in_digit(self) -> bool:
-        return next(filter(None, reversed(self._line)), "")[-1:].isdigit()
+    def _write(self, text: str) -> None:
+        text = _WHITE_SPACE.sub(" ", text)
+        if text := text if self._line and self._line[-1].text[-1] != " " else text.lstrip():
+            self._line.append(Run(text, self._look))
 
-    def _take_line(self) -> str:
-        line = _WHITE_SPACE.sub(" ", "".join(self._line)).strip()
+    def _take_line(self) -> tuple[Run, ...]:
+        line = tuple(self._line)
         self._line.clear()
         return line
 

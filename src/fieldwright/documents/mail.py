@@ -98,14 +98,14 @@ def _bytes(part: EmailMessage) -> bytes:
 
 def _text(headers: list[str], body: object, message: EmailMessage, limits: Limits) -> Content:
     if not isinstance(body, EmailMessage):
-        return Content([typeset(headers)])
+        return typeset(headers)
     text = _decoded(body)
     if body.get_content_subtype() == "html":
         from fieldwright.documents.html import blocks_of_html
 
         page = typeset([*headers, "", *blocks_of_html(text, limits)])
-        if len(page) > len(typeset(headers)):
-            return Content([page])
+        if len(page.pages[0]) > len(typeset(headers).pages[0]):
+            return page
         # HTML that is all pictures often has its words in the plain version.
         return _text(headers, message.get_body(("plain",)), message, limits)
     return Content.of(read_text("\n".join([*headers, "", text]), limits))

@@ -26,7 +26,7 @@ def read_office(data: bytes, limits: Limits) -> Content:
         if "word" in folders:
             from fieldwright.documents.word import blocks_of_docx
 
-            return Content([typeset(blocks_of_docx(data))])
+            return typeset(blocks_of_docx(data))
         if "xl" in folders:
             from fieldwright.documents.sheets import read_xlsx
 

@@ -10,9 +10,11 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any
 
 import openpyxl
+from openpyxl.utils import range_boundaries
 
 from fieldwright.documents.content import Content
-from fieldwright.documents.grid import Block, table_row, typeset
+from fieldwright.documents.document import Style
+from fieldwright.documents.grid import Block, Run, TableCell, typeset
 from fieldwright.errors import Problem
 from fieldwright.limits import Limits
 
@@ -28,7 +30,7 @@ def read_xlsx(data: bytes, limits: Limits) -> Content:
     with closing(_workbook(data, values=True)) as workbook:
         sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
         limits.enforce("max_pages", len(sheets), "The number of sheets")
-        content = Content([typeset(_rows(sheet, limits)) for sheet in sheets])
+        content = Content.joined(typeset(_rows(sheet, limits)) for sheet in sheets)
         with closing(_workbook(data, values=False)) as formulas:
             places = (place for sheet in sheets for place in _uncalculated(sheet, formulas[sheet.title]))
             if place := next(places, None):
@@ -48,11 +50,20 @@ def _workbook(data: bytes, *, values: bool) -> Any:
 def _rows(sheet: Any, limits: Limits) -> Iterator[Block]:
     size = 0
     was_empty = True
-    for cells in sheet.iter_rows():
+    with sheet._get_source() as source:
+        merged = [range_boundaries(ref.decode()) for ref in re.findall(rb'mergeCell ref="([^"]+)"', source.read())]
+    spans = {(top, left - 1): (right - left + 1, bottom - top + 1) for left, top, right, bottom in merged}
+    for number, cells in enumerate(sheet.iter_rows(), 1):
         texts = [_shown(cell.value, cell.number_format) for cell in cells]
         size += sum(map(len, texts)) + len(texts)
         limits.enforce("max_characters", size, "The number of characters and cells in a sheet")
-        row = table_row(texts)
+        row = [
+            TableCell(
+                at, [(Run(text, Style(cells[at].font.sz or 0.0, bool(cells[at].font.b))),)] if text else [], *span
+            )
+            for at, text in enumerate(texts)
+            if (span := spans.get((number, at), ())) or text
+        ]
         if row or not was_empty:
             yield row
         was_empty = not row

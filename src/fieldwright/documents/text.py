@@ -1,13 +1,14 @@
 """Plain text and Markdown, set on a grid."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from fieldwright.documents.delimited import with_tabs_for_delimiters
 from fieldwright.documents.document import Cell, Document, Line, Word
-from fieldwright.documents.grid import COLUMN_WIDTH, LINE_HEIGHT, Entry, column_starts
+from fieldwright.documents.grid import COLUMN_WIDTH, GUTTER, LINE_HEIGHT
 from fieldwright.documents.markup import is_einvoice
 from fieldwright.documents.normalise import normalise_with_offsets
 from fieldwright.errors import DocumentError
@@ -20,6 +21,13 @@ _CELL = re.compile(r"\S+(?: \S+)*")
 _DELIMITER = re.compile(r"[\t|│┃║]")
 _TABLE_RULE = re.compile(r"[\s|:+=\-─-╿]+")
 _QUOTE_OR_HEADING_MARK = re.compile(r" {0,3}(?:>+ )+| {0,3}#{1,6} (?=[^\W\d])(?!.*(?:  |\t)\S)")
+
+
+class _Entry(NamedTuple):
+    """A cell that is not empty, measured in characters."""
+
+    column: int
+    width: int
 
 
 class _Row(NamedTuple):
@@ -62,11 +70,28 @@ def _shifts(rows: list[_Row]) -> list[list[int]]:
     at_tab_stops = [_tab_stops(row.parts) for row in rows]
     if len(rows[0].parts) == 1:
         return at_tab_stops
-    starts = column_starts(
-        [Entry(index, len(part.strip())) for index, part in enumerate(row.parts) if part.strip()] for row in rows
+    starts = _column_starts(
+        [_Entry(index, len(part.strip())) for index, part in enumerate(row.parts) if part.strip()] for row in rows
     )
     in_columns = [[starts.get(index, 0) - _indent(part) for index, part in enumerate(row.parts)] for row in rows]
     return min(in_columns, at_tab_stops, key=lambda shifts: _count_left_edges(rows, shifts))
+
+
+def _column_starts(rows: Iterable[list[_Entry]]) -> dict[int, int]:
+    """Where each column starts. As in a spreadsheet, a long text runs on into the empty cells beside it."""
+    neighbours: dict[int, list[_Entry]] = defaultdict(list)
+    narrowest: dict[int, int] = {}
+    for row in rows:
+        for entry in row:
+            narrowest[entry.column] = min(entry.width, narrowest.get(entry.column, entry.width))
+        for before, entry in pairwise(row):
+            neighbours[entry.column].append(before)
+    starts: dict[int, int] = {}
+    earliest = 0
+    for column in sorted(narrowest):
+        starts[column] = max([earliest, *(starts[left.column] + left.width + GUTTER for left in neighbours[column])])
+        earliest = starts[column] + narrowest[column] + GUTTER
+    return starts
 
 
 def _tab_stops(parts: list[str]) -> list[int]:

@@ -8,7 +8,8 @@ from docx.oxml.ns import qn
 from docx.text.font import Font
 from lxml.etree import _Element
 
-from fieldwright.documents.grid import Block, TableCell
+from fieldwright.documents.document import Style
+from fieldwright.documents.grid import Block, Run, TableCell
 
 _PARAGRAPH, _TABLE, _ROW, _CELL, _TEXT, _TEXT_BOX = map(qn, ["w:p", "w:tbl", "w:tr", "w:tc", "w:t", "w:txbxContent"])
 _RUN = qn("w:r")
@@ -49,37 +50,39 @@ def _outermost(element: _Element, *tags: str) -> Iterator[_Element]:
 def _blocks(container: _Element) -> Iterator[Block]:
     for element in _outermost(container, _PARAGRAPH, _TABLE):
         if element.tag == _TABLE:
-            yield from map(_row, _outermost(element, _ROW))
+            yield from _rows(element)
             yield ""
             continue
         parts = list(_outermost(element, _TEXT, _TEXT_BOX, *_CHARACTERS))
-        yield _written(parts)
+        yield tuple(_written(parts))
         for part in parts:
             if part.tag == _TEXT_BOX:
                 yield from _blocks(part)
 
 
-def _written(parts: list[_Element]) -> str:
-    texts: list[str] = []
-    was_raised = False
+def _written(parts: list[_Element]) -> Iterator[Run]:
     for part in parts:
         text = part.text or "" if part.tag == _TEXT else _CHARACTERS.get(part.tag, "")
-        font = Font(part.getparent()) if part.getparent().tag == _RUN else None
-        if not text or (font and font.hidden):
-            continue
-        is_raised = bool(font and font.superscript)
-        # Raised cents or a footnote's mark would become further digits of the number.
-        if is_raised and not was_raised and texts and texts[-1][-1].isdigit() and text[0].isdigit():
-            texts.append(" ")
-        texts.append(text)
-        was_raised = is_raised
-    return "".join(texts)
+        if part.getparent().tag == _RUN:
+            font = Font(part.getparent())
+            style = Style(font.size.pt if font.size else 0.0, bool(font.bold), bool(font.superscript))
+            yield Run(text, style, "hidden" if font.hidden else None)
 
 
-def _row(row: _Element) -> list[TableCell]:
-    cells = []
-    column = row.grid_before
-    for cell in _outermost(row, _CELL):
-        cells.append(TableCell(column, list(_blocks(cell))))
-        column += max(cell.grid_span, 1)
-    return cells
+def _rows(table: _Element) -> list[list[TableCell]]:
+    rows: list[list[TableCell]] = []
+    above: dict[int, tuple[list[TableCell], int]] = {}
+    for row in _outermost(table, _ROW):
+        cells: list[TableCell] = []
+        column = row.grid_before
+        kind = "header" if row.xpath("w:trPr/w:tblHeader") else "cell"
+        for cell in _outermost(row, _CELL):
+            if cell.vMerge == "continue" and column in above:
+                first, index = above[column]
+                first[index] = first[index]._replace(rows=first[index].rows + 1)
+            else:
+                above[column] = cells, len(cells)
+                cells.append(TableCell(column, list(_blocks(cell)), max(cell.grid_span, 1), 1, kind))
+            column += max(cell.grid_span, 1)
+        rows.append(cells)
+    return rows
