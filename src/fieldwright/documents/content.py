@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from fieldwright.documents.document import Cell, Document, Erasure, Line, Shape, Word
+from fieldwright.documents.outlines import Figure
 from fieldwright.documents.page import Page, Token
 from fieldwright.errors import DocumentError, Problem
 from fieldwright.limits import Limits
@@ -30,6 +31,10 @@ class Content:
             row = [[Token(document.text[w.start : w.end], *w[2:]) for w in cell.words] for cell in line.cells]
             pages[line.page - 1].append(row)
         return cls(pages, [], [*document.unread], document.xml, [*document.shapes], [*document.erasures])
+
+    @classmethod
+    def of_page(cls, page: Page, figures: Iterable[Figure]) -> Content:
+        return cls([page], shapes=[Shape(kind, 1, *edges) for kind, edges in figures])
 
     @classmethod
     def joined(cls, parts: Iterable[Content]) -> Content:

@@ -45,8 +45,7 @@ class ImageFile:
         """Every page, through OCR."""
         from fieldwright.documents.scan import read_scan
 
-        pages = [read_scan(self.render(index, SCAN_PIXELS)) for index in range(len(self))]
-        return Content(pages, scanned=list(range(1, len(self) + 1)))
+        return Content.joined(read_scan(self.render(index, SCAN_PIXELS)) for index in range(len(self)))
 
     def render(self, index: int, pixels: int) -> Image.Image:
         """One page as displayed, in at most this many pixels."""

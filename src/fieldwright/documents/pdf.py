@@ -13,11 +13,12 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from fieldwright.documents.content import Content
+from fieldwright.documents.drawing import Drawing
 from fieldwright.documents.encoding import decode
 from fieldwright.documents.forms import entries_of
 from fieldwright.documents.legibility import is_better, needs_ocr
 from fieldwright.documents.markup import is_einvoice, readable_einvoice
-from fieldwright.documents.page import LONGEST_SIDE, SCAN_PIXELS, Page
+from fieldwright.documents.page import LONGEST_SIDE, SCAN_PIXELS
 from fieldwright.documents.text_layer import Frame, page_of, pieces_of
 from fieldwright.errors import DocumentError, Problem
 from fieldwright.limits import Limits
@@ -57,16 +58,11 @@ class PdfFile:
         """Every page, and the e-invoice if one is attached."""
         self._limits.enforce("max_pages", len(self), "The number of pages")
         self._enforce_text_layer_size()
-        content = Content()
+        content = Content.joined(map(self._read_page, range(len(self))))
         try:
             content.xml = self._attached_einvoice()
         except DocumentError as error:
             content.unread.append(Problem(None, "attachment_skipped", f"Only the printed pages were read. {error}"))
-        for index in range(len(self)):
-            page, is_scan = self._read_page(index)
-            content.pages.append(page)
-            if is_scan:
-                content.scanned.append(index + 1)
         return content
 
     def render(self, index: int, pixels: int) -> Image:
@@ -88,19 +84,19 @@ class PdfFile:
                 characters += text.count_chars()
             self._limits.enforce("max_characters", characters, f"The number of characters up to page {index + 1:,}")
 
-    def _read_page(self, index: int) -> tuple[Page, bool]:
-        """The page, and whether OCR read it."""
+    def _read_page(self, index: int) -> Content:
         with self._pdfium(), closing(self._pdf[index]) as page:
             frame = Frame.of(page)
             pieces = pieces_of(page, frame) + entries_of(page, frame)
+            drawing = Drawing.of(page, frame)
             is_doubtful = needs_ocr(page, pieces)
         if is_doubtful:
             image = self.render(index, SCAN_PIXELS)
             from fieldwright.documents.scan import read_scan
 
-            if is_better(scan := read_scan(image), pieces):
-                return scan, True
-        return page_of(pieces, frame.size), False
+            if is_better((scan := read_scan(image)).pages[0], pieces):
+                return scan
+        return Content.of_page(*page_of(pieces, drawing.figures, frame.size))
 
     def _attached_einvoice(self) -> str | None:
         with self._pdfium():

@@ -11,9 +11,12 @@ from PIL import Image
 
 from fieldwright.documents import ocr
 from fieldwright.documents.columns import arrange
+from fieldwright.documents.content import Content
 from fieldwright.documents.normalise import normalise
 from fieldwright.documents.ocr import Glyph, Pixels, Quad
-from fieldwright.documents.page import Page, Phrase, Token, fractions, turned
+from fieldwright.documents.outlines import Figure
+from fieldwright.documents.page import Phrase, Token, fractions, turned
+from fieldwright.documents.scan_shapes import figures_in
 from fieldwright.documents.skew import Leveller
 
 _TYPE_SIZE = 10.0
@@ -26,7 +29,7 @@ _CENTS = re.compile(r"(?<=\d)\d\d(?![\d.,])")
 _SAMPLE = 10
 
 
-def read_scan(image: Image.Image) -> Page:
+def read_scan(image: Image.Image) -> Content:
     """Read an RGB image. Boxes refer to the image as given, and edges to a page whose usual type is 10 points high."""
     pixels = np.ascontiguousarray(np.asarray(image)[:, :, ::-1])
     quads = ocr.detect(pixels)
@@ -34,11 +37,20 @@ def read_scan(image: Image.Image) -> Page:
         pixels = np.ascontiguousarray(np.rot90(pixels, -turns))
         quads = ocr.detect(pixels)
     if not quads:
-        return []
+        return Content([[]], [1])
     size = pixels.shape[1], pixels.shape[0]
     leveller = Leveller(quads, size)
     phrases = [_phrase(quad, glyphs, leveller, size, turns) for quad, glyphs in _readings(pixels, quads)]
-    return arrange(phrase for phrase in phrases if phrase)
+    content = Content.of_page(arrange(phrase for phrase in phrases if phrase), _figures(pixels, leveller, phrases))
+    content.scanned.append(1)
+    return content
+
+
+def _figures(pixels: Pixels, leveller: Leveller, phrases: list[Phrase]) -> Iterator[Figure]:
+    scale = leveller.strip_height / _STRIP_SIZE
+    words = [(w.text, (w.left * scale, w.top * scale, w.right * scale, w.bottom * scale)) for p in phrases for w in p]
+    for kind, (left, top, right, bottom) in figures_in(leveller.level(pixels), _TYPE_SIZE * scale, words):
+        yield Figure(kind, (left / scale, top / scale, right / scale, bottom / scale))
 
 
 def _length(quad: Quad) -> float:

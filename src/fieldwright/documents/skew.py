@@ -2,10 +2,11 @@
 
 import math
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from fieldwright.documents.ocr import Quad
+from fieldwright.documents.ocr import Pixels, Quad
 
 # Distances are in units of the usual height of a strip of text.
 _SLOPES = np.linspace(-0.024, 0.024, 33)
@@ -34,6 +35,17 @@ class Leveller:
     def __call__(self, point: NDArray[np.floating]) -> tuple[float, float]:
         x, y = (point / self.strip_height - self._centre) @ self._rotation
         return float(x + self._centre[0]), float(y - x * np.interp(y, self._heights, self._slopes) + self._centre[1])
+
+    def level(self, image: Pixels) -> Pixels:
+        """The image in grey, with each pixel at its level coordinates times `strip_height`."""
+        height, width = image.shape[:2]
+        x = np.arange(width, dtype=np.float32)[None] - width / 2
+        y = np.arange(height, dtype=np.float32)[:, None] - height / 2
+        y = y + x * np.interp(y / self.strip_height, self._heights, self._slopes).astype(np.float32)
+        (a, b), (c, d) = self._rotation.tolist()
+        sources = a * x + b * y + width / 2, c * x + d * y + height / 2
+        grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+        return np.asarray(cv2.remap(grey, *sources, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), np.uint8)
 
 
 def _usual_angle(runs: NDArray[np.float64]) -> float:

@@ -4,21 +4,23 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from ctypes import c_double
+from ctypes import addressof, c_double, create_string_buffer
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from fieldwright.documents.columns import arrange
-from fieldwright.documents.document import Box
+from fieldwright.documents.document import PLAIN, Box, Style
 from fieldwright.documents.normalise import normalise
+from fieldwright.documents.outlines import Figure
 from fieldwright.documents.page import Page, Token, fractions, turned
 from fieldwright.documents.rows import phrases_of
 
 _ASCENT, _DESCENT = 0.8, 0.2
 _LINE_END_HYPHEN = 2
 _LEADER = re.compile(r"[_.…·]{4,}")
+_BOLD = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx", re.IGNORECASE)
 
 
 class Piece(NamedTuple):
@@ -32,6 +34,7 @@ class Piece(NamedTuple):
     hidden: bool = False
     unmapped: bool = False
     """Whether its font fails to say which characters the glyphs are."""
+    style: Style = PLAIN
 
 
 class Frame(NamedTuple):
@@ -54,6 +57,12 @@ class Frame(NamedTuple):
         width, height = self.right - self.left or 1, self.top - self.bottom or 1
         return (height, width) if self.turns % 2 else (width, height)
 
+    @property
+    def matrix(self) -> pdfium.PdfMatrix:
+        """From PDF space to the page as displayed."""
+        (e, f), (a, b), (c, d) = (self.displayed(x, y, x, y)[:2] for x, y in ((0, 0), (1, 0), (0, 1)))
+        return pdfium.PdfMatrix(a - e, b - f, c - e, d - f, e, f)
+
     def shows(self, edges: Box) -> bool:
         left, top, right, bottom = edges
         width, height = self.size
@@ -68,13 +77,14 @@ def pieces_of(page: pdfium.PdfPage, frame: Frame) -> list[Piece]:
     """The visible words in the order in which they are drawn."""
     text_page = page.get_textpage()
     try:
-        pieces = [_piece(text_page.raw, frame, *run) for run in _runs(text_page.raw)]
+        bold: dict[int, bool] = {}
+        pieces = [_piece(text_page.raw, frame, bold, *run) for run in _runs(text_page.raw)]
     finally:
         text_page.close()
     return [piece for piece in pieces if frame.shows(piece.edges)]
 
 
-def page_of(pieces: list[Piece], size: tuple[float, float]) -> Page:
+def page_of(pieces: list[Piece], figures: list[Figure], size: tuple[float, float]) -> tuple[Page, list[Figure]]:
     """Arrange the words. The direction of most text counts as upright; text in other directions follows it."""
     by_direction: dict[int, list[Piece]] = defaultdict(list)
     for piece in pieces:
@@ -88,7 +98,8 @@ def page_of(pieces: list[Piece], size: tuple[float, float]) -> Page:
             shift = floor + 36 - min(token.top for token in tokens)
             tokens = [token._replace(top=token.top + shift, bottom=token.bottom + shift) for token in tokens]
         page += arrange(phrases_of(tokens))
-    return page
+    upright = -directions[0] if directions else 0
+    return page, [Figure(kind, turned(edges, upright, size)) for kind, edges in figures]
 
 
 def _tokens(piece: Piece, size: tuple[float, float]) -> list[Token]:
@@ -96,7 +107,8 @@ def _tokens(piece: Piece, size: tuple[float, float]) -> list[Token]:
     # A leader or a line to write on is a gap, and what is written on it belongs to its row.
     if not text or _LEADER.fullmatch(text):
         return []
-    return [Token(text, *turned(piece.edges, -piece.turns, size), fractions(piece.edges, size), spaced=piece.spaced)]
+    edges = turned(piece.edges, -piece.turns, size)
+    return [Token(text, *edges, fractions(piece.edges, size), style=piece.style, spaced=piece.spaced)]
 
 
 def _runs(handle: Any) -> Iterator[tuple[str, int, Box, bool]]:
@@ -132,7 +144,7 @@ def _runs(handle: Any) -> Iterator[tuple[str, int, Box, bool]]:
         yield text, first, (left, bottom, right, top), False
 
 
-def _piece(handle: Any, frame: Frame, text: str, index: int, bounds: Box, spaced: bool) -> Piece:
+def _piece(handle: Any, frame: Frame, bold: dict[int, bool], text: str, index: int, bounds: Box, spaced: bool) -> Piece:
     left, bottom, right, top = bounds
     matrix = raw.FS_MATRIX()
     raw.FPDFText_GetMatrix(handle, index, matrix)
@@ -145,7 +157,9 @@ def _piece(handle: Any, frame: Frame, text: str, index: int, bounds: Box, spaced
         x, y = c_double(), c_double()
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
         bottom, top = y.value - _DESCENT * size, y.value + _ASCENT * size
-    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(handle, index))
+    source = raw.FPDFText_GetTextObject(handle, index)
+    mode = raw.FPDFTextObj_GetTextRenderMode(source)
+    is_bold = mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE or _is_bold(raw.FPDFTextObj_GetFont(source), bold)
     return Piece(
         text,
         frame.displayed(left, bottom, right, top),
@@ -153,4 +167,16 @@ def _piece(handle: Any, frame: Frame, text: str, index: int, bounds: Box, spaced
         spaced,
         hidden=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
         unmapped=raw.FPDFText_HasUnicodeMapError(handle, index) == 1,
+        style=Style(round(abs(font_size) * math.hypot(matrix.c, matrix.d), 1), is_bold),
     )
+
+
+def _is_bold(font: Any, known: dict[int, bool]) -> bool:
+    """By its name: the weight that pdfium gives is a guess from the stems' width, which writers seldom state well."""
+    if not font:
+        return False
+    if (address := addressof(font.contents)) not in known:
+        name = create_string_buffer(256)
+        raw.FPDFFont_GetBaseFontName(font, name, len(name))
+        known[address] = bool(_BOLD.search(name.value))
+    return known[address]
