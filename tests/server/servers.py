@@ -11,7 +11,7 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import httpx
+import httpx2
 import psutil
 import pytest
 
@@ -37,7 +37,7 @@ def code(response):
     return response.status_code, response.json()["error"]["code"]
 
 
-class Server(httpx.Client):
+class Server(httpx2.Client):
     """A running server, and a client of it."""
 
     def __init__(self, process, log_file):

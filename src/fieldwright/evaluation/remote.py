@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import httpx
+import httpx2
 
 from fieldwright.errors import FieldwrightError, UsageError
 from fieldwright.evaluation.cases import Case
 from fieldwright.evaluation.outputs import Output
 from fieldwright.schemas import load_schema
 
-_TIMEOUT = httpx.Timeout(600, connect=10)
+_TIMEOUT = httpx2.Timeout(600, connect=10)
 _LAST_PORT = 65535
 _BUSY = {429, 503}
 _MOST_WAITS = 10
@@ -30,12 +30,12 @@ def requested(cases: Iterable[Case], url: str, api_key: str | None = None) -> It
     if api_key and not (api_key.isascii() and api_key.isprintable()):
         raise UsageError("The API key has characters that a header cannot carry. Check that it was copied exactly.")
     try:
-        client = httpx.Client(
+        client = httpx2.Client(
             base_url=url.rstrip("/").removesuffix("/extract/text"),
             headers={"X-API-Key": api_key} if api_key else None,
             timeout=_TIMEOUT,
         )
-    except httpx.InvalidURL as error:
+    except httpx2.InvalidURL as error:
         raise UsageError(f"The server's address is not valid: {error}.") from error
     with client:
         # The system would wrap such a port around, and send the documents to another.
@@ -44,7 +44,7 @@ def requested(cases: Iterable[Case], url: str, api_key: str | None = None) -> It
         for case in cases:
             try:
                 yield _output(_post(client, *_request(case)))
-            except httpx.HTTPError as error:
+            except httpx2.HTTPError as error:
                 yield Output(error=f"The request failed: {error or type(error).__name__}.")
             except (FieldwrightError, OSError) as error:
                 yield Output(error=str(error))
@@ -61,10 +61,10 @@ def _request(case: Case) -> tuple[str, dict[str, Any]]:
     return "/extract/file", {"files": {"file": file}, "data": form}
 
 
-def _post(client: httpx.Client, route: str, request: dict[str, Any]) -> httpx.Response:
+def _post(client: httpx2.Client, route: str, request: dict[str, Any]) -> httpx2.Response:
     for _ in range(_MOST_WAITS):
         response = client.post(route, params={"details": "true"}, **request)
-        if response.status_code == httpx.codes.NOT_FOUND:
+        if response.status_code == httpx2.codes.NOT_FOUND:
             response = client.post(route, **request)  # Another product's server may take no query.
         wait = response.headers.get("Retry-After", "")
         if response.status_code not in _BUSY or not wait.isdecimal():
@@ -73,7 +73,7 @@ def _post(client: httpx.Client, route: str, request: dict[str, Any]) -> httpx.Re
     return response
 
 
-def _output(response: httpx.Response) -> Output:
+def _output(response: httpx2.Response) -> Output:
     if not response.is_success:
         return Output(error=f"The server answered {response.status_code}: {response.text[:_QUOTED_CHARACTERS]}")
     try:
