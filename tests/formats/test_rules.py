@@ -175,7 +175,14 @@ def test_a_date_as_a_key_is_its_iso_text():
 
 @pytest.mark.parametrize(
     ("text", "source", "codes"),
-    [("[1e-999]", "json", ["number_rounded"]), ("[1e-9]", "json", []), ("a,b\n", "csv", ["header_dropped"])],
+    [
+        ("[1e-999]", "json", ["number_rounded"]),
+        ("[1e-9]", "json", []),
+        ("a: 0.12345678901234567890", "yaml", ["number_rounded"]),
+        ("a: 1e-999", "yaml", ["number_rounded"]),
+        ("a: '0.12345678901234567890'\nb: 12345678901234567890\nc: 0.1234567890123456", "yaml", []),
+        ("a,b\n", "csv", ["header_dropped"]),
+    ],
 )
 def test_reports_what_reading_drops(text, source, codes):
     assert [loss.code for loss in transcode(text, source, "yaml").losses] == codes

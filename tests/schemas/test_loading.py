@@ -58,6 +58,27 @@ def test_shorthand():
     assert schema.fields[4].choices == ("low", "high")
 
 
+@pytest.mark.parametrize(
+    ("shorthand", "fields"),
+    [
+        ("invoice number, phone number", [("invoice_number", "identifier"), ("phone_number", "phone")]),
+        ("invoice number, invoice date", [("invoice_number", "identifier"), ("invoice_date", "date")]),
+        ("purchase order number, VAT number", [("purchase_order_number", "identifier"), ("VAT_number", "tax_id")]),
+        ("first name, email address", [("first_name", "name"), ("email_address", "email")]),
+        ("start date, start time", [("start_date", "date"), ("start_time", "time")]),
+        ("due date, total amount, home address", [("due", "date"), ("total", "amount"), ("home", "address")]),
+        ("due_date date, vendor_name name", [("due_date", "date"), ("vendor_name", "name")]),
+        (
+            "weight number, unit_price number, n: number",
+            [("weight", "number"), ("unit_price", "amount"), ("n", "number")],
+        ),
+        ("\ufeffnumber of nights int", [("number_of_nights", "integer")]),
+    ],
+)
+def test_shorthand_is_read_as_people_mean_it(shorthand, fields):
+    assert [(field.name, field.kind) for field in load_schema(shorthand).fields] == fields
+
+
 def test_shorthand_on_several_lines_keeps_commas_in_descriptions():
     assert [field.description for field in load_schema("city: where, exactly\nzip").fields] == ["where, exactly", ""]
 

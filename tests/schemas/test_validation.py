@@ -1,7 +1,8 @@
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
-from pydantic import BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field, HttpUrl, field_validator, model_validator
 
 from fieldwright.schemas import load_schema
 
@@ -84,3 +85,69 @@ def test_choices_of_several_types_fit_the_built_class():
 def test_a_property_named_by_a_number_is_no_list_index(name):
     schema = load_schema({"properties": {"rows": {"items": {"properties": {name: {"maximum": 1}}}}}})
     assert [problem.path for problem in schema.validate({"rows": [{name: 2}]})] == [f"rows[0].{name}"]
+
+
+class Stay(BaseModel):
+    guest: str
+    site: HttpUrl | None = None
+    at: AwareDatetime | None = None
+    nights: int | None = None
+    rooms: list[HttpUrl | int] = []
+
+    @field_validator("nights")
+    @classmethod
+    def is_short(cls, nights):
+        if nights > 30:
+            raise ValueError("a stay lasts 30 nights at most")
+        return nights
+
+    @model_validator(mode="after")
+    def is_welcome(self):
+        if self.guest == "Mallory":
+            raise ValueError("barred")
+        return self
+
+
+@pytest.mark.parametrize("guest", ["Ada", None])
+def test_what_the_class_rejects_is_reported_even_if_a_required_value_is_missing(guest):
+    data = {"guest": guest, "site": "www.example.com", "at": "2025-03-04T10:00:00", "nights": 45, "rooms": [1, "x"]}
+    problems = {problem.path: problem for problem in load_schema(Stay).validate(data)}
+    assert set(problems) - {"guest"} == {"site", "at", "nights", "rooms[1]"}
+    assert problems["nights"].message == "45 is rejected: a stay lasts 30 nights at most."
+
+
+def test_a_model_validator_rejects_the_record():
+    assert [(each.path, each.code) for each in load_schema(Stay).validate({"guest": "Mallory"})] == [
+        (None, "invalid_value")
+    ]
+
+
+def test_a_validator_that_needs_a_missing_value_hides_no_other():
+    class Term(BaseModel):
+        first: int
+        last: int
+        site: HttpUrl = Field(alias="Site")
+
+        @field_validator("last")
+        @classmethod
+        def follows(cls, last, info):
+            return max(last, info.data["first"])
+
+    problems = load_schema(Term).validate({"first": None, "last": 3, "Site": "example"})
+    assert {problem.path for problem in problems} == {"first", None, "Site"}
+
+
+def test_a_union_with_text_is_filled_as_text_but_a_decimal_is_a_number():
+    class Part(BaseModel):
+        code: int | str | None
+        weight: Decimal | None
+
+    assert [(field.type, field.number_type) for field in load_schema(Part).fields] == [
+        ("string", "integer"),
+        ("number", None),
+    ]
+
+
+def test_a_check_passes_over_text_in_a_union():
+    schema = load_schema({"properties": {"n": {"type": ["integer", "string"]}}, "x-checks": ["n * 2 < 5"]})
+    assert [len(schema.failed_checks({"n": n})) for n in (1, 3, "AB")] == [0, 1, 0]

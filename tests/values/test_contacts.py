@@ -54,3 +54,7 @@ def test_finds_phones(text, expected):
 def test_notes_whether_a_phone_number_can_exist():
     assert "valid" in traits("phone", "+44 20 7946 0958", "+44 20 7946 0958")
     assert "valid" not in traits("phone", "+44 00 7946", "+44 00 7946")
+
+
+def test_an_address_ends_where_a_script_without_spaces_goes_on():
+    assert values("email", "邮箱是lin@example.cn请查收") == ["lin@example.cn"]

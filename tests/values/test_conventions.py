@@ -60,7 +60,7 @@ def test_guesses_the_country(text, region):
 
 
 def test_the_locale_fills_what_the_document_leaves_open():
-    assert settle("12.50", "de_DE") == Conventions(".", True, "de", "DE")
+    assert settle("12.50", "de_DE") == Conventions(".", True, "de", "DE", ("DE",))
 
 
 @pytest.mark.parametrize("locale", ["", "xx-YY", "German!", "../en"])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.values.reading import parsed, values
+from tests.values.reading import mentions, parsed, values
 
 
 @pytest.mark.parametrize(
@@ -34,6 +34,31 @@ from tests.values.reading import parsed, values
 )
 def test_finds_currencies(text, expected):
     assert set(values("currency", text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "doubted"),
+    [
+        ("Nordlys Møbler ApS\n120,00 kr", "DKK", False),
+        ("Havn A/S, customer in Berlin, Germany, +49 30 1234567\n120,00 kr", "DKK", False),
+        ("Fjord Verksted AS\n120,00 kr", "NOK", False),
+        ("Org.nr 923 609 016 MVA\nkr 120,00", "NOK", False),
+        ("Snickeri Lund AB\n120,00 kr", "SEK", False),
+        ("Havn ApS, for Snickeri Lund AB\n120,00 kr", "DKK", True),
+        ("120,00 kr", "SEK", True),
+        ("Rs 1939", "INR", True),
+        ("Karachi\nRs 1939", "PKR", False),
+        ("¥1200", "JPY", True),
+        ("上海有限公司 ¥1200", "CNY", False),
+        ("Total $5.00", "USD", False),
+        ("Total $5.00 with GST", "USD", True),
+        ("Total $5.00 on 24/03/2025", "USD", True),
+        ("£3", "GBP", False),
+    ],
+)
+def test_a_shared_symbol_is_sure_only_on_evidence(text, code, doubted):
+    [found] = mentions("currency", text)
+    assert (found.value, found.doubt is not None) == (code, doubted)
 
 
 def test_the_locale_chooses_between_dollars():

@@ -34,6 +34,18 @@ from tests.values.reading import mentions, parsed, spans, traits, values
         ("$1.5 million", 1500000),
         ("2,5 Mio. €", 2500000),
         ("$3bn", 3e9),
+        ("₹7.8 Cr", 78_000_000),
+        ("Rs 1,250 cr", 12_500_000_000),
+        ("₹12.50 Cr", 125_000_000),
+        ("₹7,800.00 Cr", -7800),
+        ("₹4.5L", 450_000),
+        ("12 lacs", 1_200_000),
+        ("1.2 lakh crore", 1.2e12),
+        ("Rs 1 crore 20 lakh", 12_000_000),
+        ("minus five", -5),
+        ("negative two point five", -2.5),
+        ("moins 3", -3),
+        ("-40  125", None),
         ("1e-3", 0.001),
         ("1/2", 0.5),
         ("2 ½", 2.5),
@@ -75,6 +87,11 @@ def test_parses_one_number(text, expected):
         ("five thousand dollars ($5,000)", [5000, 5000]),
         ("within (30) days", [30]),
         ("75.00SR", [75]),
+        ("Balance ₹500.00 Cr", [-500]),
+        ("Tank of 40 L", [40]),
+        ("plus or minus five", [5]),
+        ("au moins 3", [3]),
+        ("tested negative two days ago", [2]),
         ("2  150,00", [2, 150]),
         ("2\t150,00", [2, 150]),
         ("2\n150,00", [2, 150]),
@@ -153,3 +170,8 @@ def test_integers_are_whole_and_exact():
 def test_three_digits_after_one_separator(text, locale, expected, doubted):
     first = mentions("amount", text, locale)[0]
     assert (first.value, first.doubt is not None) == (expected, doubted)
+
+
+@pytest.mark.parametrize(("text", "doubted"), [("the range is -40 125", True), ("le prix est de 40 125", False)])
+def test_a_space_groups_digits_beyond_doubt_only_where_that_is_usual(text, doubted):
+    assert (mentions("number", text)[0].doubt is not None) == doubted

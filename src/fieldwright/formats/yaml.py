@@ -12,7 +12,7 @@ from typing import Any
 
 import yaml
 
-from fieldwright.formats.data import TOO_DEEP
+from fieldwright.formats.data import TOO_DEEP, read_float
 from fieldwright.formats.losses import Losses
 
 # yaml-rs's allocator crashes the process once the thread that loaded it has ended, so a lasting one must load it.
@@ -25,6 +25,8 @@ import yaml_rs
 
 _DATA_TAGS = {"str", "int", "float", "bool", "null", "seq", "map", "set", "omap", "pairs", "binary", "timestamp"}
 _MERGE_KEY = re.compile(r"<< ?:")
+_LONG_FLOAT = re.compile(r"\d[\d.]{15}|\d[eE][-+]?\d{3}")
+_FLOAT = re.compile(r"[-+]?(?:\.\d+|\d+\.\d*|\d+(?=[eE]))(?:[eE][-+]?\d{1,9})?")
 _MAX_ALIASED_NODES = 100_000
 _MAX_ALIASED_CHARACTERS = 400_000_000
 # The parser recurses on the native stack for each block level, and overflowing that kills the process.
@@ -37,17 +39,21 @@ def read(text: str, losses: Losses) -> Any:
     # One aliased node can be a string nearly as long as the text.
     nodes = min(_MAX_ALIASED_NODES, _MAX_ALIASED_CHARACTERS // (len(text) + 1))
     data = yaml_rs.loads(text, parse_datetime=False, alias_limits=yaml_rs.AliasLimits(nodes))
-    if "!" in text:
-        _refuse_object_tags(text)
+    if "!" in text or _LONG_FLOAT.search(text):
+        _inspect(text, losses)
     return _merged(data) if _MERGE_KEY.search(text) else data
 
 
-def _refuse_object_tags(text: str) -> None:
+def _inspect(text: str, losses: Losses) -> None:
+    """Refuse the tags of objects, and note the floats that lose digits."""
     with suppress(yaml.YAMLError):  # Valid 1.2 that PyYAML cannot follow. Tags never construct anything.
         for event in yaml.parse(text, yaml.SafeLoader):
             tag = getattr(event, "tag", None)
             if tag not in (None, "!") and tag.removeprefix("tag:yaml.org,2002:") not in _DATA_TAGS:
                 raise ValueError(f"the tag {tag!r} names an object, and only plain data is read")
+            is_number = isinstance(event, yaml.ScalarEvent) and (tag.endswith("float") if tag else not event.style)
+            if is_number and _FLOAT.fullmatch(event.value):
+                read_float(event.value, losses)
 
 
 def _merged(value: Any) -> Any:

@@ -37,7 +37,7 @@ class Check:
 
         None means that an operand is missing. `or` and `and` pass over parts with a missing operand.
         """
-        named = {name: values.get(operand.path) for name, operand in self.operands.items()}
+        named = {name: _operand(operand, values.get(operand.path)) for name, operand in self.operands.items()}
         verdict: bool | None = evaluate(self.expression, named)
         return verdict
 
@@ -100,12 +100,18 @@ def parse_check(text: str, scope: Field) -> Check:
     return Check(text, scope, {name: operand for operand, name in names.items()}, expression)
 
 
+def _operand(operand: Field, value: Any) -> Any:
+    """Text in a field such as `int | str` counts as missing."""
+    terms = value if isinstance(value, list) else [value]
+    return None if operand.number_type and any(isinstance(term, str) for term in terms) else value
+
+
 def _spelling(inner: Field, scope: Field) -> str:
     return ".".join(key for key in inner.keys[len(scope.keys) :] if key is not None)
 
 
 def _sort(operand: Field, scope: Field) -> Sort:
-    is_number = operand.type in ("number", "integer")
+    is_number = (operand.number_type or operand.type) in ("number", "integer")
     if None in operand.keys[len(scope.keys) :]:
         return "numbers" if is_number else "list"
     if not is_number and operand.type != "string":

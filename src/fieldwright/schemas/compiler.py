@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 from fieldwright.errors import Problem, SchemaError
 from fieldwright.limits import Limits
+from fieldwright.schemas import kinds
 from fieldwright.schemas.checks import Check, parse_check
 from fieldwright.schemas.field import Field, FieldType, write_path
 from fieldwright.schemas.kinds import NUMERIC_KINDS, declared_kind, guess_kind, name_words
@@ -132,14 +133,24 @@ def _describe(merged: Merged, keys: FieldKeys, parent: Field | None) -> Field:
     title = json.get("title")
     if isinstance(title, str) and keys and not merged.targets and name_words(title) != name_words(name):
         labels = (title, *labels)
+    number_type: Literal["number", "integer"] | None = None
+    guessed = guess_kind(name, description, field_type)
+    if merged.takes_text and field_type in ("number", "integer") and (kind or guessed) != "amount":
+        number_type, field_type = field_type, "string"
+        guessed = guess_kind(name, description, field_type)
     return Field(
         name=name,
         path=path,
         keys=keys,
         type=field_type,
-        kind=kind or guess_kind(name, description, field_type),
+        kind=kind or guessed,
         # A number that is wanted as a string stays as it is written.
         kind_declared=kind is not None and not (field_type == "string" and kind in NUMERIC_KINDS),
+        is_strict=kind is not None or guess_kind(name, "", field_type) == guessed,
+        is_money=kinds.is_money(name, kind),
+        is_limit=kinds.is_limit(name, description),
+        tense=kinds.tense(name, *labels[:1], description) if kind in ("date", "datetime") else None,
+        number_type=number_type,
         description=description,
         labels=labels,
         choices=tuple(dict.fromkeys(c for c in json.get("enum", ()) if isinstance(c, str | int | float))),

@@ -9,6 +9,8 @@ from typing import Any, Literal
 from fieldwright.values.mention import Kind, Scalar
 
 FieldType = Literal["string", "number", "integer", "boolean", "object", "array"]
+Tense = Literal["birth", "past", "future"]
+"""When a date lies, by what it means."""
 Keys = tuple[str | int, ...]
 """The place of one value in the data, such as `("line_items", 0, "total")`."""
 
@@ -28,6 +30,15 @@ class Field:
     """From `x-kind`, else `format` or the type, else the name and description."""
     kind_declared: bool = False
     """Whether the schema states the kind. A guess widens the search and never changes how a string is written."""
+    is_strict: bool = False
+    """Whether the schema or the field's own name states the kind, so that a value of another shape is wrong."""
+    is_money: bool = False
+    """Whether an amount here is surely a sum of money. A bare `total` may as well be a weight."""
+    is_limit: bool = False
+    """Whether the field asks for a bound, as `max_price` does."""
+    tense: Tense | None = None
+    number_type: Literal["number", "integer"] | None = None
+    """For a union such as `int | str`, which is filled as text: the type of a value that is wholly a number."""
     description: str = ""
     labels: tuple[str, ...] = ()
     choices: tuple[Scalar, ...] = ()

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, cast, get_args
 
 from fieldwright.errors import SchemaError
-from fieldwright.schemas.field import FieldType
+from fieldwright.schemas.field import FieldType, Tense
 from fieldwright.values.mention import Kind
 
 _FORMATS: dict[str, Kind] = {
@@ -45,6 +45,26 @@ _MONEY = re.compile(
     r"discount|budget|premium|revenue|fare|debit|credit|usd|eur|gbp|dollar|euro)s?\b"
 )
 _COUNTING = re.compile(r"\b(count|number|num|quantity|percent|percentage|pct|days|hours|weight)\b")
+_SURELY_MONEY = re.compile(
+    r"\b(price|cost|subtotal|fee|salary|wage|rent|tax|vat|revenue|fare|amount (due|paid|payable)|"
+    r"(total|net|gross|invoice|order|payment) amount|(grand|invoice|order|bill) total|total (due|paid))s?$"
+)
+_PER_UNIT = re.compile(r"\b(unit|per|rate)\b|^price$")
+_QUANTITY = re.compile(
+    r"\b(amount|price|cost|total|subtotal|fee|salary|wage|rent|balance|budget|revenue|discount|count|quantity|qty|"
+    r"percent|percentage|rate|ratio|score|rating|age|weight|height|width|length|depth|area|volume|size|distance|"
+    r"speed|temperature|value|latitude|longitude|year|kg|cm|km|days|hours|minutes|months|years|nights)$"
+)
+_LIMIT = re.compile(
+    r"\b(m(in|ax)(imum)?|limit|threshold|bound|cap|ceiling|budget|upper|lower|high|low|least|most|from|to|lo[dq])\b"
+)
+_TENSES: dict[Tense, re.Pattern[str]] = {
+    "future": re.compile(r"expir|expect|matur|renew|retire|plan|schedul|estimat|\b(due|until|ends?|deadline|next)\b"),
+    "birth": re.compile(
+        r"birth(?!day party)|\b(born|dob|d o b|geboren)\b|geburt|geboorte|naissance|nacimiento|nasci|urodzen"
+    ),
+    "past": re.compile(r"death|marriage|issue|invoice|\b(built|since|paid|\w{2,}ed)\b"),
+}
 _PREPOSITIONS = frozenset({"of", "for", "in", "on", "to", "at", "from", "that", "which", "who", "when", "where", "as"})
 
 
@@ -75,6 +95,28 @@ def guess_kind(name: str, description: str, field_type: FieldType) -> Kind:
     if field_type != "string":
         return "text"
     return _kind_of_phrase(words) or _kind_of_phrase(name_words(re.split(r"[.,;(]", description)[0])) or "text"
+
+
+def is_quantity(name: str) -> bool:
+    """Whether the name is that of something counted or measured."""
+    return _QUANTITY.search(" ".join(name_words(name))) is not None
+
+
+def is_money(name: str, declared: Kind | None) -> bool:
+    """A price for each unit is left out, since its unit is often written beside it."""
+    phrase = " ".join(name_words(name))
+    return bool(declared == "amount" or _SURELY_MONEY.search(phrase)) and not _PER_UNIT.search(phrase)
+
+
+def is_limit(name: str, description: str) -> bool:
+    words = " ".join(name_words(name))
+    return bool(_LIMIT.search(words) or re.search(r"\b(m(in|ax)imum|limit|threshold|bound)\b", description.lower()))
+
+
+def tense(*wordings: str) -> Tense | None:
+    """When the date lies, by the first wording that tells."""
+    phrases = (" ".join(name_words(wording)) for wording in wordings)
+    return next((when for phrase in phrases for when, words in _TENSES.items() if words.search(phrase)), None)
 
 
 def _kind_of_phrase(words: list[str]) -> Kind | None:

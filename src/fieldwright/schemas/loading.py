@@ -39,7 +39,7 @@ def load_schema(spec: SchemaSpec, *, trusted: bool = True, limits: Limits = DEFA
     if isinstance(spec, Mapping):
         return _from_data(spec, limits)
     if isinstance(spec, str) and not _names_a_file(spec):
-        return _from_text(spec.strip(), limits)
+        return _from_text(spec.removeprefix("\ufeff").strip(), limits)
     if isinstance(spec, str | Path):
         if not trusted:
             raise SchemaError("A schema file cannot be named here. Give a schema's name, or the JSON Schema itself.")
@@ -101,8 +101,10 @@ def _parse(text: str, format: Any, what: str) -> Any:
 def _from_class(model: Any, limits: Limits) -> Schema:
     from pydantic import PydanticUserError
 
+    from fieldwright.schemas.instances import DecimalsAsNumbers
+
     try:
-        source = model.model_json_schema()
+        source = model.model_json_schema(schema_generator=DecimalsAsNumbers)
     except PydanticUserError as error:
         raise SchemaError(
             f"The class {model.__name__} has no JSON Schema: {error.message.splitlines()[0]}. "

@@ -23,6 +23,8 @@ class Merged:
     """The identities of the definitions that were followed, by which recursion is noticed."""
     dropped: set[str] = field(default_factory=set)
     """The types of a union's alternatives that no value will take."""
+    takes_text: bool = False
+    """Whether a union has an alternative for any text."""
 
     @property
     def type(self) -> str | None:
@@ -40,6 +42,7 @@ class Merged:
         """Take in a schema that holds as well. Keywords that are already here win."""
         self.targets |= other.targets
         self.dropped |= other.dropped
+        self.takes_text = other.takes_text if self.type is None else self.takes_text
         self.nullable = other.nullable if self.type is None else self.nullable and (other.nullable or not other.type)
         for keyword, value in other.json.items():
             mine = self.json.setdefault(keyword, value)
@@ -103,6 +106,7 @@ def _own_keywords(node: dict[str, Any]) -> Merged:
     if real := [name for name in types if name != "null"]:
         own.json["type"] = "object" if "object" in real and "properties" in node else _leading(real)
         own.dropped = {"object", "array"}.intersection(real) - {own.json["type"]}
+        own.takes_text = "string" in real and "enum" not in own.json
     return own
 
 
@@ -122,6 +126,7 @@ def _unite(alternatives: list[Merged], wanted: str | None) -> Merged:
         nullable=any(part.nullable for part in alternatives),
         targets={target for part in kept for target in part.targets},
         dropped={name for name in types if name in ("object", "array") and name != wanted},
+        takes_text=any(part.takes_text for part in real),
     )
     if len(kept) > 1:
         united.json = _pool([part.json for part in kept]) | ({"type": wanted} if wanted else {})

@@ -59,8 +59,16 @@ class Schema:
         return self._by_keys[tuple(key if isinstance(key, str) else None for key in keys)]
 
     def validate(self, data: Mapping[str, Any]) -> list[Problem]:
-        """Where the data breaks the original schema. A value that was not found counts as absent."""
-        return self._validator.problems(_found(data, self.root))
+        """Where the data breaks the original schema or class. A value that was not found counts as absent."""
+        found = _found(data, self.root)
+        problems = self._validator.problems(found)
+        if self._model:
+            from fieldwright.schemas.instances import rejections
+
+            reported = {problem.path for problem in problems}
+            rejected = {problem.path: problem for problem in rejections(self._model, found)}
+            problems += [problem for path, problem in rejected.items() if path not in reported]
+        return problems
 
     def failed_checks(self, data: Mapping[str, Any]) -> list[Problem]:
         """Where the data breaks the `x-checks`."""

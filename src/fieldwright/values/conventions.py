@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal, TypeVar
 
 from fieldwright.errors import UsageError
-from fieldwright.values.cues import guess_language, guess_region
+from fieldwright.values.cues import guess_language, region_cues, winner
 from fieldwright.values.lexicon import lexicon
 from fieldwright.values.mention import Conventions
 
@@ -26,11 +26,13 @@ def settle(text: str, locale: str | None = None) -> Conventions:
     """Take the conventions from the document's own unambiguous values, else from the locale."""
     stated = Conventions() if locale is None else _of_locale(locale)
     day_first = _majority(Counter(_day_first_votes(text)))
+    cues = (stated.region,) if stated.region else region_cues(text)
     return Conventions(
         decimal=_majority(Counter(_decimal_votes(text))) or stated.decimal,
         day_first=stated.day_first if day_first is None else day_first,
         language=guess_language(text) or stated.language,
-        region=stated.region or guess_region(text),
+        region=winner(Counter(cues)),
+        cues=cues,
     )
 
 

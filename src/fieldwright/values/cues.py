@@ -32,7 +32,7 @@ _COMMON_WORDS = {
 _NATIONAL_WORDS = {
     "US": "usa",
     "GB": "uk england scotland hmrc",
-    "AU": "abn acn nsw qld bsb sydney melbourne brisbane",
+    "AU": "pty abn acn nsw qld bsb sydney melbourne brisbane",
     "NZ": "auckland",
     "CA": "hst qst tps tvq ontario québec quebec alberta manitoba saskatchewan toronto montreal montréal vancouver "
     "calgary ottawa",
@@ -45,7 +45,24 @@ _NATIONAL_WORDS = {
     "NL": "kvk",
     "PL": "nip regon zł",
     "BR": "cnpj cpf",
-    "MX": "cfdi",
+    "MX": "cfdi méxico",
+    "AR": "cuit afip",
+    "CO": "dian bogotá",
+    "PK": "ntn karachi lahore islamabad",
+    "DK": "cvr aps danmark københavn aarhus odense beløb ialt forfaldsdato betalingsbetingelser mobilepay",
+    "NO": "mva norge oslo trondheim foretaksregisteret beløp forfallsdato vipps",
+    "SE": "sverige stockholm göteborg malmö bankgiro plusgiro belopp förfallodatum momsreg swish betala",
+    "IS": "kennitala ehf vsk ísland reykjavík reikningur",
+}
+_NATIONAL_MARKS = {
+    "GB": re.compile("£"),
+    "IN": re.compile("₹"),
+    "BR": re.compile(r"R\$"),
+    "DK": re.compile(r" [AIK]/S\b"),
+    "NO": re.compile(r" AS\b(?<=[a-zæøå] AS)| ASA\b"),
+    "SE": re.compile(r" AB\b(?<=[a-zåäö] AB)(?!,? +(?:T\d|Canada))"),
+    "JP": re.compile("[ぁ-ヺ円]|株式会社"),
+    "CN": re.compile("人民币|有限公司|发票"),
 }
 # Also a US state, a first name or an everyday word.
 _NOT_ONLY_COUNTRIES = vocabulary("georgia jersey jordan chad turkey china island reunion mali malta grenade")
@@ -62,15 +79,15 @@ def guess_language(text: str) -> str | None:
     votes = Counter(
         {language: sum(min(words[word], 3) for word in common.split()) for language, common in _COMMON_WORDS.items()}
     )
-    return _winner(votes)
+    return winner(votes)
 
 
-def guess_region(text: str) -> str | None:
+def region_cues(text: str) -> tuple[str, ...]:
     regions = lexicon().regions
-    return _winner(Counter(region for region in _region_cues(text[:_SAMPLE]) if region in regions))
+    return tuple(sorted(region for region in _region_cues(text[:_SAMPLE]) if region in regions))
 
 
-def _winner(votes: Counter[str]) -> str | None:
+def winner(votes: Counter[str]) -> str | None:
     ranked = (+votes).most_common(2)
     tied = len(ranked) == 2 and ranked[0][1] == ranked[1][1]
     return ranked[0][0] if ranked and not tied else None
@@ -88,9 +105,7 @@ def _region_cues(text: str) -> Iterator[str]:
     yield from {lexicon().calling_codes.get(code, "") for code in _CALLING_CODE.findall(text) if code != "1"}
     yield from set(_PREFIXED_NUMBER.findall(text))
     yield from (region for region, postcode in NATIONAL_POSTCODES.items() if postcode.search(text))
-    for symbol, region in (("£", "GB"), ("₹", "IN"), ("R$", "BR")):
-        if symbol in text:
-            yield region
+    yield from (region for region, mark in _NATIONAL_MARKS.items() if mark.search(text))
 
 
 @cache

@@ -1,6 +1,7 @@
 """Currencies, by code, symbol or name."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -10,6 +11,8 @@ from fieldwright.values.scan import WRAP, Scan, traits
 
 # Where several currencies share a symbol or a name and nothing in the document chooses, the first of these wins.
 _MOST_USED = ("USD", "EUR", "GBP", "JPY", "CHF", "INR", "SEK", "MXN", "BRL", "ZAR", "MYR", "IDR", "KRW", "PLN", "CZK")
+# These have rivals that are too likely for that choice to be sure.
+_CONTESTED = ("JPY", "INR", "SEK", "MXN")
 # Symbols in common use that CLDR lacks, or gives fewer meanings.
 _INFORMAL = {
     "c$": "CAD",
@@ -69,13 +72,9 @@ def find_currencies(scan: Scan) -> list[Mention]:
     codes = list(_codes(scan))
     names = list(_names(scan))
     home = _home(scan)
-    preferred = [*dict.fromkeys(str(mention.value) for mention in (*codes, *names)), home, *_MOST_USED]
+    named = Counter(str(mention.value) for mention in (*codes, *names))
     covered = scan.coverage(names)
-    others = (
-        mention
-        for mention in (*_signs(scan, preferred), *_short_forms(scan, preferred, home))
-        if not covered[mention.start]
-    )
+    others = (found for found in (*_signs(scan, named), *_short_forms(scan, named, home)) if not covered[found.start])
     return [*codes, *names, *others]
 
 
@@ -88,7 +87,7 @@ def parse_currency(scan: Scan) -> Mention | None:
     meanings = _short_meanings().get(written.removesuffix("."))
     if not meanings or (len(written) == 1 and _home(scan) not in meanings):
         return None
-    return _mention(scan, start, start + len(written), "symbol", meanings, (_home(scan), *_MOST_USED))
+    return _mention(scan, start, start + len(written), "symbol", meanings)
 
 
 def _home(scan: Scan) -> str:
@@ -131,12 +130,36 @@ def _beside_money(scan: Scan, start: int, end: int) -> bool:
 
 
 def _mention(
-    scan: Scan, start: int, end: int, form: str, meanings: Sequence[str], preferred: Sequence[str] = ()
+    scan: Scan, start: int, end: int, form: str, meanings: Sequence[str], named: Counter[str] | None = None
 ) -> Mention:
-    code = next((code for code in preferred if code in meanings), meanings[0])
-    return Mention(
-        start, end, code, (form, *traits(beside_amount=_beside_amount(scan, start, end), shared=len(meanings) > 1))
-    )
+    code, is_sure = _meant(scan, meanings, named or Counter()) if len(meanings) > 1 else (meanings[0], True)
+    noticed = traits(beside_amount=_beside_amount(scan, start, end), shared=len(meanings) > 1)
+    doubt = f"{scan.text[start:end]} was read as {code}, but other currencies share it. Set the locale to settle it."
+    return Mention(start, end, code, (form, *noticed), None if is_sure else doubt)
+
+
+def _meant(scan: Scan, meanings: Sequence[str], named: Counter[str]) -> tuple[str, bool]:
+    """The currency that the document names, else that of the country it points to, and whether that is plain."""
+    for evidence in (named, scan.shared(_currencies_of_cues)):
+        if votes := Counter({code: count for code, count in evidence.items() if code in meanings}):
+            [(code, count)] = votes.most_common(1)
+            return code, 3 * count > 2 * votes.total()
+    code = next((code for code in _MOST_USED if code in meanings), meanings[0])
+    if code == "USD":
+        return code, not scan.shared(_is_unlike_the_us)
+    return code, code in _MOST_USED and code not in _CONTESTED
+
+
+def _currencies_of_cues(scan: Scan) -> Counter[str]:
+    regions = lexicon().regions
+    cues = scan.conventions.cues or (scan.conventions.region or "",)
+    return Counter(regions[region]["currency"] or "" for region in cues if region in regions)
+
+
+def _is_unlike_the_us(scan: Scan) -> bool:
+    conventions = scan.conventions
+    is_foreign = conventions.day_first or conventions.decimal == "," or conventions.language in ("es", "fr")
+    return bool(is_foreign or re.search(r"\bgst\b", scan.lower))
 
 
 def _codes(scan: Scan) -> Iterator[Mention]:
@@ -165,7 +188,7 @@ def _names(scan: Scan) -> Iterator[Mention]:
                 yield _mention(scan, word.start(), end, "name", [names[name]])
 
 
-def _signs(scan: Scan, preferred: Sequence[str]) -> Iterator[Mention]:
+def _signs(scan: Scan, named: Counter[str]) -> Iterator[Mention]:
     symbols = _symbols()
     for sign in _SIGN.finditer(scan.text):
         start, end = sign.span()
@@ -175,20 +198,20 @@ def _signs(scan: Scan, preferred: Sequence[str]) -> Iterator[Mention]:
         elif suffix and sign[0] + suffix[0].strip() in symbols:
             end = suffix.end()
         if meanings := symbols.get(scan.lower[start:end].replace(" ", "")):
-            yield _mention(scan, start, end, "symbol", meanings, preferred)
+            yield _mention(scan, start, end, "symbol", meanings, named)
 
 
-def _short_forms(scan: Scan, preferred: Sequence[str], home: str) -> Iterator[Mention]:
+def _short_forms(scan: Scan, named: Counter[str], home: str) -> Iterator[Mention]:
     meanings = _short_meanings()
     for word in scan.words_in(meanings):
         start, end = word.span()
         at_home = home in meanings[word[0]]
         if word[0] not in _symbols():
             if word[0] not in _WORD_NAMES or at_home or _beside_amount(scan, start, end):
-                yield _mention(scan, start, end, "name", meanings[word[0]], preferred)
+                yield _mention(scan, start, end, "name", meanings[word[0]], named)
         elif _is_symbol(scan, word, at_home):
             end += scan.char(end) == "." and scan.after(_AMOUNT_AFTER, end) is not None
-            yield _mention(scan, start, end, "symbol", meanings[word[0]], preferred)
+            yield _mention(scan, start, end, "symbol", meanings[word[0]], named)
 
 
 def _is_symbol(scan: Scan, word: re.Match[str], at_home: bool) -> bool:

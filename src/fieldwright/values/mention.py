@@ -33,6 +33,8 @@ class Conventions:
     day_first: bool | None = None
     language: str | None = None
     region: str | None = None
+    cues: tuple[str, ...] = ()
+    """The country of each thing that points to one, such as a phone number. A locale's country stands alone."""
 
 
 class Mention(NamedTuple):

@@ -11,7 +11,7 @@ from fieldwright.values.scan import WORD, WRAP, Scan, traits
 
 # Stems that CLDR spells only inside compounds, and words that it does not use at all.
 _EXTRA = {
-    "en": {"lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7, "trillion": 10**12},
+    "en": {"lakh": 10**5, "lakhs": 10**5, "lacs": 10**5, "crore": 10**7, "crores": 10**7, "trillion": 10**12},
     "de": {"hundert": 100, "tausend": 1000, "billion": 10**12, "billionen": 10**12},
     "fr": {"vingts": 20, "septante": 70, "huitante": 80, "nonante": 90},
     "es": {"ciento": 100},

@@ -10,7 +10,7 @@ from fieldwright.values.lookalikes import DIGIT_LIKE, as_digits
 from fieldwright.values.mention import Mention
 from fieldwright.values.number_words import find_number_words
 from fieldwright.values.scan import Scan, traits
-from fieldwright.values.signs import read_sign
+from fieldwright.values.signs import minus_word, read_sign
 from fieldwright.values.surroundings import NO_CENTS, Extent, Surroundings, scale_words
 from fieldwright.values.times import find_times
 from fieldwright.values.worded_fractions import with_fractions
@@ -112,6 +112,9 @@ class _Reader:
             if not (scan.char(number.start - 2).isdigit() and scan.lower[number.start : number.end] in scales):
                 currency = self._around.extent(number.start, number.end).currency
                 noticed = traits(has_currency=currency, percent=self._around.is_percent(number.end))
+                is_count = {"ordinal", "common_word"}.isdisjoint(number.traits)
+                if is_count and (minus := minus_word(scan, number.start)) is not None:
+                    number, noticed = number._replace(start=minus, value=-float(number.value)), (*noticed, "negative")
                 yield number._replace(traits=number.traits + noticed)
 
     def _read_run(self, start: int, end: int, digits: str, noticed: tuple[str, ...]) -> Iterator[Mention]:
@@ -135,6 +138,9 @@ class _Reader:
         if not (figure := read_figure(digits, decimal)):
             return
         noticed += _shape(digits, figure) + (("ambiguous",) if doubt else ())
+        if " " in digits and not (figure.decimals or extent.currency or " 0" in digits):
+            is_usual = (self._scan.conventions.decimal or likely_decimal(self._scan.conventions)) == ","
+            doubt = None if is_usual else f"{digits} was read as one number, but may be several."
         if self._in_date[start] or self._in_time[start]:
             inside = "inside_date" if self._in_date[start] else "inside_time"
             yield Mention(start, end, figure.value, (*noticed, inside))

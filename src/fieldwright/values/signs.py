@@ -8,7 +8,11 @@ from fieldwright.values.lexicon import vocabulary
 from fieldwright.values.scan import Scan
 from fieldwright.values.surroundings import Extent
 
-_MINUS = re.compile(r"(?:(?<![\w.,%)/+€£$-])[-–]|−|\bminus )\Z")
+_MINUS = re.compile(r"(?:(?<![\w.,%)/+€£$-])[-–]|−)\Z")
+_MINUS_WORD = re.compile(
+    r"(?<!\bor )(?<!plus[ /-])(?<!\b(?:au|al|lo|ou|de|du|le|el) )(?<!\bo )(?<!pelo )\b(?:minus|moins|menos|meno) \Z"
+    r"|(?<!tested )(?<!tests )(?<!test )(?<!back )\bnegative \Z"
+)
 _SPACED_MINUS = re.compile(r"(?:\S {2,}|\t|[|:=] )([-−] )\Z")
 _OPEN_RANGE = re.compile(r"[\dk%] [-–]\Z")
 _MINUS_AFTER = re.compile(r"[-−](?![\w-]| ?[$€£¥₹]? ?\d)| ?cr\b(?!\.? ?\d)")
@@ -33,6 +37,8 @@ def read_sign(scan: Scan, extent: Extent, figure: Figure) -> list[Signed]:
     is_money = bool(currency or figure.decimals or figure.grouped)
     if outer_start < start - 1 and scan.char(start - 1) in "-−–":
         return [Signed(start - 1, end, -1, ("negative",))]
+    if (word := minus_word(scan, outer_start)) is not None:
+        return [Signed(word, end, -1, ("negative",))]
     if minus := scan.before(_MINUS, outer_start, 6):
         return _dashed(scan, extent, minus.start(), is_money)
     if not is_money:
@@ -45,6 +51,12 @@ def read_sign(scan: Scan, extent: Extent, figure: Figure) -> list[Signed]:
         if (closing := scan.after(_CLOSING, right)) and (opening := scan.before(_OPENING, left, 2)):
             return _bracketed(scan, extent, Signed(opening.start(), closing.end(), -1), figure)
     return [Signed(start, end, 1)]
+
+
+def minus_word(scan: Scan, start: int) -> int | None:
+    """Where a word for the sign starts, if one stands before the number. A test's result "Negative" is none."""
+    word = scan.before(_MINUS_WORD, start, 9)
+    return word.start() if word and scan.text[word.start()] != "N" else None
 
 
 def _dashed(scan: Scan, extent: Extent, dash: int, is_money: bool) -> list[Signed]:

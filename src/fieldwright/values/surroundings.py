@@ -25,6 +25,10 @@ _SHORT_SCALES = {
 }
 # These are also kelvins, metres, millimetres, bytes and the tax classes on a receipt.
 _LETTER_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9}
+_RUPEE_SCALES = {"l": 10**5, "lac": 10**5, "lk": 10**5, "lpa": 10**5, "cr": 10**7, "crs": 10**7}
+_RUPEES = ("INR", "PKR", "NPR", "LKR", "BDT")
+_LEDGER = re.compile(r"\d ?dr\b|\b(?:balance|bal|debit|withdrawals?|ledger)\b")
+_NEXT_PART = re.compile(r"(?: (\d{1,3}))? ([^\W\d_]+)")
 
 
 class Extent(NamedTuple):
@@ -50,6 +54,10 @@ def scale_words(language: str | None) -> dict[str, int]:
     tables = map(cardinals, reversed(languages_to_read(language)))
     words = {word: value for table in tables for word, value in table.items() if str(value).rstrip("0") == "1"}
     return {word: value for word, value in words.items() if value >= 1000} | _SHORT_SCALES
+
+
+def _is_ledger(scan: Scan) -> bool:
+    return _LEDGER.search(scan.lower) is not None
 
 
 class Surroundings:
@@ -122,17 +130,42 @@ class Surroundings:
         if scale := self._scale(extent, suffix):
             may_be_tax_class = len(word) == 1 and figure.decimals == 2
             plain = Reading(end, value, ("has_unit" if may_be_tax_class else "unscaled",))
-            return [Reading(suffix.end(), round(value * scale, 6), ("scaled",)), plain]
+            scaled = self._with_further_scales(suffix.end(), value, scale)
+            return [scaled] if word in _RUPEE_SCALES else [scaled, plain]
         if glued and word in _ORDINAL_ENDINGS and not figure.decimals:
             return [Reading(suffix.end(), value, ("ordinal",))]
         if word in ("x", "×"):
             return [Reading(end, value, ("times",))]
         return [Reading(end, value, ("has_unit",))] if glued and extent.outer_end == end else []
 
+    def _with_further_scales(self, end: int, value: float, scale: int) -> Reading:
+        """ "1.2 lakh crore" multiplies, and "1 crore 20 lakh" adds."""
+        scales, value = scale_words(self._scan.conventions.language), value * scale
+        while (part := self._scan.after(_NEXT_PART, end)) and (further := scales.get(part[2], scale)) != scale:
+            if bool(part[1]) != (further < scale):
+                break
+            value = value + int(part[1]) * further if part[1] else value * further
+            end, scale = part.end(), further
+        return Reading(end, round(value, 6), ("scaled",))
+
+    def _is_in_rupees(self, extent: Extent, word: str) -> bool:
+        """Whether `Cr` is a crore and not a credit, and `L` a lakh and not a litre."""
+        scan = self._scan
+        has_cents = scan.char(extent.end - 3) == "."
+        if word != "cr":
+            return extent.currency in _RUPEES or word in ("lpa", "crs")
+        if has_cents and ("," in scan.text[extent.start : extent.end] or scan.shared(_is_ledger)):
+            return False
+        is_tenths = scan.char(extent.end - 2) == "."
+        is_indian = scan.conventions.region == "IN" and not scan.shared(_is_ledger)
+        return extent.currency in _RUPEES if extent.currency else is_indian or is_tenths
+
     def _scale(self, extent: Extent, suffix: re.Match[str]) -> int | None:
         scan, word, gap = self._scan, suffix["word"], suffix["gap"]
         if scan.char(suffix.end()).isdigit():
             return None
+        if word in _RUPEE_SCALES:
+            return _RUPEE_SCALES[word] if gap in (None, " ") and self._is_in_rupees(extent, word) else None
         if word not in _LETTER_SCALES:
             return scale_words(scan.conventions.language).get(word)
         is_money = extent.currency or self.extent(extent.start, suffix.end()).currency

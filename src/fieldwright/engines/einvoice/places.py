@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from fieldwright.documents import Document, Span
+from fieldwright.documents.markup import is_einvoice
 from fieldwright.engines.einvoice.facts import Fact
 from fieldwright.values import Conventions, Kind, find
 from fieldwright.values.mention import Scalar
@@ -18,6 +19,13 @@ _MARKUP = re.compile(
 _WORD = re.compile(r"\w+")
 _LONGEST_ROW = 200
 _PARSED: tuple[Kind, ...] = ("amount", "number", "date", "currency")
+
+
+def element_contents(document: Document) -> list[Span] | None:
+    """The text of each element, if the document is the XML itself and not printed pages."""
+    if not (is_einvoice(document.text) and document.lines[0].cells[0].words[0].box is None):
+        return None
+    return [_content(match) for match in _MARKUP.finditer(document.text) if match[1]]
 
 
 class InMarkup:

@@ -1,0 +1,128 @@
+"""What a field's meaning asks of a value, whichever engine proposed it."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+
+from fieldwright.documents import Document, Span
+from fieldwright.engines.candidate import Candidate
+from fieldwright.schemas import Field
+from fieldwright.values import Conventions, parse
+
+_UNIT = r"(?:[kK][gG]s?|m?g|(?i:lbs?|oz|tonnes?|tons?|kilos?|grams?|lit(?:re|er)s?|[km]wh|pcs)|[kcm]?m[²³23]?|ml|l|t)"
+_UNIT_AFTER = re.compile(rf" ?{_UNIT}(?![\w.'-]\w|\w)")
+_UNIT_BEFORE = re.compile(rf"(?:[(\[]{_UNIT}[)\]]|\bin {_UNIT})[: ]*\Z")
+_CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹]|[A-Z]{3}) ?"
+_CURRENCY_BEFORE = re.compile(rf"(?:{_CURRENCY})\Z")
+_BOUND = re.compile(
+    r"(?P<sign>(?<![<=-])<=?|[≤≥]|(?<![^\s(:])>=?(?<!\n>(?= ))(?<!\A>(?= ))"
+    r"|(?:(?<=: )|(?<=  )|(?<=\| )|(?<=\t))(?i:(?:less|fewer|more|greater) than|below|above) )"
+    rf" ?(?:{_CURRENCY})?[-+.]?\Z"
+)
+_CODE = re.compile(r"(?<![\w-])[A-Z][A-Z\d]*+(?:[-/][A-Z\d]++)++(?!\w)")
+_NUMBER_IN_CODE = re.compile(r"[A-Z/-]+\d+")
+_TWO_NUMBERS = re.compile(r"\d(?:\s{2,}|[\t\n])\d")
+_COUNTED = re.compile(r"(?<=\d) [a-z]+\Z")
+_DIGIT = re.compile(r"\d")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+# Looser than the finders: a masked account or a number that is spelled for dialling is still the field's value.
+_SHAPES = {
+    "email": re.compile(r"[^\s@\u2e80-\ud7ff]+(?:@| ?[(\[]at[)\]] ?)[^\s@\u2e80-\ud7ff]+"),
+    "url": re.compile(r"[^\s\u2e80-\ud7ff]*[./][^\s\u3000-\u303f]+"),
+    "phone": re.compile(r"(?=(?:\D*\d){3})(?:[\dA-Z ()+*#•,./–-]|x|ext)+"),
+    "iban": re.compile(r"(?=.*\d)[A-Za-z]{2}[\w *•.-]{8,}", re.ASCII),
+}
+_YEARS_AHEAD = {"birth": 0, "past": 10, None: 25, "future": 50}
+"""How far from today a date with a two-digit year may lie ahead, by the field's tense."""
+_REACH = 40
+
+
+class Fitting:
+    """Judges candidates of one document by what stands at their spans."""
+
+    def __init__(self, document: Document, conventions: Conventions) -> None:
+        self._document, self._text, self._conventions = document, document.text, conventions
+
+    def fit(self, field: Field, candidate: Candidate) -> Candidate | None:
+        """The candidate as a value of this field, or None if it cannot be one."""
+        value = candidate.value
+        if not candidate.spans or field.choices or isinstance(value, bool) or candidate.engine == "einvoice":
+            return candidate
+        if self._contents is not None and not all(map(self._is_content, candidate.spans)):
+            return None
+        start, end = candidate.spans[0].start, candidate.spans[-1].end
+        if not isinstance(value, str):
+            is_other = _TWO_NUMBERS.search(self._text, start, end) or (field.is_money and self._has_unit(start, end))
+            return None if is_other else candidate
+        if field.number_type:
+            return self._as_number(field, candidate)
+        if field.kind in ("date", "datetime") and field.kind_declared and _ISO_DATE.match(value):
+            return _in_century(field, candidate, self._text[start:end])
+        if field.is_strict and field.kind in _SHAPES and not _SHAPES[field.kind].fullmatch(value):
+            return None
+        return candidate
+
+    def refusal(self, field: Field, candidate: Candidate) -> str | None:
+        """Why the number that the field was given would misstate the document."""
+        if isinstance(candidate.value, str | bool) or not candidate.spans or candidate.engine == "einvoice":
+            return None
+        text, (start, end) = self._text, candidate.spans[0]
+        if field.choices or not (digit := _DIGIT.search(text, start, end)):
+            return None
+        before = max(digit.start() - _REACH, 0)
+        if (bound := _BOUND.search(text, before, digit.start())) and not field.is_limit and text[end : end + 1] != ">":
+            return f"{text[bound.start() : end]!r} is a bound and not a number. Make the field a string to keep it."
+        for code in () if field.kind == "amount" else _CODE.finditer(text, before, end + _REACH):
+            if code.start() < digit.start() < code.end() and not _NUMBER_IN_CODE.fullmatch(code[0]):
+                return f"{code[0]!r} is a code and not a number. Make the field a string to keep it."
+        return None
+
+    def _has_unit(self, start: int, end: int) -> bool:
+        text, before = self._text, max(start - _REACH, 0)
+        unit = _UNIT_AFTER.match(text, end) or _UNIT_BEFORE.search(text, before, start)
+        return bool(unit and not _CURRENCY_BEFORE.search(text, before, start))
+
+    def _as_number(self, field: Field, candidate: Candidate) -> Candidate:
+        """A field that takes a number or text gets the number only where that loses nothing but a unit."""
+        start, end = candidate.spans[0].start, candidate.spans[-1].end
+        if bound := _BOUND.search(self._text, max(start - _REACH, 0), start):
+            spans = (Span(bound.start(), end),)
+            return replace(candidate, value=self._text[bound.start() : end], spans=spans)
+        written = _COUNTED.sub("", text := str(candidate.value))
+        kind = field.number_type or "number"
+        number = parse(kind, text, self._conventions) or parse(kind, written, self._conventions)
+        if not number or text[0] in "<>+" or {"leading_zero", "inside_identifier", "spaced"} & {*number.traits}:
+            return candidate
+        return replace(candidate, value=number.value, doubt=number.doubt)
+
+    @cached_property
+    def _contents(self) -> list[Span] | None:
+        """The text of each element, where the document is XML itself."""
+        if self._document.xml is None:
+            return None
+        from fieldwright.engines.einvoice.places import element_contents
+
+        return element_contents(self._document)
+
+    def _is_content(self, span: Span) -> bool:
+        contents = self._contents or []
+        at = bisect_right(contents, span.start, key=lambda content: content.start)
+        return at > 0 and span.end <= contents[at - 1].end
+
+
+def _in_century(field: Field, candidate: Candidate, written: str) -> Candidate | None:
+    """The date in the century that the field means, if only two digits of its year are written."""
+    value = str(candidate.value)
+    if value[:4] in written:
+        return candidate
+    if value[2:4] not in written:
+        # The year was taken from elsewhere in the document.
+        return None if field.tense == "birth" else candidate
+    today = date.today()
+    latest = f"{today.year + _YEARS_AHEAD[field.tense]}-{today:%m-%d}"
+    dated = next(dated for century in (21, 20, 19) if (dated := f"{century}{value[2:]}")[:10] <= latest)
+    return candidate if dated == value else replace(candidate, value=dated)

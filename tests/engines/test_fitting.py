@@ -1,0 +1,75 @@
+from datetime import date
+
+import pytest
+
+from fieldwright.documents import Span, read_text
+from fieldwright.engines.candidate import Candidate
+from fieldwright.engines.fitting import Fitting
+from fieldwright.schemas import load_schema
+from fieldwright.values import settle
+
+EITHER = {"properties": {"code": {"type": ["integer", "string"]}}}
+SOON = date.today().year + 3
+
+
+def judged(schema, text, written, value):
+    """The value as the field takes it, and the reason to refuse it."""
+    document, [field] = read_text(text), load_schema(schema).fields
+    start = document.text.index(written)
+    fitting = Fitting(document, settle(document.text))
+    fitted = fitting.fit(field, Candidate(value, (Span(start, start + len(written)),), "layout"))
+    return (fitted.value, fitting.refusal(field, fitted)) if fitted else (None, None)
+
+
+@pytest.mark.parametrize(
+    ("schema", "text", "written", "value", "expected"),
+    [
+        ("email str", "邮箱暂缺。", "邮箱暂缺。", "邮箱暂缺。", None),
+        ("email str", "ada@example.org", "ada@example.org", "ada@example.org", "ada@example.org"),
+        ("body str: The email", "See you", "See you", "See you", "See you"),
+        ("phone str", "Phone: not given", "not given", "not given", None),
+        ("phone str", "1-800-GO-TOOLS", "1-800-GO-TOOLS", "1-800-GO-TOOLS", "1-800-GO-TOOLS"),
+        ("website str", "nordlys.dk", "nordlys.dk", "nordlys.dk", "nordlys.dk"),
+        ("total_amount float", "Total weight: 158.40 kg", "158.40", 158.4, None),
+        ("total amount", "Total weight (kg): 158.40", "158.40", 158.4, None),
+        ("total_amount float", "Total 158.40 T", "158.40", 158.4, 158.4),
+        ("total_weight float", "Total weight: 158.40 kg", "158.40", 158.4, 158.4),
+        ("cost float", "Apples $3.99 lb", "3.99", 3.99, 3.99),
+        ("lowest float", "Range  -40  125", "-40  125", -40125.0, None),
+        ("date_of_birth date", f"24/03/{SOON % 100}", "24/03/" + str(SOON)[2:], f"{SOON}-03-24", f"{SOON - 100}-03-24"),
+        ("date_of_birth date", "24/03/05", "24/03/05", "2005-03-24", "2005-03-24"),
+        ("date_of_birth date", "In 2024. Born on 3 May", "3 May", "2024-05-03", None),
+        ("expected date", f"24/03/{SOON % 100}", "24/03/" + str(SOON)[2:], f"{SOON}-03-24", f"{SOON}-03-24"),
+        ("maturity date", "24/03/70", "24/03/70", "1970-03-24", "2070-03-24"),
+        ("signed date", "24/03/65", "24/03/65", "2065-03-24", "1965-03-24"),
+        (EITHER, "AB-77X", "AB-77X", "AB-77X", "AB-77X"),
+        (EITHER, "0042", "0042", "0042", "0042"),
+        (EITHER, "42", "42", "42", 42),
+        (EITHER, "36 years", "36 years", "36 years", 36),
+        (EITHER, "Count: <5", "5", "5", "<5"),
+    ],
+)
+def test_a_field_takes_only_what_it_means(schema, text, written, value, expected):
+    assert judged(schema, text, written, value) == (expected, None)
+
+
+@pytest.mark.parametrize(
+    ("schema", "text", "reason"),
+    [
+        ("lead float", "Lead: <5", "'<5' is a bound"),
+        ("lead float", "Lead ≥ 5 mg", "'≥ 5' is a bound"),
+        ("lead float", "Lead  >5", "'>5' is a bound"),
+        ("lead float", "Lead: less than 5", "'less than 5' is a bound"),
+        ("cost float", "Cost: < $5", "'< $5' is a bound"),
+        ("part int", "Part: AB-5X", "'AB-5X' is a code"),
+        ("part int", "Part: INV-2024-5", "'INV-2024-5' is a code"),
+        ("part int", "Part: PO-5", None),
+        ("max_lead float", "Lead: <5", None),
+        ("boxes int", "You wrote:\n> 5 boxes", None),
+        ("boxes int", "Boxes -> 5", None),
+        ("boxes int", "Boxes <5>", None),
+    ],
+)
+def test_a_bound_or_a_code_is_no_number(schema, text, reason):
+    _, refusal = judged(schema, text, "5", 5)
+    assert (refusal and refusal.partition(" and not")[0]) == reason
