@@ -9,9 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fieldwright.engines.layout import Layout
-from fieldwright.engines.reader import consult
-from fieldwright.extraction.offline import Offline, Survey
 from fieldwright.models.reader import fetch, load
 from fieldwright.models.reader.spans import Reading
 
@@ -53,11 +50,3 @@ class CachedReader:
 
 
 cached_reader = cache(CachedReader)
-
-
-class CachedOffline(Offline):
-    """The offline engines, reading through the cache."""
-
-    def _read(self, survey: Survey, layout: Layout) -> None:
-        consult(cached_reader(), layout, survey.contests)
-        survey.read = True

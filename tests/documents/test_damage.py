@@ -9,10 +9,10 @@ import pytest
 from examples.make_invoice import invoice_pdf
 from fieldwright import FieldwrightError
 from fieldwright.documents import Span, read_file
-from fieldwright.engines.einvoice import overlay
+from fieldwright.engines.einvoice import EinvoiceEngine
 from fieldwright.schemas import load_schema
-from fieldwright.values import Conventions
 from tests.documents import einvoices, samples
+from tests.extraction.by_hand import decided
 
 
 def image(kind):
@@ -71,7 +71,7 @@ def damaged_inside(data, chance):
 def assert_read_or_refused(data):
     try:
         document = read_file(data, password="sesame")
-        values, _ = overlay(document, load_schema("invoice"), Conventions(), {})
+        values = decided(document, load_schema("invoice"), [], {}, [EinvoiceEngine()])[0].values
     except FieldwrightError as error:
         assert str(error).endswith(".")
         return

@@ -3,12 +3,12 @@ import pytest
 from examples.make_invoice import invoice_pdf
 from fieldwright import DocumentError
 from fieldwright.documents import Span, read_file, read_text
-from fieldwright.engines.candidate import Candidate
-from fieldwright.engines.einvoice import overlay
+from fieldwright.engines.candidate import Candidate, Slot
+from fieldwright.engines.einvoice import EinvoiceEngine
 from fieldwright.schemas import load_schema
-from fieldwright.values import settle
 from tests.documents.einvoices import CII, EXPECTED, UBL, ZUGFERD_1, hybrid_pdf
 from tests.documents.samples import message
+from tests.extraction.by_hand import decided
 
 VALUES = {
     **{(name,): value for name, value in EXPECTED.items() if name != "line_items"},
@@ -22,7 +22,10 @@ CREDIT_NOTE = UBL.replace("InvoicedQuantity", "CreditedQuantity").replace("Invoi
 
 
 def run(document, read=None, schema="invoice"):
-    return overlay(document, load_schema(schema), settle(document.text, None), read or {})
+    schema = load_schema(schema)
+    slots = [Slot(schema.field_at(keys), [value], null_probability=0.1) for keys, value in (read or {}).items()]
+    draft, proposals = decided(document, schema, slots, {}, [EinvoiceEngine()])
+    return draft.values, proposals.errors
 
 
 def values_of(candidates):
@@ -33,8 +36,8 @@ def quoted(document, candidate):
     return [document.cite(span).text for span in candidate.spans]
 
 
-def printed(value):
-    return Candidate(value, (Span(0, 1),), "layout", probability=0.9)
+def printed(value, at=0):
+    return Candidate(value, (Span(at, at + 1),), "layout", probability=0.9)
 
 
 @pytest.mark.parametrize("xml", [CII, ZUGFERD_1, UBL, CREDIT_NOTE], ids=["cii", "zugferd 1", "ubl", "credit note"])
@@ -69,7 +72,7 @@ def test_cites_the_printed_page(data):
 
 def test_says_where_the_page_disagrees():
     document = read_file(hybrid_pdf(CII.replace("3836.40", "3999.00")))
-    values, [problem] = run(document, {("total_amount",): printed(3836.4), ("subtotal",): printed(240.0)})
+    values, [problem] = run(document, {("total_amount",): printed(3836.4), ("subtotal",): printed(240.0, 2)})
     assert (problem.path, problem.code) == ("total_amount", "einvoice_mismatch")
     assert "3999.0" in problem.message and "3836.4" in problem.message
     assert values["total_amount",].value == 3999.0

@@ -7,18 +7,16 @@ from pathlib import Path
 
 from fieldwright.evaluation.cases import Case, read_cases
 from fieldwright.extraction.confidence import Calibration
-from fieldwright.extraction.offline import Offline
 from fieldwright.extraction.profile import Profile, mark
 from fieldwright.extraction.ranker import Ranker
-from fieldwright.learning.course import Course, Lesson, fit_calibration
-from fieldwright.learning.descent import Plan
-from fieldwright.schemas import load_schema
+from fieldwright.learning.descent import Hyperparameters
+from fieldwright.learning.trainer import Example, Trainer, fit_calibration
 from fieldwright.values import join_address
-from training.recipes.steps import generated, prepare, report
+from training.recipes.steps import generated, pipeline_of, prepare, report
 from training.written import written_cases
 
-_FIRST = Plan(hidden_features=2000, least_groups=5, hidden_pull=8, direct_pull=1.5)
-_THEN = Plan(least_groups=2, hidden_features=1500, hidden_pull=30, direct_pull=2, epochs=10, rate=0.02)
+_FIRST = Hyperparameters(hidden_features=2000, least_groups=5, hidden_pull=8, direct_pull=1.5)
+_THEN = Hyperparameters(least_groups=2, hidden_features=1500, hidden_pull=30, direct_pull=2, epochs=10, rate=0.02)
 _FRESH_SHARE = 0.08
 _FRESH_WEIGHT, _WRITTEN_WEIGHT = 0.3, 0.7
 _MOST_OF_A_LAYOUT = 5
@@ -38,17 +36,19 @@ class Recipe:
 
     def start(self, seed: int) -> Ranker:
         """A ranker that has seen generated documents only."""
-        offline, course = Offline(load_schema(self.name), None, False), Course(None)
+        pipeline, trainer = pipeline_of(self.name), Trainer(None)
         cases = (
             replace(case, group=None)
             for family, count in self.families.items()
             for case in generated(family, count, seed)
         )
-        return course.fit([lesson.exercise for lesson in prepare(course, cases, offline)], replace(_FIRST, seed=seed))
+        return trainer.fit(
+            [example.encoded for example in prepare(trainer, cases, pipeline)], replace(_FIRST, seed=seed)
+        )
 
-    def lessons(self, course: Course, shared: Path, seed: int) -> dict[str, list[Lesson]]:
+    def examples(self, trainer: Trainer, shared: Path, seed: int) -> dict[str, list[Example]]:
         """Real and written cases, with some fresh generated ones so that nothing is forgotten."""
-        offline = Offline(load_schema(self.name), None, False)
+        pipeline = pipeline_of(self.name)
         fresh = (
             case
             for family, count in self.families.items()
@@ -56,26 +56,28 @@ class Recipe:
         )
         return {
             "real": [
-                lesson
+                example
                 for folder, weight in self.public.items()
-                for lesson in prepare(course, _public_cases(shared, folder), offline, weight)
+                for example in prepare(trainer, _public_cases(shared, folder), pipeline, weight)
             ],
-            "written": list(prepare(course, written_cases(*self.written), offline, _WRITTEN_WEIGHT)),
-            "generated": list(prepare(course, fresh, offline, _FRESH_WEIGHT)),
+            "written": list(prepare(trainer, written_cases(*self.written), pipeline, _WRITTEN_WEIGHT)),
+            "generated": list(prepare(trainer, fresh, pipeline, _FRESH_WEIGHT)),
         }
 
     def refine(self, start: Ranker, shared: Path, seed: int) -> Profile:
-        course, plan = Course(start), replace(_THEN, seed=seed)
-        sources = self.lessons(course, shared, seed)
-        lessons = [lesson for source in sources.values() for lesson in source]
-        trials = course.cross_validate(lessons, plan, folds=4)
+        trainer, settings = Trainer(start), replace(_THEN, seed=seed)
+        sources = self.examples(trainer, shared, seed)
+        examples = [example for source in sources.values() for example in source]
+        predictions = trainer.cross_validate(examples, settings, folds=4)
         for title, source in sources.items():
-            ids = {lesson.case.id for lesson in source}
-            report(f"{self.name}, {title}", [trial for trial in trials if trial.lesson.case.id in ids])
-        ranker = course.fit([lesson.exercise for lesson in lessons], plan)
-        seen = frozenset(mark(lesson.survey.document) for lesson in sources["real"])
-        fingerprint = lessons[0].offline.schema.fingerprint
-        return Profile(self.name, fingerprint, False, ranker, fit_calibration(trials, Calibration()), seen)
+            ids = {example.case.id for example in source}
+            report(
+                f"{self.name}, {title}", [prediction for prediction in predictions if prediction.example.case.id in ids]
+            )
+        ranker = trainer.fit([example.encoded for example in examples], settings)
+        seen = frozenset(mark(example.proposals.document) for example in sources["real"])
+        fingerprint = examples[0].proposals.schema.fingerprint
+        return Profile(self.name, fingerprint, False, ranker, fit_calibration(predictions, Calibration()), seen)
 
 
 invoice = Recipe(

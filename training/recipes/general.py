@@ -4,19 +4,16 @@ import json
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from fieldwright.evaluation.cases import Case
 from fieldwright.extraction.confidence import Calibration
 from fieldwright.extraction.profile import GENERAL, Profile
-from fieldwright.learning.course import Course, Lesson, Trial, fit_calibration
-from fieldwright.learning.descent import Plan
-from fieldwright.learning.exercises import Exercise
-from fieldwright.schemas import load_schema
-from training.cached_reader import CachedOffline
+from fieldwright.learning.descent import Hyperparameters
+from fieldwright.learning.encoding import Encoded
+from fieldwright.learning.trainer import Example, Prediction, Trainer, fit_calibration
 from training.disguise import disguised
-from training.recipes.steps import generated, prepare, report
+from training.recipes.steps import generated, pipeline_of, prepare, report
 from training.splits import BFCL, CROSSNER, FORMS, LETTERS, REDOCRED, SGD, WRITTEN, adapter_cases, ranker_cases
 
 _WRITTEN = {WRITTEN: (300, 1.5), FORMS: (300, 1.5), LETTERS: (300, 1.0)}
@@ -34,52 +31,52 @@ _READ = {SGD: (260, 0.6), BFCL: (150, 1.2), CROSSNER: (50, 0.3), REDOCRED: (40, 
 _READ_FAMILIES = {"form": 50, "prose": 30, "invoice": 60, "receipt": 20, "invoice_prose": 20}
 """For each set, the most cases to use and their weight; for each generated family, the number of documents."""
 _GENERATED_WEIGHT = 0.5
-FIRST_PLAN = Plan(
+FIRST_FIT = Hyperparameters(
     per_field=False, hidden_features=2000, least_groups=8, hidden_pull=12, direct_pull=4, epochs=6, word_dropout=0.4
 )
-SECOND_PLAN = Plan(
+SECOND_FIT = Hyperparameters(
     per_field=False, hidden_features=900, least_groups=8, hidden_pull=30, direct_pull=8, word_dropout=0.4, dropout=0.1
 )
 
 
 def general(shared: Path, seed: int) -> Profile:
-    course = Course(None)
-    unread = unread_exercises(course, shared, seed)
-    course.base = course.fit(unread, replace(FIRST_PLAN, seed=seed))
-    return finish(course, held_out_lessons(course, shared, seed), replace(SECOND_PLAN, seed=seed))
+    trainer = Trainer(None)
+    unread = unread_examples(trainer, shared, seed)
+    trainer.base = trainer.fit(unread, replace(FIRST_FIT, seed=seed))
+    return finish(trainer, held_out_examples(trainer, shared, seed), replace(SECOND_FIT, seed=seed))
 
 
-def unread_exercises(course: Course, shared: Path, seed: int) -> list[Exercise]:
+def unread_examples(trainer: Trainer, shared: Path, seed: int) -> list[Encoded]:
     sets = [(some(adapter_cases(shared, name), count), weight) for name, (count, weight) in _UNREAD.items()]
     sets += [(_generated(name, count, seed + 1), _GENERATED_WEIGHT) for name, count in _UNREAD_FAMILIES.items()]
-    return [lesson.exercise for cases, weight in sets for lesson in lessons_of(course, cases, weight, read=False)]
+    return [example.encoded for cases, weight in sets for example in examples_of(trainer, cases, weight, read=False)]
 
 
-def held_out_lessons(course: Course, shared: Path, seed: int) -> dict[str, list[Lesson]]:
+def held_out_examples(trainer: Trainer, shared: Path, seed: int) -> dict[str, list[Example]]:
     """Each case twice, since the same weights and a calibration must serve where there is no reader."""
     sets = {name: (some(ranker_cases(shared, name), count), weight) for name, (count, weight) in _READ.items()}
     sets |= {name: (_generated(name, count, seed + 2), _GENERATED_WEIGHT) for name, count in _READ_FAMILIES.items()}
     return {
         f"{name}{'' if read else ', no reader'}": list(
-            lessons_of(course, cases, weight / (1 if read else 3), read=read)
+            examples_of(trainer, cases, weight / (1 if read else 3), read=read)
         )
         for read in (True, False)
         for name, (cases, weight) in sets.items()
     }
 
 
-def finish(course: Course, sets: dict[str, list[Lesson]], plan: Plan) -> Profile:
-    lessons = [lesson for held in sets.values() for lesson in held]
-    trials = course.cross_validate(lessons, plan, folds=3)
-    report_each(GENERAL, sets, trials)
-    ranker = course.fit([lesson.exercise for lesson in lessons], plan)
-    return Profile(GENERAL, None, True, ranker, fit_calibration(trials, Calibration(), per_field=False))
+def finish(trainer: Trainer, sets: dict[str, list[Example]], settings: Hyperparameters) -> Profile:
+    examples = [example for held in sets.values() for example in held]
+    predictions = trainer.cross_validate(examples, settings, folds=3)
+    report_each(GENERAL, sets, predictions)
+    ranker = trainer.fit([example.encoded for example in examples], settings)
+    return Profile(GENERAL, None, True, ranker, fit_calibration(predictions, Calibration(), per_field=False))
 
 
-def report_each(profile: str, sets: dict[str, list[Lesson]], trials: Sequence[Trial]) -> None:
+def report_each(profile: str, sets: dict[str, list[Example]], predictions: Sequence[Prediction]) -> None:
     for name, held in sets.items():
         members = set(map(id, held))
-        report(f"{profile}, {name}", [trial for trial in trials if id(trial.lesson) in members])
+        report(f"{profile}, {name}", [prediction for prediction in predictions if id(prediction.example) in members])
 
 
 def some(cases: Sequence[Case], count: int) -> list[Case]:
@@ -91,12 +88,7 @@ def _generated(family: str, count: int, seed: int) -> list[Case]:
     return [disguised(case) if isinstance(case.schema, str) else case for case in generated(family, count, seed)]
 
 
-def lessons_of(course: Course, cases: Iterable[Case], weight: float, *, read: bool) -> Iterator[Lesson]:
+def examples_of(trainer: Trainer, cases: Iterable[Case], weight: float, *, read: bool) -> Iterator[Example]:
     for case in cases:
         spec = json.dumps(case.schema) if isinstance(case.schema, dict) else case.schema
-        yield from prepare(course, [case], _offline(spec, read), weight)
-
-
-@cache
-def _offline(spec: Path | str, read: bool) -> CachedOffline:
-    return CachedOffline(load_schema(spec), None, read)
+        yield from prepare(trainer, [case], pipeline_of(spec, read), weight)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from fieldwright.evaluation.cases import Case
 from fieldwright.extraction.profile import GENERAL, Profile, mark, shipped_profile
-from fieldwright.learning.course import Course, fit_calibration
-from fieldwright.learning.descent import Plan
+from fieldwright.learning.descent import Hyperparameters
+from fieldwright.learning.trainer import Trainer, fit_calibration
 from fieldwright.schemas import load_schema
 from training.long_contracts import long_contracts
-from training.recipes.general import lessons_of, report_each, some
+from training.recipes.general import examples_of, report_each, some
 from training.recipes.steps import generated
 from training.splits import adapter_cases, ranker_cases
 from training.written import written_cases
@@ -54,20 +54,20 @@ def contract(shared: Path, seed: int) -> Profile:
 
 def _fit(name: str, family: str, written: str, public: list[Part], seed: int) -> Profile:
     general = shipped_profile(GENERAL)
-    course, own = Course(general.ranker), written_cases(written)
+    trainer, own = Trainer(general.ranker), written_cases(written)
     made = [replace(case, group=case.id) for case in generated(family, 300, seed + 1)]
     parts = [*public, Part("written", own, len(own), 2.0), Part("generated", made, 60, 0.3)]
     sets = {}
     for title, cases, read, weight in parts:
-        sets[title] = list(lessons_of(course, cases[:read], weight, read=True))
-        sets[f"{title}, no reader"] = list(lessons_of(course, cases, weight / 2, read=False))
-    lessons = [lesson for held in sets.values() for lesson in held]
+        sets[title] = list(examples_of(trainer, cases[:read], weight, read=True))
+        sets[f"{title}, no reader"] = list(examples_of(trainer, cases, weight / 2, read=False))
+    examples = [example for held in sets.values() for example in held]
 
-    plan = Plan(least_groups=2, epochs=6, seed=seed)
-    trials = course.cross_validate(lessons, plan, folds=3)
-    report_each(name, sets, trials)
-    seen = frozenset(mark(lesson.survey.document) for lesson in sets.get("public, no reader", ()))
-    ranker = course.fit([lesson.exercise for lesson in lessons], plan)
+    settings = Hyperparameters(least_groups=2, epochs=6, seed=seed)
+    predictions = trainer.cross_validate(examples, settings, folds=3)
+    report_each(name, sets, predictions)
+    seen = frozenset(mark(example.proposals.document) for example in sets.get("public, no reader", ()))
+    ranker = trainer.fit([example.encoded for example in examples], settings)
     return Profile(
-        name, load_schema(name).fingerprint, True, ranker, fit_calibration(trials, general.calibration), seen
+        name, load_schema(name).fingerprint, True, ranker, fit_calibration(predictions, general.calibration), seen
     )

@@ -2,13 +2,19 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
 
+from fieldwright.engines.reader import ReaderEngine
 from fieldwright.evaluation.cases import Case
 from fieldwright.evaluation.matching import f1
-from fieldwright.extraction.offline import Offline
+from fieldwright.extraction.pipeline import Pipeline
+from fieldwright.extraction.profile import default_profile
 from fieldwright.extraction.sources import open_source
-from fieldwright.learning.course import Course, Lesson, Trial
+from fieldwright.learning.trainer import Example, Prediction, Trainer
 from fieldwright.limits import DEFAULT_LIMITS
+from fieldwright.schemas import load_schema
+from training.cached_reader import cached_reader
 from training.generator import generate_cases
 
 
@@ -17,11 +23,20 @@ def generated(family: str, count: int, seed: int) -> Iterator[Case]:
         yield Case(case["id"], case["input"], case["schema"], case["expected"], case["group"])
 
 
-def prepare(course: Course, cases: Iterable[Case], offline: Offline, weight: float = 1.0) -> Iterator[Lesson]:
+@cache
+def pipeline_of(spec: Path | str, read: bool = False) -> Pipeline:
+    schema = load_schema(spec)
+    pipeline = Pipeline(schema, default_profile(schema), reader=read)
+    for engine in (engine for engine in pipeline.engines if isinstance(engine, ReaderEngine)):
+        engine.load = cached_reader
+    return pipeline
+
+
+def prepare(trainer: Trainer, cases: Iterable[Case], pipeline: Pipeline, weight: float = 1.0) -> Iterator[Example]:
     for case in cases:
-        yield course.prepare(case, open_source(case.source, None, DEFAULT_LIMITS), offline, weight)
+        yield trainer.prepare(case, open_source(case.source, None, DEFAULT_LIMITS), pipeline, weight)
 
 
-def report(title: str, trials: Sequence[Trial]) -> None:
-    score = f1(verdict for trial in trials for verdict in trial.verdicts if not verdict.in_table)
-    print(f"{title}: f1 {score or 0:.3f} on {len(trials)} cases left out of the fit", file=sys.stderr)
+def report(title: str, predictions: Sequence[Prediction]) -> None:
+    score = f1(verdict for prediction in predictions for verdict in prediction.verdicts if not verdict.in_table)
+    print(f"{title}: f1 {score or 0:.3f} on {len(predictions)} cases left out of the fit", file=sys.stderr)

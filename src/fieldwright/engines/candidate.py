@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
 from fieldwright.documents.document import Span
@@ -11,9 +12,8 @@ from fieldwright.schemas.field import Field
 from fieldwright.schemas.field import Keys as Keys
 from fieldwright.values.mention import Scalar
 
-
-def overlap(some: Iterable[Span], others: Iterable[Span]) -> bool:
-    return any(one.start < other.end and other.start < one.end for other in others for one in some)
+_PUNCTUATION = re.compile(r"[^\w+#]|_|(?<![a-z])#|#(?=\s*\d)")
+"""What two spellings of one value may differ in. C, C++ and C# are three values, but #7 is 7."""
 
 
 @dataclass(slots=True, eq=False)
@@ -24,20 +24,86 @@ class Candidate:
     spans: tuple[Span, ...]
     """Several where the value runs over lines; none for a judgement."""
     engine: str
-    signals: dict[str, float] = dataclasses.field(default_factory=dict)
-    """Named features of this value for this field, each roughly within -3 to 3."""
-    place: Mapping[str, float] = dataclasses.field(default_factory=dict)
-    """Named features of the spans themselves. Candidates of different fields share one mapping."""
+    features: dict[str, float] = dataclasses.field(default_factory=dict)
+    """Of this value for this field, each roughly within -3 to 3."""
+    span_features: Mapping[str, float] = dataclasses.field(default_factory=dict)
+    """Of the spans themselves. Candidates of different fields share one mapping."""
     doubt: str | None = None
     probability: float = 0.0
 
 
+Row = dict[Keys, Candidate]
+"""One item of a list, keyed from the item down. A list of single values has the one key `()`."""
+
+
 @dataclass(slots=True, eq=False)
-class Contest:
-    """The candidates for one single value, or for the items of one list of single values."""
+class Slot:
+    """The candidates that the ranker scores for one single value, or for the items of one list of single values."""
 
     field: Field
     candidates: list[Candidate]
-    signals: dict[str, float] = dataclasses.field(default_factory=dict)
-    """Named features of the field in this document. They bear on every candidate and on null."""
+    features: dict[str, float] = dataclasses.field(default_factory=dict)
+    """Of the field in this document. They bear on every candidate and on null."""
     null_probability: float = 1.0
+    ranked_by: object = None
+    """The ranker whose probabilities these are. An engine that changes the slot sets this to None."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """One reading of a list. Its rows are numbered from 0 without gaps."""
+
+    cells: dict[Keys, Candidate]
+    score: float
+    """The probability that these are the list's rows."""
+
+
+@dataclass(frozen=True, slots=True)
+class Vote:
+    """An engine's answer for a single value or a whole list, with probabilities that the engine vouches for itself.
+
+    A single value's candidates and null add up to at most 1, and the rest is "I cannot tell".
+    """
+
+    candidates: list[Candidate] = dataclasses.field(default_factory=list)
+    rows: list[Row] = dataclasses.field(default_factory=list)
+    null: float = 0.0
+    """The probability that there is no value or, for a list, that a row or cell which it lacks is not there."""
+    unanswered: frozenset[str] = frozenset()
+    """The paths of a list's columns, or of the list for its rows, about whose gaps the vote says nothing."""
+    features: Mapping[str, float] = dataclasses.field(default_factory=dict)
+    """For the confidence of whichever value is chosen."""
+
+
+def overlap(some: Iterable[Span], others: Iterable[Span]) -> bool:
+    return any(one.start < other.end and other.start < one.end for other in others for one in some)
+
+
+def value_key(candidate: Candidate) -> Hashable:
+    """Equal for candidates that give the same answer."""
+    value = candidate.value
+    return _PUNCTUATION.sub("", value.casefold()) if isinstance(value, str) else value
+
+
+def spans_of(row: Row) -> list[Span]:
+    return [span for cell in row.values() for span in cell.spans]
+
+
+def position(row: Row) -> int:
+    """Where the row stands. It is the middle cell's offset, since rows may share a heading far above them."""
+    starts = sorted(span.start for span in spans_of(row))
+    return starts[len(starts) // 2] if starts else 0
+
+
+def nest(keys: Keys, rows: Iterable[Row]) -> dict[Keys, Candidate]:
+    """The cells of a list that stands at these keys."""
+    return {(*keys, index, *at): cell for index, row in enumerate(rows) for at, cell in row.items()}
+
+
+def rows_of(keys: Keys, cells: Mapping[Keys, Candidate]) -> list[Row]:
+    """The rows of the list that stands at these keys."""
+    rows: dict[str | int, Row] = {}
+    for at, cell in cells.items():
+        if at[: len(keys)] == keys and len(at) > len(keys):
+            rows.setdefault(at[len(keys)], {})[at[len(keys) + 1 :]] = cell
+    return [rows[index] for index in sorted(rows)]

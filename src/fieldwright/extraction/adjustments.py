@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from fieldwright.documents import Document, Span
 from fieldwright.engines.candidate import overlap
+from fieldwright.engines.draft import Draft
 from fieldwright.engines.layout.terms import TermIndex, terms
 from fieldwright.errors import Problem
-from fieldwright.extraction.draft import Draft
 from fieldwright.schemas import Check, Schema
 from fieldwright.values import Conventions, find
 

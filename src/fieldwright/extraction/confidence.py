@@ -8,21 +8,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from fieldwright.engines.candidate import Candidate, Keys
-from fieldwright.extraction.draft import Draft
+from fieldwright.engines.draft import Draft, outer_keys
 from fieldwright.schemas import Field, Schema
 
 Fit = Mapping[str, float]
 """Weights of a logistic model that corrects a prior: an empty fit leaves it as it is."""
 
 PRIOR = "prior"
-CONSULTED = "consulted"
-"""The signal of values that an LLM had a say in. They have a fit of their own, under the model's name."""
+BY_LLM = "llm"
+"""The feature of values that an LLM had a say in. They have a fit of their own, under the model's name."""
+_DISPUTED = 0.5
+"""The confidence in an e-invoice's value where its printed page gives another."""
 _UNFITTED = {
-    f"{role}:{signal}": weight
+    f"{role}:{feature}": weight
     for role in ("value", "item", "cell")
-    for signal, weight in (("ocr", -0.3), ("ocr_doubt", -0.6), ("check_failed", -1.0))
+    for feature, weight in (("ocr", -0.3), ("ocr_doubt", -0.6), ("check_failed", -1.0))
 }
-"""Where every fit starts, so that these signals count even if the labelled cases never show them."""
+"""Where every fit starts, so that these features count even if the labelled cases never show them."""
 _SUREST = 0.999
 _DOUBT_CEILING = 0.79
 """An ambiguous date or number stays below the usual bar for passing unread."""
@@ -55,8 +57,8 @@ def logit(probability: float) -> float:
 def value_features(keys: Keys, leaf: Field, chosen: Candidate) -> dict[str, float]:
     """What confidence in a value is worked out from. Cells, list items and single values have separate weights."""
     role = "cell" if None in leaf.keys[:-1] else "item" if isinstance(keys[-1], int) else "value"
-    prior = chosen.signals.get(PRIOR, logit(chosen.probability))
-    named = {**chosen.signals, "bias": 1.0, "slope": prior / 4, f"field={leaf.path}": 1.0}
+    prior = chosen.features.get(PRIOR, logit(chosen.probability))
+    named = {**chosen.features, "bias": 1.0, "slope": prior / 4, f"field={leaf.path}": 1.0}
     return {f"{role}:{name}": value for name, value in named.items() if name != PRIOR} | {PRIOR: prior}
 
 
@@ -71,26 +73,27 @@ def predict(fit: Fit, features: Mapping[str, float]) -> float:
     return min(1 / (1 + math.exp(-max(score, -30))), _SUREST)
 
 
-def _calibrate_value(fit: Fit, keys: Keys, leaf: Field, chosen: Candidate) -> None:
-    """Replace the value's probability with its confidence."""
-    features = value_features(keys, leaf, chosen)
-    chosen.signals[PRIOR] = features[PRIOR]
-    chosen.probability = predict(fit, features) * (_DOUBT_CEILING if chosen.doubt else 1.0)
-
-
-def calibrate(fit: Fit, draft: Draft, schema: Schema) -> None:
-    """Calibrate every value and every null of an offline draft."""
+def calibrate(calibration: Calibration, draft: Draft, schema: Schema, with_reader: bool, model: str | None) -> None:
+    """Replace the probability of every value and null with its confidence."""
+    offline, of_model = calibration.offline(with_reader), calibration.fits.get(model or "", {})
     for keys, chosen in draft.values.items():
-        _calibrate_value(fit, keys, schema.field_at(keys), chosen)
-    for keys, probability in draft.missed.items():
-        draft.missed[keys] = predict(fit, missed_features(schema.field_at(keys), probability))
+        features = value_features(keys, schema.field_at(keys), chosen)
+        chosen.features[PRIOR] = features[PRIOR]
+        if chosen.engine == "einvoice":
+            chosen.probability = _DISPUTED if "disputed" in chosen.features else _SUREST
+        else:
+            confidence = predict(of_model if BY_LLM in chosen.features else offline, features)
+            chosen.probability = confidence * (_DOUBT_CEILING if chosen.doubt else 1.0)
+    for keys in draft.missed.keys() - draft.voted:
+        draft.missed[keys] = predict(offline, missed_features(schema.field_at(keys), draft.missed[keys]))
 
 
-def calibrate_consulted(fit: Fit, draft: Draft, schema: Schema) -> None:
-    """Calibrate the values that an LLM had a say in."""
-    for keys, chosen in draft.values.items():
-        if CONSULTED in chosen.signals:
-            _calibrate_value(fit, keys, schema.field_at(keys), chosen)
+def is_calibrated(calibration: Calibration, draft: Draft, with_reader: bool, model: str | None) -> bool:
+    """Whether a fit exists for every engine that had a say."""
+    if any(chosen.engine == "einvoice" for chosen in draft.values.values()):
+        return False
+    asked = any(BY_LLM in chosen.features for chosen in draft.values.values()) or (model and not draft.values)
+    return (model if asked else offline_key(with_reader)) in calibration.fits
 
 
 def allow_for_unread(draft: Draft) -> None:
@@ -106,8 +109,7 @@ def record_confidence(draft: Draft) -> float:
     """The record's expected F1, missed fields included. A list counts as one field however long it is."""
     by_field: dict[Keys, list[float]] = defaultdict(list)
     for keys, chosen in draft.values.items():
-        length = next((at for at, key in enumerate(keys) if isinstance(key, int)), len(keys))
-        by_field[keys[:length]].append(chosen.probability)
+        by_field[outer_keys(keys)].append(chosen.probability)
     if not by_field:
         return _NOTHING_IS_THERE * math.prod(1 - probability for probability in draft.missed.values())
     right = sum(sum(probabilities) / len(probabilities) for probabilities in by_field.values())

@@ -9,15 +9,12 @@ from typing import TYPE_CHECKING
 
 from fieldwright.documents import Document
 from fieldwright.errors import UsageError
-from fieldwright.extraction.confidence import CONSULTED, calibrate, calibrate_consulted, offline_key
-from fieldwright.extraction.draft import Draft
-from fieldwright.extraction.finish import finish
-from fieldwright.extraction.offline import Offline, Survey
+from fieldwright.extraction.pipeline import Pipeline
 from fieldwright.extraction.profile import Profile, default_profile
 from fieldwright.extraction.result import Result
 from fieldwright.extraction.sources import Source, open_source
 from fieldwright.limits import DEFAULT_LIMITS, Limits
-from fieldwright.schemas import Schema, SchemaSpec, load_schema
+from fieldwright.schemas import SchemaSpec, load_schema
 from fieldwright.values import settle
 
 if TYPE_CHECKING:
@@ -62,7 +59,9 @@ class Extractor:
         self._locale, self._escalate_below, self._limits = locale, escalate_below, limits
         # A model that is asked about every field leaves nothing for the reader to do.
         self._reader = self._profile.uses_reader and (model is None or escalate_below is not None) and reader
-        self._offline = Offline(self.schema, locale, self._reader)
+        self._pipeline = Pipeline(
+            self.schema, self._profile, locale=locale, reader=self._reader, llm=self._llm, escalate_below=escalate_below
+        )
 
     @property
     def needs_reader(self) -> bool:
@@ -89,43 +88,13 @@ class Extractor:
 
     def _extract_document(self, document: Document) -> Result:
         """For the server, which needs the document itself too and must not run OCR twice."""
-        survey = self._offline.survey(document, self._profile.ranker)
-        draft = self._draft(survey)
-        return finish(draft, document, self.schema, survey.conventions, calibrated=self._is_calibrated(draft, survey))
+        return self._pipeline.run(document)
 
     async def extract_async(self, source: Source, *, password: str | None = None) -> Result:
         """`extract`, without blocking the event loop."""
         import asyncio
 
         return await asyncio.to_thread(self.extract, source, password=password)
-
-    def _is_calibrated(self, draft: Draft, survey: Survey) -> bool:
-        """Whether a fit exists for every engine that gave a value."""
-        fits, values = self._profile.calibration.fits, draft.values.values()
-        consulted = self._escalate_below is None or any(CONSULTED in chosen.signals for chosen in values)
-        if any(chosen.engine == "einvoice" for chosen in values):
-            return False
-        return self._llm.name in fits if self._llm and consulted else offline_key(survey.read) in fits
-
-    def _draft(self, survey: Survey) -> Draft:
-        calibration = self._profile.calibration
-        draft = self._offline.choose(survey, self._profile.ranker)
-        calibrate(calibration.offline(survey.read), draft, self.schema)
-        if self._llm:
-            draft = self._consult(self._llm, draft, survey)
-        else:
-            draft.warnings += self._offline.gaps
-        if survey.document.xml:
-            _take_einvoice(draft, survey, self.schema)
-        return draft
-
-    def _consult(self, llm: LLM, draft: Draft, survey: Survey) -> Draft:
-        from fieldwright.extraction.consult import consult
-
-        schema, fit = self.schema, self._profile.calibration.fits.get(llm.name, {})
-        draft = consult(draft, survey.contests, survey.document, schema, survey.conventions, llm, self._escalate_below)
-        calibrate_consulted(fit, draft, schema)
-        return draft
 
 
 def extract(
@@ -145,12 +114,3 @@ def _as_llm(model: str | LLM) -> LLM:
     from fieldwright.models.llm import as_llm
 
     return as_llm(model)
-
-
-def _take_einvoice(draft: Draft, survey: Survey, schema: Schema) -> None:
-    from fieldwright.engines.einvoice import overlay
-
-    draft.values, mismatches = overlay(survey.document, schema, survey.conventions, draft.values)
-    draft.errors += mismatches
-    filled = {keys[:1] for keys in draft.values}
-    draft.missed = {keys: probability for keys, probability in draft.missed.items() if keys not in filled}

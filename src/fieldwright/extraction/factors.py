@@ -12,12 +12,11 @@ from typing import Any
 import numpy as np
 
 from fieldwright.documents import Document
-from fieldwright.engines.candidate import Candidate, overlap
-from fieldwright.engines.layout import Captions
+from fieldwright.engines.candidate import Candidate, overlap, value_key
+from fieldwright.engines.layout import captions_of
 from fieldwright.extraction.beliefs import Factor
-from fieldwright.extraction.options import Option, Question
-from fieldwright.extraction.ranker import value_key
-from fieldwright.schemas import Check
+from fieldwright.extraction.options import Option, Ranking, operands
+from fieldwright.schemas import Check, Schema
 
 _SAME_SPAN, _OVERLAP = 0.03, 0.3
 _EQUATION_HOLDS, _EQUATION_FAILS, _INEQUALITY_FAILS = 10.0, 0.8, 0.3
@@ -37,42 +36,37 @@ _TOO_UNLIKELY = 1e-3
 _MENTIONS = 4
 
 
-def shared_spans(questions: Sequence[Question], document: Document) -> Iterator[Factor]:
+def shared_spans(rankings: Sequence[Ranking], document: Document) -> Iterator[Factor]:
     """A span fills one field, unless the captions of both plainly claim it."""
     by_line: dict[int, list[tuple[int, int, Candidate, float]]] = defaultdict(list)
-    for variable, question in enumerate(questions):
-        for at, option in enumerate(question.options if question.field.type != "array" else ()):
+    for variable, ranking in enumerate(rankings):
+        for at, option in enumerate(ranking.options):
             total = sum(candidate.probability for candidate in option.candidates)
             for candidate in option.candidates[:_MENTIONS]:
-                if candidate.spans and not question.field.choices:
+                if candidate.spans and not ranking.field.choices:
                     line = document.line_at(candidate.spans[0].start)
                     by_line[line].append((variable, at, candidate, candidate.probability / total))
     tables: dict[tuple[int, ...], Any] = {}
     for claims in by_line.values():
         for (one, i, mine, share), (other, j, theirs, their_share) in combinations(claims, 2):
             if one != other and overlap(mine.spans, theirs.spans) and not (_is_claimed(mine) and _is_claimed(theirs)):
-                table = tables.setdefault((one, other), _neutral(questions, (one, other)))
+                table = tables.setdefault((one, other), _neutral(rankings, (one, other)))
                 table[i, j] -= share * their_share * (1 - (_SAME_SPAN if mine.spans == theirs.spans else _OVERLAP))
     return (Factor(variables, np.maximum(table, _SAME_SPAN)) for variables, table in tables.items())
 
 
-def checks(questions: Sequence[Question], rules: Sequence[Check]) -> Iterator[Factor]:
+def checks(rankings: Sequence[Ranking], rules: Sequence[Check]) -> Iterator[Factor]:
     """A check that holds speaks for its operands, and one that fails against them."""
     for rule in rules:
-        variables = involved(questions, rule)
-        sizes = [len(questions[variable].options) + 1 for variable in variables]
+        variables = involved(rankings, rule)
+        sizes = [len(rankings[variable].options) + 1 for variable in variables]
         if len(variables) < 2 or math.prod(sizes) > _MOST_COMBINATIONS:
             continue
         failing = _EQUATION_FAILS if "==" in rule.text else _INEQUALITY_FAILS
-        table = _neutral(questions, variables)
-        chances = reduce(np.multiply.outer, (questions[variable].prior for variable in variables))
+        table = _neutral(rankings, variables)
+        chances = reduce(np.multiply.outer, (rankings[variable].prior for variable in variables))
         for picks in map(tuple, np.argwhere(chances > _TOO_UNLIKELY * chances.max())):
-            chosen = (
-                questions[variable].options[pick : pick + 1] for variable, pick in zip(variables, picks, strict=True)
-            )
-            values = {
-                path: value for options in chosen for option in options for path, value in option.operands.items()
-            }
+            values = operands([rankings[variable] for variable in variables], picks)
             verdict = rule.holds(values)
             if verdict is False:
                 table[picks] = failing
@@ -81,12 +75,12 @@ def checks(questions: Sequence[Question], rules: Sequence[Check]) -> Iterator[Fa
         yield Factor(variables, table)
 
 
-def involved(questions: Sequence[Question], rule: Check) -> tuple[int, ...]:
-    """The questions that a check on the record reads. A check on a list's item has none."""
+def involved(rankings: Sequence[Ranking], rule: Check) -> tuple[int, ...]:
+    """The rankings that a check on the record reads. A check on a list's item has none."""
     if None in rule.scope.keys:
         return ()
     owners = {path.partition("[]")[0] for path in rule.paths}
-    return tuple(variable for variable, question in enumerate(questions) if question.field.path in owners)
+    return tuple(variable for variable, ranking in enumerate(rankings) if ranking.field.path in owners)
 
 
 def is_telling(rule: Check, values: dict[str, Any]) -> bool:
@@ -100,25 +94,26 @@ def is_telling(rule: Check, values: dict[str, Any]) -> bool:
     return len(set(single)) == len(single)
 
 
-def parties(questions: Sequence[Question], captions: Captions, document: Document) -> Iterator[Factor]:
+def parties(rankings: Sequence[Ranking], schema: Schema, document: Document) -> Iterator[Factor]:
     """Two parties have different names, and a party's address and tax id follow its own name."""
+    kin = captions_of(schema).kin
     of_kind: dict[str, list[int]] = defaultdict(list)
-    for variable, question in enumerate(questions):
-        if question.field in captions.kin and question.options:
-            of_kind[question.field.kind].append(variable)
+    for variable, ranking in enumerate(rankings):
+        if ranking.field in kin and ranking.options and not ranking.field.item:
+            of_kind[ranking.field.kind].append(variable)
     names = of_kind["name"][:_MOST_PARTIES]
     for one, other in combinations(names, 2):
-        yield _pairwise(questions, one, other, lambda mine, theirs: _SAME_PARTY if _alike(mine, theirs) else 1.0)
+        yield _pairwise(rankings, one, other, lambda mine, theirs: _SAME_PARTY if _alike(mine, theirs) else 1.0)
     for detail in of_kind["address"] + of_kind["tax_id"]:
-        owners = [name for name in names if questions[name].field in captions.kin[questions[detail].field]]
+        owners = [name for name in names if rankings[name].field in kin[rankings[detail].field]]
         for name in names if owners else ():
-            weights = _NEARNESS[questions[detail].field.kind, name in owners]
-            yield _pairwise(questions, name, detail, partial(_by_nearness, document, *weights))
+            weights = _NEARNESS[rankings[detail].field.kind, name in owners]
+            yield _pairwise(rankings, name, detail, partial(_by_nearness, document, *weights))
 
 
-def _pairwise(questions: Sequence[Question], one: int, other: int, weigh: Callable[[Option, Option], float]) -> Factor:
-    table = _neutral(questions, (one, other))
-    for (i, mine), (j, theirs) in product(enumerate(questions[one].options), enumerate(questions[other].options)):
+def _pairwise(rankings: Sequence[Ranking], one: int, other: int, weigh: Callable[[Option, Option], float]) -> Factor:
+    table = _neutral(rankings, (one, other))
+    for (i, mine), (j, theirs) in product(enumerate(rankings[one].options), enumerate(rankings[other].options)):
         table[i, j] = weigh(mine, theirs)
     return Factor((one, other), table)
 
@@ -134,6 +129,8 @@ def _alike(one: Option, other: Option) -> bool:
 
 def _follows(name: Option, address: Option, document: Document) -> bool:
     for first, second in product(name.candidates[:_MENTIONS], address.candidates[:_MENTIONS]):
+        if not (first.spans and second.spans):
+            continue
         above, below = document.words(first.spans[-1]), document.words(second.spans[0])
         lines = document.line_at(below[0].start) - document.line_at(above[0].start)
         on_its_line = lines == 0 and 0 < below[0].left - above[-1].right < _SAME_LINE_GAP
@@ -143,8 +140,8 @@ def _follows(name: Option, address: Option, document: Document) -> bool:
 
 
 def _is_claimed(candidate: Candidate) -> bool:
-    return "left:whole" in candidate.signals and "left:best" in candidate.signals
+    return "left:whole" in candidate.features and "left:best" in candidate.features
 
 
-def _neutral(questions: Sequence[Question], variables: tuple[int, ...]) -> Any:
-    return np.ones([len(questions[variable].options) + 1 for variable in variables])
+def _neutral(rankings: Sequence[Ranking], variables: tuple[int, ...]) -> Any:
+    return np.ones([len(rankings[variable].options) + 1 for variable in variables])

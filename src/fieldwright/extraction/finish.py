@@ -4,28 +4,27 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from fieldwright.documents import Document
 from fieldwright.engines.candidate import Candidate, Keys
+from fieldwright.engines.draft import Draft, assemble, renumbered
+from fieldwright.engines.engine import Proposals
 from fieldwright.engines.tables import unbalanced
 from fieldwright.errors import Problem
 from fieldwright.extraction.adjustments import judge_checks
-from fieldwright.extraction.assemble import assemble, renumbered
 from fieldwright.extraction.confidence import allow_for_unread, record_confidence
-from fieldwright.extraction.draft import Draft
 from fieldwright.extraction.result import FieldResult, Result
 from fieldwright.schemas import Schema
 from fieldwright.schemas.field import write_path
-from fieldwright.values import Conventions
 
 
-def finish(draft: Draft, document: Document, schema: Schema, conventions: Conventions, *, calibrated: bool) -> Result:
+def finish(draft: Draft, proposals: Proposals, *, calibrated: bool) -> Result:
     """Values that the schema forbids are withheld from the data and reported; failed checks are only reported."""
+    document, schema = proposals.document, proposals.schema
     data = assemble(schema, draft.values)
     problems = schema.validate(data)
     if withheld := _withhold(draft, problems):
         data = assemble(schema, draft.values)
         problems = schema.validate(data)
-    failed, adjusted = judge_checks(data, draft, document, schema, conventions)
+    failed, adjusted = judge_checks(data, draft, document, schema, proposals.conventions)
     if document.unread:
         allow_for_unread(draft)
     values = _in_order(draft, schema)
@@ -43,7 +42,7 @@ def finish(draft: Draft, document: Document, schema: Schema, conventions: Conven
         },
         validation_errors=[
             *document.unread,
-            *draft.errors,
+            *proposals.errors,
             *withheld,
             *problems,
             *failed,
@@ -52,12 +51,12 @@ def finish(draft: Draft, document: Document, schema: Schema, conventions: Conven
         warnings=[
             *schema.notes,
             *document.warnings,
-            *draft.warnings,
+            *proposals.warnings,
             *adjusted,
             *(Problem(write_path(keys), "ambiguous", doubt) for doubt, keys in reversed(doubts.items())),
         ],
-        partial=draft.partial,
-        usage=draft.usage,
+        partial=proposals.partial,
+        usage=proposals.usage,
         text=document.source_text,
         _source=schema,
     )

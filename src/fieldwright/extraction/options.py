@@ -1,86 +1,84 @@
-"""The few answers per field that are worth weighing against those of other fields."""
+"""The answers to one single value or list, as ranking hands them to decoding."""
 
 from __future__ import annotations
 
+import dataclasses
 from collections import defaultdict
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fieldwright.engines.candidate import Candidate, Contest, Keys
-from fieldwright.extraction.assemble import assemble
-from fieldwright.extraction.ranker import value_key
-from fieldwright.schemas import Field, Schema
+from fieldwright.documents import Span
+from fieldwright.engines.candidate import Candidate, Keys
+from fieldwright.schemas import Field
 from fieldwright.schemas.field import write_path
 
-_FAINTEST = 0.002
-_CONSTRAINTS = frozenset(
-    {"pattern", "minLength", "maxLength", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
-)
-_INVALID = 0.02
-"""What is left of the probability of a value that the schema forbids."""
+FAINTEST = 0.002
+"""The probability below which an answer is dropped."""
+WORTH_GIVING = 0.4
+"""A value adds to F1, on average, when it is right about this often."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Option:
-    """One answer for a field."""
+    """One answer for a single value or a list."""
 
     probability: float
-    candidates: list[Candidate]
-    """The places where a single value is written, likeliest first, or the cells of a table."""
-    operands: dict[str, Any]
-    """What checks read, by field path."""
+    candidates: list[Candidate] = dataclasses.field(default_factory=list)
+    """The places where a single value is written, likeliest first."""
+    features: Mapping[str, float] = dataclasses.field(default_factory=dict)
+    """What the confidence of a single value is fitted on."""
+    cells: Mapping[Keys, Candidate] = dataclasses.field(default_factory=dict)
+    """A list's values, under their full keys."""
+
+    def answer(self, probability: float, cited: Collection[tuple[Span, ...]] = ()) -> Candidate:
+        """The single value where it is written, preferring a place that is not cited yet."""
+        best = max(
+            self.candidates, key=lambda each: (bool(each.spans), each.probability * (0.1 if each.spans in cited else 1))
+        )
+        doubt = best.doubt if all(candidate.doubt for candidate in self.candidates) else None
+        return Candidate(best.value, best.spans, best.engine, dict(self.features), doubt=doubt, probability=probability)
+
+    def operands(self, field: Field) -> Mapping[str, Any]:
+        """What checks read, by field path."""
+        return {field.path: self.candidates[0].value} if self.candidates else self._columns
+
+    @cached_property
+    def _columns(self) -> dict[str, list[Any]]:
+        columns = defaultdict(list)
+        for keys, cell in self.cells.items():
+            columns[write_path(key if isinstance(key, str) else None for key in keys)].append(cell.value)
+        return columns
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
-    """A field's options, likeliest first. Null comes after them."""
+class Ranking:
+    """The options for a single value or an outermost list, likeliest first. Null comes after them."""
 
     field: Field
     options: list[Option]
     null: float
+    is_voted: bool = False
 
     @property
     def prior(self) -> NDArray[np.float64]:
         return np.array([*(option.probability for option in self.options), self.null + 1e-9])
 
 
-def data_keys(field: Field) -> Keys:
-    """The keys of a field that stands in no list, or of the list that it is the item of."""
-    return tuple(key for key in field.keys if key is not None)
+def pick(belief: NDArray[np.float64] | Sequence[float]) -> int:
+    """The likeliest value, unless it is too unlikely and null is likelier. Null is the last option."""
+    null = len(belief) - 1
+    best = max(range(null), key=belief.__getitem__, default=null)
+    return best if belief[best] >= min(WORTH_GIVING, belief[null]) else null
 
 
-def options_of(contest: Contest, schema: Schema, most: int | None = None) -> list[Option]:
-    """The contest's distinct values, each with the probability of all its mentions."""
-    mentions: dict[Hashable, list[Candidate]] = defaultdict(list)
-    live = (candidate for candidate in contest.candidates if candidate.probability > _FAINTEST / 4)
-    for candidate in sorted(live, key=lambda candidate: -candidate.probability):
-        mentions[value_key(candidate)].append(candidate)
-    options = [
-        Option(probability, alike, {contest.field.path: alike[0].value})
-        for alike in mentions.values()
-        if (probability := sum(candidate.probability for candidate in alike)) > _FAINTEST
-    ]
-    if contest.field.keys[-1] is not None and not _CONSTRAINTS.isdisjoint(contest.field.json):
-        options = _favour_valid(options, contest.field, schema)
-    return sorted(options, key=lambda option: -option.probability)[:most]
-
-
-def _favour_valid(options: list[Option], field: Field, schema: Schema) -> list[Option]:
-    """Forbidden values give way to allowed ones but not to null, so that one that is plainly meant gets reported."""
-    weights = [
-        option.probability * (1 if _allowed(field, option.candidates[0], schema) else _INVALID) for option in options
-    ]
-    total = sum(option.probability for option in options)
-    return [
-        replace(option, probability=total * weight / sum(weights))
-        for option, weight in zip(options, weights, strict=True)
-    ]
-
-
-def _allowed(field: Field, candidate: Candidate, schema: Schema) -> bool:
-    keys = data_keys(field)
-    return all(problem.path != write_path(keys) for problem in schema.validate(assemble(schema, {keys: candidate})))
+def operands(rankings: Sequence[Ranking], picks: Sequence[int]) -> dict[str, Any]:
+    """What checks read if these options are picked."""
+    picked = (
+        (each.field, option) for each, at in zip(rankings, picks, strict=True) for option in each.options[at:][:1]
+    )
+    return {path: value for field, option in picked for path, value in option.operands(field).items()}

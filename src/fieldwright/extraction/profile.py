@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from fieldwright.disk import write_file
 from fieldwright.documents import Document
 from fieldwright.errors import ProfileError
 from fieldwright.extraction.confidence import Calibration
@@ -98,9 +99,7 @@ class Profile:
 
     def save(self, path: Path | str) -> None:
         """Write the profile. An earlier file is replaced only once the new one is whole."""
-        partial = Path(f"{path}.part")
-        partial.write_bytes(self.to_bytes())
-        partial.replace(path)
+        write_file(Path(path), self.to_bytes())
 
     @cached_property
     def digest(self) -> str:

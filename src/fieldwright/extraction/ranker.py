@@ -6,8 +6,7 @@ and field. The first two carry over to any schema; the last is what a profile le
 
 from __future__ import annotations
 
-import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
@@ -15,21 +14,13 @@ from itertools import chain, repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from fieldwright.engines.candidate import Candidate, Contest
+from fieldwright.engines.candidate import Slot, value_key
 
 Floats = NDArray[np.float32]
 
-NULL_SIGNALS = {"null": 1.0}
-"""The features of null, which competes in every contest."""
+NULL_FEATURES = {"null": 1.0}
+"""The features of null, which competes in every slot."""
 _BATCH = 256
-_PUNCTUATION = re.compile(r"[^\w+#]|_|(?<![a-z])#|#(?=\s*\d)")
-"""What two spellings of one value may differ in. C, C++ and C# are three values, but #7 is 7."""
-
-
-def value_key(candidate: Candidate) -> Hashable:
-    """Equal for candidates that give the same answer."""
-    value = candidate.value
-    return _PUNCTUATION.sub("", value.casefold()) if isinstance(value, str) else value
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,20 +50,23 @@ class Ranker:
         table[:-1, len(self.bias) :] = self.direct
         return table
 
-    def rank(self, contests: Sequence[Contest]) -> None:
+    def rank(self, slots: Sequence[Slot]) -> None:
         """Set the probability of every candidate, and of null."""
-        places = {id(candidate.place): candidate.place for contest in contests for candidate in contest.candidates}
+        places = {
+            id(candidate.span_features): candidate.span_features for slot in slots for candidate in slot.candidates
+        }
         position = {key: at for at, key in enumerate(places)}
         summed = self._sum(list(places.values()))
         width = len(self.bias)
-        for contest in contests:
-            own = self._sum([*(candidate.signals for candidate in contest.candidates), NULL_SIGNALS, contest.signals])
+        for slot in slots:
+            own = self._sum([*(candidate.features for candidate in slot.candidates), NULL_FEATURES, slot.features])
             totals = own[:-1] + own[-1]
-            totals[:-1] += summed[[position[id(candidate.place)] for candidate in contest.candidates]]
+            totals[:-1] += summed[[position[id(candidate.span_features)] for candidate in slot.candidates]]
             scores = np.maximum(totals[:, :width] + self.bias, 0) @ self.output + totals[:, width]
-            if contest.field.path in self.fields:
-                scores += totals[:, width + 1 + self.fields.index(contest.field.path)]
-            _share_out(contest, scores.astype(np.float64))
+            if slot.field.path in self.fields:
+                scores += totals[:, width + 1 + self.fields.index(slot.field.path)]
+            _share_out(slot, scores.astype(np.float64))
+            slot.ranked_by = self
 
     def _sum(self, bags: Sequence[Mapping[str, float]]) -> Floats:
         """For each set of features, the weighted sum of their rows."""
@@ -89,13 +83,13 @@ class Ranker:
         return sums
 
 
-def _share_out(contest: Contest, scores: NDArray[np.float64]) -> None:
+def _share_out(slot: Slot, scores: NDArray[np.float64]) -> None:
     """A single value's candidates compete with each other and null; each value of a list competes with null alone."""
     odds = np.exp(np.clip(scores[:-1] - scores[-1], -50, 50)).tolist()
-    keys = [value_key(candidate) if contest.field.keys[-1] is None else None for candidate in contest.candidates]
+    keys = [value_key(candidate) if slot.field.is_item else None for candidate in slot.candidates]
     totals = dict.fromkeys(keys, 1.0)
     for key, chance in zip(keys, odds, strict=True):
         totals[key] += chance
-    for candidate, key, chance in zip(contest.candidates, keys, odds, strict=True):
+    for candidate, key, chance in zip(slot.candidates, keys, odds, strict=True):
         candidate.probability = chance / totals[key]
-    contest.null_probability = 1 / max(totals.values(), default=1.0)
+    slot.null_probability = 1 / max(totals.values(), default=1.0)

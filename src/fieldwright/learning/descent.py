@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fieldwright.extraction.ranker import Floats, Ranker
-from fieldwright.learning.exercises import Exercise, Vocabulary
-from fieldwright.learning.rounds import Batch, Rounds, spread
+from fieldwright.learning.batches import Batch, TrainingSet, spread
+from fieldwright.learning.encoding import Encoded, Vocabulary
 
 _WIDTH = 64
 _WORD = re.compile(
@@ -22,7 +22,7 @@ _NEGLIGIBLE = 0.01
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class Hyperparameters:
     """How to fit. The defaults suit a user's few examples on top of a shipped ranker."""
 
     per_field: bool = True
@@ -32,7 +32,7 @@ class Plan:
     rate: float = 0.01
     direct_pull: float = 3.0
     hidden_pull: float = 300.0
-    """How firmly weights are held at their starting values, against the summed loss of all rounds."""
+    """How firmly weights are held at their starting values, against the summed loss of all queries."""
     word_dropout: float = 0.25
     dropout: float = 0.08
     least_groups: int = 1
@@ -61,52 +61,54 @@ class _Adam:
         self._weights -= size * self._mean / (np.sqrt(self._square + 1e-12) + 1e-4)
 
 
-def fit_ranker(exercises: Sequence[Exercise], vocabulary: Vocabulary, base: Ranker | None, plan: Plan) -> Ranker:
+def fit_ranker(
+    examples: Sequence[Encoded], vocabulary: Vocabulary, base: Ranker | None, settings: Hyperparameters
+) -> Ranker:
     """The ranker under which the labels are likeliest."""
-    random = np.random.default_rng(plan.seed)
-    exercises = [each for each in exercises if each.fields]
-    if base and not exercises:
+    random = np.random.default_rng(settings.seed)
+    examples = [each for each in examples if each.fields]
+    if base and not examples:
         return base
-    ranker = _extended(base, exercises, vocabulary, plan, random)
-    rounds = Rounds(exercises, vocabulary, ranker)
+    ranker = _extended(base, examples, vocabulary, settings, random)
+    queries = TrainingSet(examples, vocabulary, ranker)
     network = [
-        (weights, plan.hidden_pull, 0.2 if base else 0.5) for weights in (ranker.hidden, ranker.bias, ranker.output)
+        (weights, settings.hidden_pull, 0.2 if base else 0.5) for weights in (ranker.hidden, ranker.bias, ranker.output)
     ]
     optimisers = [
-        _Adam(weights, anchored=base is not None, pull=pull / rounds.weight, rate=plan.rate * speed)
-        for weights, pull, speed in [*network, (ranker.direct, plan.direct_pull, 2.0)]
+        _Adam(weights, anchored=base is not None, pull=pull / queries.weight, rate=settings.rate * speed)
+        for weights, pull, speed in [*network, (ranker.direct, settings.direct_pull, 2.0)]
     ]
-    dropped = np.array([_dropout(name, plan) for name in ranker.features])
+    dropped = np.array([_dropout(name, settings) for name in ranker.features])
     batches: list[Batch] = []
-    for epoch in range(plan.epochs):
+    for epoch in range(settings.epochs):
         if epoch < 2 or epoch % 2:
-            batches = rounds.hardest(ranker, int(np.clip(rounds.weight / 8, 16, 96)), random)
-        repeats = math.ceil(plan.least_steps / plan.epochs / len(batches))
+            batches = queries.hardest(ranker, int(np.clip(queries.weight / 8, 16, 96)), random)
+        repeats = math.ceil(settings.least_steps / settings.epochs / len(batches))
         order = np.concatenate([random.permutation(len(batches)) for _ in range(repeats)])
         for done, at in enumerate(order):
             kept = ((random.random(len(dropped)) >= dropped) / (1 - dropped)).astype(np.float32)
-            gradients = _gradients(ranker, batches[at], kept, len(batches) / rounds.weight)
+            gradients = _gradients(ranker, batches[at], kept, len(batches) / queries.weight)
             for optimiser, gradient in zip(optimisers, gradients, strict=True):
-                optimiser.step(gradient, 1 - (epoch + done / len(order)) / plan.epochs)
+                optimiser.step(gradient, 1 - (epoch + done / len(order)) / settings.epochs)
     return _pruned(ranker)
 
 
-def _dropout(feature: str, plan: Plan) -> float:
+def _dropout(feature: str, settings: Hyperparameters) -> float:
     """How often a feature is hidden. Those that say what is being asked never are."""
     if feature.startswith(("null", "list", "field=", "kind=", "pool=")):
         return 0.0
-    return plan.word_dropout if _WORD.match(feature) else plan.dropout
+    return settings.word_dropout if _WORD.match(feature) else settings.dropout
 
 
 def _gradients(ranker: Ranker, batch: Batch, kept: Floats, share: float) -> list[Floats]:
-    """Of the rounds' loss, for the hidden, bias, output and direct weights. `kept` scales each feature."""
+    """Of the queries' loss, for the hidden, bias, output and direct weights. `kept` scales each feature."""
     features = batch.features.copy()
     features.data *= kept[features.indices]
     count = features.shape[0]
-    round_of = np.repeat(np.arange(len(batch.starts)), np.diff([*batch.starts, count]))
+    query_of = np.repeat(np.arange(len(batch.starts)), np.diff([*batch.starts, count]))
     row_of = np.repeat(np.arange(count), np.diff(features.indptr))
     width = ranker.direct.shape[1]
-    column = batch.columns[round_of][row_of]
+    column = batch.columns[query_of][row_of]
     cell, own = features.indices * width + column, features.data * (column > 0)
 
     networked = features[:, : len(ranker.hidden)]
@@ -115,11 +117,11 @@ def _gradients(ranker: Ranker, batch: Batch, kept: Floats, share: float) -> list
     scores = scores + np.bincount(row_of, own * ranker.direct.ravel()[cell], count)
 
     def softmax(values: Floats) -> Floats:
-        odds = np.exp(values - np.maximum.reduceat(values, batch.starts)[round_of])
-        return np.asarray(odds / np.add.reduceat(odds, batch.starts)[round_of])
+        odds = np.exp(values - np.maximum.reduceat(values, batch.starts)[query_of])
+        return np.asarray(odds / np.add.reduceat(odds, batch.starts)[query_of])
 
     error = softmax(scores) - softmax(np.where(batch.right, scores, -np.inf))
-    error = (error * batch.weights[round_of] * share).astype(np.float32)
+    error = (error * batch.weights[query_of] * share).astype(np.float32)
     back = np.outer(error, ranker.output) * (active > 0)
     direct = np.bincount(cell, own * error[row_of], ranker.direct.size).astype(np.float32).reshape(-1, width)
     direct[:, 0] = features.T @ error
@@ -127,19 +129,23 @@ def _gradients(ranker: Ranker, batch: Batch, kept: Floats, share: float) -> list
 
 
 def _extended(
-    base: Ranker | None, exercises: Sequence[Exercise], vocabulary: Vocabulary, plan: Plan, random: np.random.Generator
+    base: Ranker | None,
+    examples: Sequence[Encoded],
+    vocabulary: Vocabulary,
+    settings: Hyperparameters,
+    random: np.random.Generator,
 ) -> Ranker:
-    """The base ranker with room for the features and fields of the exercises."""
-    counts = spread(exercises, len(vocabulary))
+    """The base ranker with room for the features and fields of the examples."""
+    counts = spread(examples, len(vocabulary))
     names = list(vocabulary)
-    met = [names[at] for at in np.argsort(-counts, kind="stable") if counts[at] >= plan.least_groups]
-    if not plan.per_field:
+    met = [names[at] for at in np.argsort(-counts, kind="stable") if counts[at] >= settings.least_groups]
+    if not settings.per_field:
         met = [name for name in met if not name.startswith("field=") and "|" not in name[1:-1]]
     old = base.features if base else ()
-    networked = dict.fromkeys([*old[: len(base.hidden) if base else 0], *met[: plan.hidden_features]])
+    networked = dict.fromkeys([*old[: len(base.hidden) if base else 0], *met[: settings.hidden_features]])
     networked |= dict.fromkeys(name for name in met if name.startswith("field="))
     features = tuple(networked | dict.fromkeys([*old, *met]))
-    paths = (path for each in exercises for path in each.fields if plan.per_field)
+    paths = (path for each in examples for path in each.fields if settings.per_field)
     fields = tuple(dict.fromkeys([*(base.fields if base else ()), *paths]))
     direct = np.zeros((len(features), len(fields) + 1), np.float32)
     if base is None:

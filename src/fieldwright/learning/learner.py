@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fieldwright.errors import FieldwrightError, ModelError, UsageError
 from fieldwright.evaluation.cases import Case, not_a_file, read_cases
 from fieldwright.evaluation.matching import f1
-from fieldwright.extraction.confidence import CONSULTED, Calibration, calibrate, calibrate_consulted
-from fieldwright.extraction.offline import Offline
+from fieldwright.extraction.confidence import BY_LLM, Calibration, calibrate
+from fieldwright.extraction.pipeline import Pipeline
 from fieldwright.extraction.profile import GENERAL, Profile, default_profile, shipped_profile
 from fieldwright.extraction.sources import open_source
-from fieldwright.learning.course import Course, Lesson, Trial, attempt, fit_calibration
-from fieldwright.learning.descent import Plan
+from fieldwright.learning.descent import Hyperparameters
 from fieldwright.learning.logistic import fit_logistic
 from fieldwright.learning.threshold import Threshold, find_threshold
+from fieldwright.learning.trainer import Example, Prediction, Trainer, fit_calibration, predict
 from fieldwright.limits import DEFAULT_LIMITS, Limits
 from fieldwright.schemas import Schema, SchemaSpec, load_schema
 from fieldwright.schemas.field import write_path
@@ -74,34 +74,34 @@ def learn(
         raise not_a_file(cases)
     target, chosen = _select(cases, schema, limits)
     base = default_profile(target)
-    offline = Offline(target, locale, base.uses_reader and reader)
-    course = Course(base.ranker)
-    lessons = [_prepare(course, case, offline, password, limits) for case in chosen]
-    if not any(lesson.exercise.fields or lesson.survey.tables for lesson in lessons):
+    pipeline = Pipeline(target, base, locale=locale, reader=base.uses_reader and reader)
+    trainer = Trainer(base.ranker)
+    examples = [_prepare(trainer, case, pipeline, password, limits) for case in chosen]
+    if not any(example.encoded.fields or example.proposals.tables for example in examples):
         names = ", ".join(field.name for field in target.fields)
         raise UsageError(
             f"No label was found in its document. Check that `expected` uses the schema's fields: {names}."
         )
 
-    plan = Plan()
-    ranker = course.fit([lesson.exercise for lesson in lessons], plan)
+    settings = Hyperparameters()
+    ranker = trainer.fit([example.encoded for example in examples], settings)
     # A shipped ranker that was fitted on these very documents would flatter every figure below.
-    if base.has_seen(lesson.survey.document for lesson in lessons):
-        course.base = shipped_profile(GENERAL).ranker
-    before = attempt(lessons, course.base or ranker)
-    trials = course.cross_validate(lessons, plan)
-    calibration = fit_calibration(trials, base.calibration)
-    for trial in trials:
-        calibrate(calibration.offline(trial.lesson.survey.read), trial.draft, target)
+    if base.has_seen(example.proposals.document for example in examples):
+        trainer.base = shipped_profile(GENERAL).ranker
+    before = predict(examples, trainer.base or ranker)
+    predictions = trainer.cross_validate(examples, settings)
+    calibration = fit_calibration(predictions, base.calibration)
+    for prediction in predictions:
+        calibrate(calibration, prediction.draft, target, prediction.example.proposals.used_reader, None)
     if model is not None:
-        trials, calibration = _with_model(trials, calibration, model)
+        predictions, calibration = _with_model(predictions, pipeline.using(calibration=calibration), model)
     return Learned(
-        profile=Profile(target.name, target.fingerprint, lessons[0].survey.read, ranker, calibration),
-        cases=len(lessons),
+        profile=Profile(target.name, target.fingerprint, examples[0].proposals.used_reader, ranker, calibration),
+        cases=len(examples),
         f1_before=_f1(before),
-        f1_after=_f1(trials),
-        unfound=[Unfound(lesson.case.id, *label) for lesson in lessons for label in _untaught(lesson, target)],
-        threshold=None if max_error is None else find_threshold(_scored(_few_of_each_group(trials)), max_error),
+        f1_after=_f1(predictions),
+        unfound=[Unfound(example.case.id, *label) for example in examples for label in _untaught(example, target)],
+        threshold=None if max_error is None else find_threshold(_scored(_few_of_each_group(predictions)), max_error),
     )
 
 
@@ -122,60 +122,62 @@ def _select(cases: Sequence[Case], wanted: SchemaSpec | None, limits: Limits) ->
     return target, chosen
 
 
-def _prepare(course: Course, case: Case, offline: Offline, password: str | None, limits: Limits) -> Lesson:
+def _prepare(trainer: Trainer, case: Case, pipeline: Pipeline, password: str | None, limits: Limits) -> Example:
     try:
-        lesson = course.prepare(case, open_source(case.source, password, limits), offline)
+        example = trainer.prepare(case, open_source(case.source, password, limits), pipeline)
     except FieldwrightError as error:
         raise type(error)(f"Case {case.id}: {error}", error.code) from error
-    if lesson.survey.warnings:
-        raise ModelError(
-            f"{lesson.survey.warnings[0].message} To learn without the reader, set FIELDWRIGHT_READER=off."
-        )
-    return lesson
+    for warning in (each for each in example.proposals.warnings if each.code == "reader_unavailable"):
+        raise ModelError(f"{warning.message} To learn without the reader, set FIELDWRIGHT_READER=off.")
+    return example
 
 
-def _untaught(lesson: Lesson, schema: Schema) -> list[tuple[str, Any]]:
+def _untaught(example: Example, schema: Schema) -> list[tuple[str, Any]]:
     names = {field.name for field in schema.fields}
-    strays = [(name, label) for name, label in lesson.case.expected.items() if name not in names and label is not None]
-    return [*lesson.exercise.unfound, *strays]
+    strays = [(name, label) for name, label in example.case.expected.items() if name not in names and label is not None]
+    return [*example.encoded.unfound, *strays]
 
 
-def _with_model(trials: list[Trial], calibration: Calibration, model: str | LLM) -> tuple[list[Trial], Calibration]:
-    """The trials as the model answers them, and the calibration with a fit for that model."""
-    from fieldwright.extraction.consult import consult
+def _with_model(
+    offline: list[Prediction], pipeline: Pipeline, model: str | LLM
+) -> tuple[list[Prediction], Calibration]:
+    """The predictions as the model answers them, and the calibration with a fit for that model."""
+    from fieldwright.engines.llm.engine import LlmEngine
     from fieldwright.models.llm import as_llm
 
     llm, asked = as_llm(model), []
-    for lesson, draft in trials:
-        survey, schema = lesson.survey, lesson.offline.schema
-        asked.append(
-            Trial(lesson, consult(draft, survey.contests, survey.document, schema, survey.conventions, llm, None))
-        )
-    fit = fit_logistic([outcome for trial in asked for outcome in trial.value_outcomes(signal=CONSULTED)], {})
-    for lesson, draft in asked:
-        calibrate_consulted(fit, draft, lesson.offline.schema)
-    return asked, replace(calibration, fits={**calibration.fits, llm.name: fit})
+    for example, _, ranker in offline:
+        example.proposals.decide = pipeline.using(ranker=ranker).decide
+        LlmEngine(llm, None).propose(example.proposals)
+        asked += predict([example], ranker)
+    fit = fit_logistic([outcome for each in asked for outcome in each.value_outcomes(feature=BY_LLM)], {})
+    calibration = Calibration({**pipeline.profile.calibration.fits, llm.name: fit})
+    for example, draft, _ in asked:
+        calibrate(calibration, draft, pipeline.schema, example.proposals.used_reader, llm.name)
+    return asked, calibration
 
 
-def _f1(trials: Sequence[Trial]) -> float:
-    return f1(verdict for trial in trials for verdict in trial.verdicts if not verdict.in_table) or 0.0
+def _f1(predictions: Sequence[Prediction]) -> float:
+    return f1(verdict for prediction in predictions for verdict in prediction.verdicts if not verdict.in_table) or 0.0
 
 
-def _few_of_each_group(trials: Sequence[Trial]) -> Sequence[Trial]:
+def _few_of_each_group(predictions: Sequence[Prediction]) -> Sequence[Prediction]:
     """Errors repeat within a layout, so its further cases would make a bound look firmer than it is."""
-    by_group: dict[str, list[Trial]] = defaultdict(list)
-    for trial in trials:
-        by_group[trial.lesson.exercise.group].append(trial)
+    by_group: dict[str, list[Prediction]] = defaultdict(list)
+    for prediction in predictions:
+        by_group[prediction.example.encoded.group].append(prediction)
     return (
-        trials if len(by_group) == 1 else [trial for group in by_group.values() for trial in group[:_MOST_OF_A_GROUP]]
+        predictions
+        if len(by_group) == 1
+        else [prediction for group in by_group.values() for prediction in group[:_MOST_OF_A_GROUP]]
     )
 
 
-def _scored(trials: Sequence[Trial]) -> list[tuple[float, bool]]:
+def _scored(predictions: Sequence[Prediction]) -> list[tuple[float, bool]]:
     """The confidence of each labelled value outside tables, as results round it, and whether the value was right."""
     scored = []
-    for trial in trials:
-        right = {verdict.path: verdict.right for verdict in trial.verdicts if not verdict.in_table}
-        values = ((write_path(keys), chosen) for keys, chosen in trial.draft.values.items())
+    for prediction in predictions:
+        right = {verdict.path: verdict.right for verdict in prediction.verdicts if not verdict.in_table}
+        values = ((write_path(keys), chosen) for keys, chosen in prediction.draft.values.items())
         scored += [(round(chosen.probability, 4), right[path]) for path, chosen in values if path in right]
     return scored

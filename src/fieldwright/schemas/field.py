@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -54,6 +55,16 @@ class Field:
     json: Mapping[str, Any] = field(default_factory=dict, repr=False)
     """The field's own JSON Schema."""
 
+    @property
+    def is_item(self) -> bool:
+        """Whether this stands for each item of a list."""
+        return self.keys[-1:] == (None,)
+
+    @property
+    def data_keys(self) -> Keys:
+        """The keys of a field that stands in no list, or of the list that it is the item of."""
+        return tuple(key for key in self.keys if key is not None)
+
     def walk(self) -> Iterator[Field]:
         """This field and every field inside it, in schema order."""
         yield self
@@ -65,3 +76,8 @@ def write_path(keys: Iterable[str | int | None]) -> str:
     """Keys as a path: `line_items[0].total` for a value, `line_items[].total` for its field."""
     parts = (f".{key}" if isinstance(key, str) else "[]" if key is None else f"[{key}]" for key in keys)
     return "".join(parts).removeprefix(".")
+
+
+def field_path(path: str) -> str:
+    """The path of a value's field."""
+    return re.sub(r"\[\d+\]", "[]", path)

@@ -1,7 +1,7 @@
 import pytest
 
 from fieldwright.documents import read_text
-from fieldwright.engines.layout import Captions, Layout, contested
+from fieldwright.engines.layout import Captions, Layout, slot_fields
 from fieldwright.engines.layout.terms import name_terms, terms
 from fieldwright.schemas import load_schema
 from fieldwright.values import settle
@@ -9,8 +9,8 @@ from fieldwright.values import settle
 
 def candidates(text, schema):
     schema = load_schema(schema)
-    layout = Layout(read_text(text), schema, Captions(contested(schema)), settle(text, None))
-    return {contest.field.name: contest.candidates for contest in layout.contests()}
+    layout = Layout(read_text(text), schema, Captions(slot_fields(schema)), settle(text, None))
+    return {slot.field.name: slot.candidates for slot in layout.slots()}
 
 
 def with_value(found, value):
@@ -35,14 +35,14 @@ def test_spellings_of_a_caption_are_one(caption):
     ],
 )
 def test_a_caption_is_found_wherever_it_stands(text, relation):
-    signals = with_value(candidates(text, "net_weight number")["net_weight"], 412).signals
-    assert signals[f"{relation}:score"] > 0.6
+    features = with_value(candidates(text, "net_weight number")["net_weight"], 412).features
+    assert features[f"{relation}:score"] > 0.6
 
 
 def test_a_caption_counts_for_the_field_that_it_fits_best():
     found = candidates("Gross weight: 500\nNet weight: 412", "net_weight number, gross_weight number")
-    assert "left:best" in with_value(found["net_weight"], 412).signals
-    assert "left:beaten" in with_value(found["net_weight"], 500).signals
+    assert "left:best" in with_value(found["net_weight"], 412).features
+    assert "left:beaten" in with_value(found["net_weight"], 500).features
 
 
 def test_an_address_is_gathered_from_its_own_column():
@@ -53,14 +53,14 @@ def test_an_address_is_gathered_from_its_own_column():
 
 def test_arithmetic_marks_the_part_that_each_amount_plays():
     found = candidates("Pens   30.00\nInk    50.00\n80.00\n25%    20.00\n100.00", "total number")["total"]
-    assert {"trait:column_sum", "trait:rate_base"} <= with_value(found, 80).place.keys()
-    assert "trait:rate_part" in with_value(found, 20).place
-    assert "trait:rate_whole" in with_value(found, 100).place
+    assert {"trait:column_sum", "trait:rate_base"} <= with_value(found, 80).span_features.keys()
+    assert "trait:rate_part" in with_value(found, 20).span_features
+    assert "trait:rate_whole" in with_value(found, 100).span_features
 
 
 def test_change_that_equals_the_bill_is_still_change():
     found = candidates("Total   10.00\nCash   20.00\nChange   10.00", "total number")["total"]
-    assert "trait:payment_whole" in with_value(found, 20).place
+    assert "trait:payment_whole" in with_value(found, 20).span_features
 
 
 def test_a_legal_form_alone_is_no_name():

@@ -8,7 +8,7 @@ from fieldwright.engines.llm.functions import plan_functions, questions_of
 from fieldwright.engines.llm.passages import split
 from fieldwright.models.llm.providers import PROVIDERS
 from fieldwright.schemas import load_schema
-from tests.extraction.consult.scenes import knowing, record, run
+from tests.extraction.llm.scenes import knowing, record, run
 from tests.models.llm.stand_in import StandIn
 
 

@@ -12,7 +12,7 @@ from fieldwright.engines.llm.spelling import comparable
 from fieldwright.models.llm.providers import PROVIDERS
 from fieldwright.schemas import load_schema
 from fieldwright.values import settle
-from tests.extraction.consult.scenes import list_of, record
+from tests.extraction.llm.scenes import list_of, record
 
 DATE = {"type": "string", "format": "date"}
 MOMENT = {"type": "string", "format": "date-time"}

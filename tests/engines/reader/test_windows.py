@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fieldwright.engines.candidate import Contest
+from fieldwright.engines.candidate import Slot
 from fieldwright.engines.reader.windows import Windows
 from fieldwright.schemas import load_schema
 
@@ -30,5 +30,5 @@ def test_no_short_phrase_of_an_endless_sentence_is_cut_by_every_window():
 def test_the_window_with_the_fields_wording_comes_first():
     filler = "Nothing of note happened on this day either. " * 200
     text = f"{filler}The harbour pilot was Ines Gray. {filler}"
-    start, end = Windows(text).ranked(Contest(load_schema("pilot str").fields[0], []))[0]
+    start, end = Windows(text).ranked(Slot(load_schema("pilot str").fields[0], []))[0]
     assert "Ines Gray" in text[start:end]

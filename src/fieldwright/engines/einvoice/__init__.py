@@ -1,5 +1,5 @@
 """Exact values from ZUGFeRD, Factur-X, XRechnung and other CII or UBL e-invoices."""
 
-from fieldwright.engines.einvoice.engine import overlay
+from fieldwright.engines.einvoice.engine import EinvoiceEngine
 
-__all__ = ["overlay"]
+__all__ = ["EinvoiceEngine"]

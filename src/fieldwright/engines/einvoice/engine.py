@@ -1,4 +1,4 @@
-"""Put an e-invoice's exact values in the place of those that were read from its text."""
+"""Votes an e-invoice's exact values."""
 
 import re
 from collections.abc import Mapping
@@ -6,47 +6,46 @@ from collections.abc import Mapping
 from rapidfuzz.fuzz import token_set_ratio
 from rapidfuzz.utils import default_process
 
-from fieldwright.documents import Document, Span
+from fieldwright.documents import Span
 from fieldwright.documents.markup import is_einvoice
-from fieldwright.engines.candidate import Candidate
+from fieldwright.engines.candidate import Candidate, Vote, rows_of
 from fieldwright.engines.einvoice.facts import Fact, facts_of
 from fieldwright.engines.einvoice.places import InMarkup, InPrint
 from fieldwright.engines.einvoice.standards import FIELD_NAMES
+from fieldwright.engines.engine import Proposals
 from fieldwright.errors import Problem
 from fieldwright.schemas import Schema
 from fieldwright.schemas.field import Keys, write_path
-from fieldwright.values import Conventions
 from fieldwright.values.mention import Scalar
 
-_EXACT = 0.999
-_DISPUTED = 0.5
 _CREDIBLE = 0.5
 _SAME_WORDING = 70
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,30}")
 
 
-def overlay(
-    document: Document, schema: Schema, conventions: Conventions, read: Mapping[Keys, Candidate]
-) -> tuple[dict[Keys, Candidate], list[Problem]]:
-    """The values of the record, and where the printed page says otherwise than the XML.
+class EinvoiceEngine:
+    """Its votes are certain. The other engines fill what the XML does not cover, and stand for the printed page."""
 
-    `read` is what other engines chose. It fills what the XML does not cover, and stands for the printed page.
-    """
-    if document.xml is None:
-        return dict(read), []
-    facts = {keys: fitted for keys, fact in facts_of(document.xml).items() if (fitted := _fitted(fact, schema, keys))}
-    if is_einvoice(document.text) and document.lines[0].cells[0].words[0].box is None:
-        # What the XML leaves out is not in it, whatever its tags and codes look like.
-        exact = _candidates(facts, InMarkup(document), {})
-        return {keys: other for keys, other in read.items() if keys[0] not in FIELD_NAMES} | exact, []
-    exact = _candidates(facts, InPrint(document, conventions), read)
-    problems = []
-    for keys, candidate in exact.items():
-        if len(keys) == 1 and not candidate.spans and keys in read and _disputes(read[keys], facts[keys]):
-            candidate.probability = _DISPUTED
-            problems.append(_disagreement(keys, candidate.value, read[keys].value))
-    covered = {keys[0] for keys in exact}
-    return {keys: other for keys, other in read.items() if keys[0] not in covered} | exact, problems
+    def propose(self, proposals: Proposals) -> None:
+        document, schema = proposals.document, proposals.schema
+        if document.xml is None:
+            return
+        facts = {at: fitted for at, fact in facts_of(document.xml).items() if (fitted := _fitted(fact, schema, at))}
+        if is_einvoice(document.text) and document.lines[0].cells[0].words[0].box is None:
+            # What the XML leaves out is not in it, whatever its tags and codes look like.
+            exact, covered = _candidates(facts, InMarkup(document), {}), set(FIELD_NAMES)
+        else:
+            printed = proposals.decide(proposals).values
+            exact = _candidates(facts, InPrint(document, proposals.conventions), printed)
+            covered = {str(keys[0]) for keys in exact}
+            for keys, candidate in exact.items():
+                if len(keys) == 1 and not candidate.spans and keys in printed and _disputes(printed[keys], facts[keys]):
+                    candidate.features["disputed"] = 1.0
+                    proposals.errors.append(_disagreement(keys, candidate.value, printed[keys].value))
+        for field in (field for field in schema.fields if field.name in covered and field.type != "object"):
+            stated = exact.get(field.data_keys)
+            vote = Vote([stated]) if stated else Vote(rows=rows_of(field.data_keys, exact), null=1.0)
+            proposals.votes[field]["einvoice"] = vote
 
 
 def _fitted(fact: Fact, schema: Schema, keys: Keys) -> Fact | None:
@@ -80,7 +79,7 @@ def _candidates(
         spans = spans or places.spans(fact, after=row_start if row else 0)
         if row and spans:
             row_start, row_end = (spans[0].start if fact.kind == "text" else row_start), spans[-1].end
-        candidates[keys] = Candidate(fact.value, spans, "einvoice", probability=_EXACT)
+        candidates[keys] = Candidate(fact.value, spans, "einvoice", probability=1.0)
     return candidates
 
 

@@ -31,17 +31,17 @@ def propose(field: Field, document: Document, contexts: Contexts) -> Iterator[Ca
     topic = _topic(field, found) if field.type == "boolean" else {}
     for choice in field.choices or (True, False):
         wordings = _wordings(field, choice)
-        signals = {f"choice={choice}": 1.0, **{f"{name}&{choice}": value for name, value in topic.items()}}
-        signals["choice:overlap"] = max((_overlap(wording, stems) for wording in wordings), default=0.0)
+        features = {f"choice={choice}": 1.0, **{f"{name}&{choice}": value for name, value in topic.items()}}
+        features["choice:overlap"] = max((_overlap(wording, stems) for wording in wordings), default=0.0)
         bag = {f"{choice}|{term}": len(words) ** -0.3 for term in words}
-        yield Candidate(choice, (), "layout", {**signals, "choice:judged": 1.0}, bag)
+        yield Candidate(choice, (), "layout", {**features, "choice:judged": 1.0}, bag)
         for span, first, exact in islice(_places(field, choice, document.text, contexts.index), _MOST_MENTIONS):
             context = contexts.of((span,))
             written = {"choice:written" if exact else "choice:inflected": 1.0}
             if _NEGATIONS.intersection(found[max(first - 3, 0) : first]):
                 written["choice:negated"] = 1.0
             yield Candidate(
-                choice, (span,), "layout", signals | written | context.by_field.get(field, {}), context.shared
+                choice, (span,), "layout", features | written | context.by_field.get(field, {}), context.shared
             )
 
 

@@ -36,9 +36,9 @@ class Context:
         if not self.by_field:
             self.by_field.update(other.by_field)
             return
-        for claimant, signals in other.by_field.items():
+        for claimant, features in other.by_field.items():
             known = self.by_field.get(claimant)
-            self.by_field[claimant] = known | signals if known else signals
+            self.by_field[claimant] = known | features if known else features
 
 
 class _Heading(NamedTuple):
@@ -209,20 +209,20 @@ def _relate(captions: Captions, relation: str, text: Terms) -> Context:
         return context
     top = context.shared[f"{relation}:claimed"] = max(match.score for match in matches.values())
     for claimant, match in matches.items():
-        signals = context.by_field[claimant] = {f"{relation}:about": match.about} if match.about else {}
+        features = context.by_field[claimant] = {f"{relation}:about": match.about} if match.about else {}
         if not match.score:
             continue
         distance = match.first if relation == "after" else len(text) - 1 - match.last
-        signals[f"{relation}:score"] = match.score
-        signals[f"{relation}:near"] = match.score / (1 + distance)
+        features[f"{relation}:score"] = match.score
+        features[f"{relation}:near"] = match.score / (1 + distance)
         if match.score < top:
-            signals[f"{relation}:beaten"] = top - match.score
+            features[f"{relation}:beaten"] = top - match.score
         else:
-            signals[f"{relation}:best"] = top
+            features[f"{relation}:best"] = top
         if match.recall > 0.95:
-            signals[f"{relation}:whole"] = 1.0
+            features[f"{relation}:whole"] = 1.0
             if match.precision > 0.85:
-                signals[f"{relation}:exact"] = 1.0
+                features[f"{relation}:exact"] = 1.0
     for claimant, match in matches.items():
         for relative in captions.kin[claimant] if match.score >= max(top, _GOOD_CAPTION) else ():
             context.by_field.setdefault(relative, {})[f"{relation}:kin"] = match.score

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
 from fieldwright.documents import Document, Span
-from fieldwright.engines.candidate import Candidate, Contest
+from fieldwright.engines.candidate import Candidate, Slot
+from fieldwright.engines.engine import Proposals
 from fieldwright.engines.layout import choices, prose
 from fieldwright.engines.layout.captions import Captions
 from fieldwright.engines.layout.context import Context, Contexts
@@ -33,14 +34,30 @@ _OPENING_TERMS = frozenset(terms("start begin from min minimum first earliest lo
 _CLOSING_TERMS = frozenset(terms("end finish until to max maximum last latest highest upper closing departure"))
 
 
-class _Entry(NamedTuple):
+class _Described(NamedTuple):
     found: Found
     context: Context
 
 
-def contested(schema: Schema) -> list[Field]:
+def slot_fields(schema: Schema) -> list[Field]:
     """The single values and lists of single values. Cells in lists of objects are the tables' business."""
     return [field for field in schema.leaves if None not in field.keys[:-1]]
+
+
+@lru_cache(maxsize=32)
+def captions_of(schema: Schema) -> Captions:
+    return Captions(slot_fields(schema))
+
+
+class LayoutEngine:
+    """Lists every plausible value of each field's kind, since nothing later can repair a miss."""
+
+    def __init__(self, schema: Schema) -> None:
+        self._captions = captions_of(schema)
+
+    def propose(self, proposals: Proposals) -> None:
+        proposals.layout = Layout(proposals.document, proposals.schema, self._captions, proposals.conventions)
+        proposals.slots += proposals.layout.slots()
 
 
 class Layout:
@@ -55,9 +72,9 @@ class Layout:
         self.passages = Passages(document, self._contexts.index, captions)
         self._entries = cache(self._describe_pool)
 
-    def contests(self) -> list[Contest]:
-        """One contest for each contested field."""
-        return [self._contest(field) for field in contested(self.schema)]
+    def slots(self) -> list[Slot]:
+        """One slot for each single value and each list of single values."""
+        return [self._slot(field) for field in slot_fields(self.schema)]
 
     def candidate(self, field: Field, *spans: Span) -> Candidate | None:
         """Another engine's text as a candidate with layout features, or None if it is no value of the field's kind."""
@@ -67,7 +84,7 @@ class Layout:
         mention = parse(_pool_kind(field), written, self.conventions)
         return mention and self._candidate(field, self._describe(Found(spans, *mention[2:])))
 
-    def _contest(self, field: Field) -> Contest:
+    def _slot(self, field: Field) -> Slot:
         if field.choices or field.type == "boolean":
             candidates = list(choices.propose(field, self.document, self._contexts))
         else:
@@ -81,11 +98,11 @@ class Layout:
             f"lines={step(len(self.document.lines))}",
             f"candidates={step(len(candidates))}",
             *(f"name={term}" for term in name_terms(field.name)),
-            *(["list"] if field.keys[-1] is None else []),
+            *(["list"] if field.is_item else []),
             *(["described"] if field.description else []),
             *(["name:common"] if is_common_caption(name_terms(field.name)) else []),
         ]
-        return Contest(field, candidates, dict.fromkeys(names, 1.0) | _best_captions(candidates))
+        return Slot(field, candidates, dict.fromkeys(names, 1.0) | _best_captions(candidates))
 
     def _compare_with_examples(self, field: Field, candidates: list[Candidate]) -> None:
         """Mark the candidates that are, or hold, one of the schema's `examples`, and add those that were missed."""
@@ -101,21 +118,21 @@ class Layout:
             start, end = candidate.spans[0].start, candidate.spans[-1].end
             if held := sum(span.end - span.start + 1 for span in written if start <= span.start and span.end <= end):
                 share = min(held / (end - start + 1), 1.0)
-                candidate.signals |= {"example:share": share, "example:is" if share == 1 else "example:holds": 1.0}
+                candidate.features |= {"example:share": share, "example:is" if share == 1 else "example:holds": 1.0}
 
-    def _shortlist(self, field: Field) -> list[_Entry]:
+    def _shortlist(self, field: Field) -> list[_Described]:
         """All that was found, unless the schema is so wide that each field can afford only its best-captioned."""
         entries = self._search(field)
         most = max(_MOST_PAIRS // len(self.schema.leaves), _FEWEST_KEPT)
-        if len(entries) <= most or field.keys[-1] is None:
+        if len(entries) <= most or field.is_item:
             return entries
         kind = f"trait:is_{field.kind}"
         claims = [sum(context.by_field.get(field, {}).values()) + (kind in context.shared) for _, context in entries]
         return [entries[at] for at in sorted(nlargest(most, range(len(entries)), key=claims.__getitem__))]
 
-    def _search(self, field: Field) -> list[_Entry]:
+    def _search(self, field: Field) -> list[_Described]:
         kind, passages = _pool_kind(field), tuple(self.passages.of(field))
-        if field.keys[-1] is None and self.passages.is_long:
+        if field.is_item and self.passages.is_long:
             if kind != "text":
                 return self._entries(kind, tuple(self.passages.all))
             others = (passage for passage in self.passages.all if passage not in passages)
@@ -123,10 +140,10 @@ class Layout:
             return self._entries(kind, passages) + self._describe_all(kind, rest)
         return self._entries(kind, passages)
 
-    def _describe_pool(self, kind: Kind, passages: tuple[Passage, ...]) -> list[_Entry]:
+    def _describe_pool(self, kind: Kind, passages: tuple[Passage, ...]) -> list[_Described]:
         return self._describe_all(kind, [found for passage in passages for found in self._pools.of(kind, passage)])
 
-    def _describe_all(self, kind: Kind, pool: list[Found]) -> list[_Entry]:
+    def _describe_all(self, kind: Kind, pool: list[Found]) -> list[_Described]:
         entries = [self._describe(found) for found in pool]
         described = [entry.context.shared for entry in entries]
         self._places.compare(pool, described)
@@ -135,22 +152,22 @@ class Layout:
         _share_captions(entries)
         return list(_without_echoes(entries))
 
-    def _describe(self, found: Found) -> _Entry:
+    def _describe(self, found: Found) -> _Described:
         context = self._contexts.of(found.spans)
         context.shared.update(self._places.describe(found))
-        return _Entry(found, context)
+        return _Described(found, context)
 
-    def _candidate(self, field: Field, entry: _Entry) -> Candidate:
+    def _candidate(self, field: Field, entry: _Described) -> Candidate:
         found, (place, by_field) = entry.found, (entry.context.shared, entry.context.by_field)
-        signals = dict(by_field.get(field, ()))
+        features = dict(by_field.get(field, ()))
         if f"trait:is_{field.kind}" in place:
-            signals["fits_kind"] = 1.0
+            features["fits_kind"] = 1.0
         if ("opens_range" in place or "closes_range" in place) and (side := _side(field)):
-            signals["range_agrees" if side in place else "range_disagrees"] = 1.0
+            features["range_agrees" if side in place else "range_disagrees"] = 1.0
         if part := prose.named_part(field):
             agrees = prose.is_part(part, str(found.value), place)
-            signals["name_part_agrees" if agrees else "name_part_disagrees"] = 1.0
-        return Candidate(found.value, found.spans, "layout", signals, place, found.doubt)
+            features["name_part_agrees" if agrees else "name_part_disagrees"] = 1.0
+        return Candidate(found.value, found.spans, "layout", features, place, found.doubt)
 
 
 def _pool_kind(field: Field) -> Kind:
@@ -165,7 +182,7 @@ def _side(field: Field) -> str | None:
     return "closes_range" if _CLOSING_TERMS.intersection(name) else None
 
 
-def _share_captions(entries: list[_Entry]) -> None:
+def _share_captions(entries: list[_Described]) -> None:
     """A caption at one mention of a value tells the others whose value it is."""
     mentions: dict[str, list[Context]] = defaultdict(list)
     for entry in entries:
@@ -173,15 +190,15 @@ def _share_captions(entries: list[_Entry]) -> None:
     for contexts in (contexts for contexts in mentions.values() if len(contexts) > 1):
         claims: dict[Field, float] = defaultdict(float)
         for context in contexts:
-            for field, signals in context.by_field.items():
-                claims[field] = max(claims[field], *(signals.get(name, 0.0) for name in _CAPTION_SCORES))
+            for field, features in context.by_field.items():
+                claims[field] = max(claims[field], *(features.get(name, 0.0) for name in _CAPTION_SCORES))
         if (top := max(claims.values(), default=0.0)) > _FAINT_CLAIM:
             shared = {field: {"elsewhere:score": score} for field, score in claims.items() if score > _FAINT_CLAIM}
             for context in contexts:
                 context.add(Context({"elsewhere:claimed": top}, shared))
 
 
-def _without_echoes(entries: list[_Entry]) -> Iterable[_Entry]:
+def _without_echoes(entries: list[_Described]) -> Iterable[_Described]:
     """Drop the later repeats of a value, unless a caption claims them."""
     seen: Counter[object] = Counter()
     for entry in entries:
@@ -195,7 +212,9 @@ def _without_echoes(entries: list[_Entry]) -> Iterable[_Entry]:
 def _mark_turns(candidates: list[Candidate]) -> None:
     """Where the field's caption stands beside several values, mark the first and the last of them."""
     captioned = [
-        candidate for candidate in candidates if "left:whole" in candidate.signals and "left:best" in candidate.signals
+        candidate
+        for candidate in candidates
+        if "left:whole" in candidate.features and "left:best" in candidate.features
     ]
     if len({candidate.value for candidate in captioned}) > 1:
         for candidate in captioned:
@@ -206,14 +225,14 @@ def _mark_turns(candidates: list[Candidate]) -> None:
                 if candidate.value == captioned[-1].value
                 else "middle"
             )
-            candidate.signals[f"turn={turn}"] = 1.0
+            candidate.features[f"turn={turn}"] = 1.0
 
 
 def _best_captions(candidates: list[Candidate]) -> dict[str, float]:
     """How good the best caption in the document is, against which a weaker one or null can be weighed."""
     return {
         f"best_{relation}": max(
-            (candidate.signals.get(f"{relation}:score", 0.0) for candidate in candidates), default=0.0
+            (candidate.features.get(f"{relation}:score", 0.0) for candidate in candidates), default=0.0
         )
         for relation in ("left", "above")
     }

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from fieldwright.documents import Span
-from fieldwright.engines.candidate import Candidate
-from fieldwright.engines.llm.rows import Row, merge
+from fieldwright.engines.candidate import Candidate, Row
+from fieldwright.engines.llm.rows import merge
 from fieldwright.errors import Problem
 
 _FEWEST_TO_TELL = 3

@@ -67,6 +67,11 @@ def is_judgement(field: Field) -> bool:
     return field.type == "string" and not field.kind_declared and bool(is_summary)
 
 
+def is_summary(field: Field) -> bool:
+    """Whether the value is a judgement in the model's own words."""
+    return field.type == "string" and not field.choices and is_judgement(field)
+
+
 def plan_functions(root: Field, questions: Sequence[Field], provider: Provider, tokens: int) -> list[Function]:
     """Functions that cover the questions, each within the provider's limits and, where it can be, the token budget."""
     groups: list[list[Field]] = []

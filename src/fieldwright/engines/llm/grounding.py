@@ -11,10 +11,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from fieldwright.documents import Span
-from fieldwright.engines.candidate import Candidate, Keys
+from fieldwright.engines.candidate import Candidate, Keys, Row, nest
 from fieldwright.engines.llm.answers import Answer
 from fieldwright.engines.llm.functions import Function, Parameter, is_judgement
-from fieldwright.engines.llm.rows import Row, nest
 from fieldwright.engines.llm.source import LOOSE, Place, Source
 from fieldwright.engines.llm.spelling import comparable
 from fieldwright.errors import Problem
@@ -223,8 +222,8 @@ def _start(place: Place) -> int:
 
 
 def _candidate(field: Field, place: Place) -> Candidate:
-    signals = {"judgement": 1.0} if is_judgement(field) else {"grounding": place.quality}
-    return Candidate(place.value, place.spans, ENGINE, signals, doubt=place.doubt)
+    features = {"judgement": 1.0} if is_judgement(field) else {"grounding": place.quality}
+    return Candidate(place.value, place.spans, ENGINE, features, doubt=place.doubt)
 
 
 def _is_blank(field: Field, given: Any) -> bool:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from fieldwright.documents import Document, Span
-from fieldwright.engines.llm.rows import Row, position, spans_of
+from fieldwright.engines.candidate import Row, position, spans_of
 
 _MIN_ROWS = 3
 _LONGEST_ROW = 2_000

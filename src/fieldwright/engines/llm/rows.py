@@ -7,28 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from fieldwright.documents import Span
-from fieldwright.engines.candidate import Candidate, Keys, overlap
+from fieldwright.engines.candidate import Candidate, Keys, Row, nest, overlap, position, spans_of
 from fieldwright.engines.llm.spelling import comparable
 
-Row = dict[Keys, Candidate]
-"""One item of a list, keyed from the item down. A list of single values has the one key `()`."""
-
 _WRITTEN_AMOUNT = re.compile(r"\W*[\d.,' ]+[.,]\d\d\W*")
-
-
-def position(row: Row) -> int:
-    """Where the row stands. It is the middle cell's offset, since rows may share a heading far above them."""
-    starts = sorted(span.start for span in spans_of(row))
-    return starts[len(starts) // 2] if starts else 0
-
-
-def spans_of(row: Row) -> list[Span]:
-    return [span for cell in row.values() for span in cell.spans]
-
-
-def nest(keys: Keys, rows: Sequence[Row]) -> Row:
-    """The cells of a list that stands at these keys in a row."""
-    return {(*keys, index, *at): cell for index, row in enumerate(rows) for at, cell in row.items()}
 
 
 def merge(known: Sequence[Row], others: Sequence[Row]) -> tuple[list[Row], list[Row]]:
@@ -102,7 +84,7 @@ def _lists(row: Row) -> dict[Keys, list[Row]]:
 
 def _name(row: Row) -> object:
     """The row's first copied value, or else all its judgements."""
-    values = [(keys, comparable(cell.value), "judgement" in cell.signals) for keys, cell in _own_cells(row).items()]
+    values = [(keys, comparable(cell.value), "judgement" in cell.features) for keys, cell in _own_cells(row).items()]
     return next((value for value in values if not value[2]), tuple(values))
 
 
@@ -121,7 +103,7 @@ def _differ(one: Row, other: Row, *, judgements: bool) -> bool:
     return any(
         comparable(ours.value) != comparable(theirs.value) and not overlap(ours.spans, theirs.spans)
         for ours, theirs in pairs
-        if judgements or "judgement" not in ours.signals
+        if judgements or "judgement" not in ours.features
     )
 
 

@@ -1,5 +1,5 @@
 """The reader engine: a second opinion, from the local models, on what the layout engine left open."""
 
-from fieldwright.engines.reader.engine import consult
+from fieldwright.engines.reader.engine import ReaderEngine
 
-__all__ = ["consult"]
+__all__ = ["ReaderEngine"]

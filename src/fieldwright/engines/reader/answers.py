@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fieldwright.documents import Span
-from fieldwright.engines.candidate import Contest
+from fieldwright.engines.candidate import Slot
 from fieldwright.models.reader.spans import Reading
 
 _LONGEST_ANSWER = 45
@@ -64,7 +64,7 @@ class Answer:
         ]
 
 
-Answers = dict[Contest, list[Answer]]
+Answers = dict[Slot, list[Answer]]
 
 
 def scale(probability: float) -> float:

@@ -1,16 +1,20 @@
 """Decides which fields to ask the reader about, and where."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
 
 from fieldwright.documents import Span
-from fieldwright.engines.candidate import Contest
+from fieldwright.engines.candidate import Slot
+from fieldwright.engines.engine import Proposals
 from fieldwright.engines.layout import Layout
-from fieldwright.engines.reader import choice_signals, second_opinion, span_signals
+from fieldwright.engines.reader import choice_features, second_opinion, span_features
 from fieldwright.engines.reader.answers import Answer, Answers
 from fieldwright.engines.reader.questions import menu, question
 from fieldwright.engines.reader.windows import Windows
-from fieldwright.models.reader import Reader
+from fieldwright.errors import ModelError, Problem
+from fieldwright.models.reader import Reader, load
 
 _SETTLED = 0.97
 _SETTLED_NULL = 0.99
@@ -22,52 +26,71 @@ _FRUITFUL = 0.5
 _COLUMNED = 0.25
 
 
-def consult(reader: Reader, layout: Layout, contests: Sequence[Contest]) -> None:
-    """Add the reader's candidates and signals to the contests, which a ranker has been over once."""
+class ReaderEngine:
+    """Adds the reader's candidates and features to the slots that are still open."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.load: Callable[[], Reader] = partial(load, folder)
+
+    def propose(self, proposals: Proposals) -> None:
+        try:
+            reader = self.load()
+        except ModelError as error:
+            message = f"Only the layout engine ran, so values in running text may be missed. {error}"
+            proposals.warnings.append(Problem(None, "reader_unavailable", message))
+            return
+        proposals.used_reader = True
+        if proposals.layout:
+            proposals.decide(proposals)
+            _read(reader, proposals.layout, proposals.slots)
+
+
+def _read(reader: Reader, layout: Layout, slots: Sequence[Slot]) -> None:
     text = layout.document.text
     windows = Windows(text)
-    unread = {contest: windows.ranked(contest) for contest in contests if _is_open(contest)}
-    answers: Answers = {contest: [] for contest in unread}
+    unread = {slot: windows.ranked(slot) for slot in slots if _is_open(slot)}
+    answers: Answers = {slot: [] for slot in unread}
     while wanted := [
-        (contest, window)
-        for contest, given in answers.items()
-        for window in unread[contest][len(given) : len(given) + _appetite(contest, given)]
+        (slot, window)
+        for slot, given in answers.items()
+        for window in unread[slot][len(given) : len(given) + _windows_to_read(slot, given)]
     ]:
-        for (contest, _), answer in zip(wanted, _ask(reader, text, wanted), strict=True):
-            answers[contest].append(answer)
+        for (slot, _), answer in zip(wanted, _ask(reader, text, wanted), strict=True):
+            answers[slot].append(answer)
 
     laid_out = sum(len(line.cells) > 1 for line in layout.document.lines) > _COLUMNED * len(layout.document.lines)
-    spanned = {contest: given for contest, given in answers.items() if not _has_choices(contest)}
-    for contest, given in answers.items():
-        if contest in spanned:
-            span_signals.propose(layout, contest, given)
-            span_signals.describe(contest, spanned, laid_out=laid_out)
+    spanned = {slot: given for slot, given in answers.items() if not _has_choices(slot)}
+    for slot, given in answers.items():
+        slot.ranked_by = None
+        if slot in spanned:
+            span_features.propose(layout, slot, given)
+            span_features.describe(slot, spanned, laid_out=laid_out)
         else:
-            choice_signals.describe(reader, text, contest, given)
+            choice_features.describe(reader, text, slot, given)
     if len(windows.spans) == 1:
-        second_opinion.ask(reader, text, spanned, len(contests))
+        second_opinion.ask(reader, text, spanned, len(slots))
 
 
-def _has_choices(contest: Contest) -> bool:
-    return bool(contest.field.choices) or contest.field.type == "boolean"
+def _has_choices(slot: Slot) -> bool:
+    return bool(slot.field.choices) or slot.field.type == "boolean"
 
 
-def _is_open(contest: Contest) -> bool:
+def _is_open(slot: Slot) -> bool:
     """Whether the reader could change the answer. It finds any text, but no number that the finders missed."""
-    field = contest.field
-    if field.keys[-1] is None:
+    field = slot.field
+    if field.is_item:
         return True
-    if not contest.candidates:
+    if not slot.candidates:
         return field.type == "string" and not (field.kind_declared and field.kind not in ("text", "name", "address"))
     chances: dict[object, float] = defaultdict(float)
-    for candidate in contest.candidates:
+    for candidate in slot.candidates:
         chances[candidate.value] += candidate.probability
-    return max(chances.values()) < _SETTLED and contest.null_probability < _SETTLED_NULL
+    return max(chances.values()) < _SETTLED and slot.null_probability < _SETTLED_NULL
 
 
-def _appetite(contest: Contest, given: Sequence[Answer]) -> int:
+def _windows_to_read(slot: Slot, given: Sequence[Answer]) -> int:
     """How many more windows to read. A list is read on for as long as items keep coming."""
-    if contest.field.keys[-1] is None:
+    if slot.field.is_item:
         fruitful = any(answer.null < _FRUITFUL for answer in given[-_LIST_WINDOWS // 2 :])
         return _LIST_WINDOWS if not given or fruitful else 0
     if not given:
@@ -75,13 +98,13 @@ def _appetite(contest: Contest, given: Sequence[Answer]) -> int:
     return _SECOND_WINDOWS if len(given) == _FIRST_WINDOWS and given[0].null > _CONVINCED else 0
 
 
-def _ask(reader: Reader, text: str, wanted: Sequence[tuple[Contest, Span]]) -> list[Answer]:
-    preambles = [menu(choice_signals.shortlist(contest) if _has_choices(contest) else ())[0] for contest, _ in wanted]
+def _ask(reader: Reader, text: str, wanted: Sequence[tuple[Slot, Span]]) -> list[Answer]:
+    preambles = [menu(choice_features.shortlist(slot) if _has_choices(slot) else ())[0] for slot, _ in wanted]
     asked = list(zip(wanted, preambles, strict=True))
     readings = reader.read(
-        [(question(contest.field), preamble + text[slice(*window)]) for (contest, window), preamble in asked]
+        [(question(slot.field), preamble + text[slice(*window)]) for (slot, window), preamble in asked]
     )
     return [
-        Answer(reading, window, len(preamble), is_list=contest.field.keys[-1] is None)
-        for ((contest, window), preamble), reading in zip(asked, readings, strict=True)
+        Answer(reading, window, len(preamble), is_list=slot.field.is_item)
+        for ((slot, window), preamble), reading in zip(asked, readings, strict=True)
     ]

@@ -35,7 +35,7 @@ def question(field: Field) -> str:
     name, description = topic(field), gloss(field)
     if field.type == "boolean":
         asked = f"Is it true: {name}?"
-    elif field.keys[-1] is None:
+    elif field.is_item:
         asked = f"What are all the {name}?"
     elif field.type != "string":
         asked = f"What number is the {name}?"

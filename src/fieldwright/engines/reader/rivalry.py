@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fieldwright.engines.candidate import Contest
+from fieldwright.engines.candidate import Slot
 from fieldwright.engines.reader.answers import Answer, Answers, scale
 
 _SLIGHTEST = 1e-5
@@ -11,7 +11,7 @@ _SLIGHTEST = 1e-5
 class Rivalry:
     """The span model sees one field at a time, so it offers a window's most striking words to several of them."""
 
-    def __init__(self, contest: Contest, answer: Answer, answers: Answers) -> None:
+    def __init__(self, slot: Slot, answer: Answer, answers: Answers) -> None:
         alike = [(other, each) for other, given in answers.items() for each in given if each.window == answer.window]
         self._own = [each for _, each in alike].index(answer)
         self._covers = np.array([each.cover for _, each in alike]) + _SLIGHTEST
@@ -20,7 +20,7 @@ class Rivalry:
         # Fields that the model confuses, such as `team_1` and `team_2`, mostly come in the order of their values.
         spread = np.sqrt(self._covers - _SLIGHTEST + 1e-12)
         spread /= spread.sum(axis=1, keepdims=True)
-        same_type = [other.field.type == contest.field.type for other, _ in alike]
+        same_type = [other.field.type == slot.field.type for other, _ in alike]
         confusion = np.minimum(spread, spread[self._own]).sum(axis=1) ** 2 * same_type * self._covers.max(axis=1)
         follows = confusion * np.sign(self._own - np.arange(len(alike)))
         self._passed = np.r_[0, np.cumsum(follows @ (spread + spread[self._own]) / 2)]

@@ -3,7 +3,7 @@
 import re
 from heapq import nsmallest
 
-from fieldwright.engines.candidate import Candidate, Contest
+from fieldwright.engines.candidate import Candidate, Slot
 from fieldwright.engines.reader.answers import Answers
 from fieldwright.engines.reader.questions import open_question
 from fieldwright.models.reader import Reader
@@ -18,19 +18,19 @@ _WORD = re.compile(r"[^\W_]+")
 def ask(reader: Reader, text: str, answers: Answers, field_count: int) -> None:
     """Mark the candidates that the judge's answers agree with."""
     sureness = {
-        contest: _sureness(contest, given[0].null)
-        for contest, given in answers.items()
-        if contest.candidates and contest.field.keys[-1] is not None and not contest.field.labels
+        slot: _sureness(slot, given[0].null)
+        for slot, given in answers.items()
+        if slot.candidates and not slot.field.is_item and not slot.field.labels
     }
     doubtful = (each for each in sureness if sureness[each] < (_SURE_IF_DESCRIBED if each.field.description else _SURE))
     asked = nsmallest((field_count - 1) // _FIELDS_PER_QUESTION, doubtful, key=sureness.__getitem__)
-    for contest, said in zip(asked, reader.answer([open_question(each.field, text) for each in asked]), strict=True):
+    for slot, said in zip(asked, reader.answer([open_question(each.field, text) for each in asked]), strict=True):
         words = _words(said)
-        agreements = [_agreement(candidate, text, words) for candidate in contest.candidates]
+        agreements = [_agreement(candidate, text, words) for candidate in slot.candidates]
         best = max(agreements)
-        contest.signals["reader:second:asked"] = 1.0
-        for candidate, agreement in zip(contest.candidates, agreements, strict=True):
-            candidate.signals |= {
+        slot.features["reader:second:asked"] = 1.0
+        for candidate, agreement in zip(slot.candidates, agreements, strict=True):
+            candidate.features |= {
                 "reader:second:agrees": 2 * agreement,
                 "reader:second:best": 2.0 * (0 < agreement == best),
                 "reader:second:same": 2.0 * (agreement == 1),
@@ -38,12 +38,12 @@ def ask(reader: Reader, text: str, answers: Answers, field_count: int) -> None:
             }
 
 
-def _sureness(contest: Contest, null: float) -> float:
+def _sureness(slot: Slot, null: float) -> float:
     """The chance of null, or of the likeliest span less half of what another field claims of it."""
-    role, likelihood = ("value", "chance") if contest.field.type == "string" else ("number", "cover")
+    role, likelihood = ("value", "chance") if slot.field.type == "string" else ("number", "cover")
     spans = (
-        (each.signals.get(f"reader:{role}:{likelihood}", 0.0) - each.signals.get(f"reader:{role}:rival", 0.0)) / 2
-        for each in contest.candidates
+        (each.features.get(f"reader:{role}:{likelihood}", 0.0) - each.features.get(f"reader:{role}:rival", 0.0)) / 2
+        for each in slot.candidates
     )
     return max(null, *spans)
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from fieldwright.documents import Span
-from fieldwright.engines.candidate import Contest
+from fieldwright.engines.candidate import Slot
 from fieldwright.engines.layout.terms import name_terms, terms, weight
 
 _WHOLE = 800
@@ -37,23 +37,23 @@ class Windows:
                 holding[stem].append(number)
         return holding
 
-    def ranked(self, contest: Contest) -> list[Span]:
+    def ranked(self, slot: Slot) -> list[Span]:
         """Every window, those first that hold the field's likely candidates, its wording or the opening."""
         if len(self.spans) == 1:
             return self.spans
         promise = [0.0] * len(self.spans)
-        for candidate in contest.candidates:
+        for candidate in slot.candidates:
             if candidate.spans:
                 promise[bisect_right(self._starts, candidate.spans[0].start) - 1] += candidate.probability
         most = max(*promise, 0.1)
-        wording = self._wording(contest)
+        wording = self._wording(slot)
         promise = [mass / most + _WORDING_PROMISE * overlap for mass, overlap in zip(promise, wording, strict=True)]
         promise[0] += _OPENING_PROMISE
         return [self.spans[number] for number in sorted(range(len(promise)), key=lambda number: -promise[number])]
 
-    def _wording(self, contest: Contest) -> list[float]:
+    def _wording(self, slot: Slot) -> list[float]:
         """How much of the field's wording each window holds, rare words counting most, from 0 to 1."""
-        field, scores = contest.field, [0.0] * len(self.spans)
+        field, scores = slot.field, [0.0] * len(self.spans)
         described = terms(" ".join([field.description, *field.labels, *map(str, field.choices)]))
         for term, trust in (dict.fromkeys(described, 0.5) | dict.fromkeys(name_terms(field.name), 1.0)).items():
             holders = self._holding.get(term[:_STEM], ()) if weight(term) >= 0.5 else ()

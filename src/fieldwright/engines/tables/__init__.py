@@ -1,7 +1,6 @@
 """Propose the rows of any list of objects."""
 
 from fieldwright.engines.tables.engine import propose
-from fieldwright.engines.tables.scoring import Table
 from fieldwright.engines.tables.sums import unbalanced
 
-__all__ = ["Table", "propose", "unbalanced"]
+__all__ = ["propose", "unbalanced"]

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from fieldwright.documents.document import Document
+from fieldwright.engines.candidate import Table
 from fieldwright.engines.tables.columns import Columns, columns_of
 from fieldwright.engines.tables.dated import dated_stretches, periods_by_line, section_of
 from fieldwright.engines.tables.entries import Row
@@ -13,7 +14,7 @@ from fieldwright.engines.tables.headed import headed_stretches
 from fieldwright.engines.tables.labelled import labelled_stretches
 from fieldwright.engines.tables.prose import prose_stretches
 from fieldwright.engines.tables.records import Stretch, join_lines
-from fieldwright.engines.tables.scoring import Judge, Table, weigh
+from fieldwright.engines.tables.scoring import Judge, weigh
 from fieldwright.engines.tables.selection import Selection, selections
 from fieldwright.engines.tables.shapes import read_shape
 from fieldwright.engines.tables.stacked import stacked_stretches

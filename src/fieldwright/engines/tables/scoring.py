@@ -5,12 +5,11 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
 from fieldwright.documents import Span
-from fieldwright.engines.candidate import Candidate, Keys
+from fieldwright.engines.candidate import Candidate, Keys, Table
 from fieldwright.engines.layout.terms import terms
 from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import Entry, Row
@@ -40,15 +39,6 @@ _WEIGHTS = {
     "prose": -0.2,
     "counted": 0.8,
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    """One reading of a list of objects. Its rows are numbered from 0 without gaps."""
-
-    cells: dict[Keys, Candidate]
-    score: float
-    """The probability that these are the list's rows."""
 
 
 class Judge:

@@ -1,11 +1,29 @@
-"""Chosen values as nested data."""
+"""A record on its way to becoming a result."""
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from fieldwright.engines.candidate import Candidate, Keys
 from fieldwright.schemas import Field, Schema
+
+
+@dataclass(slots=True)
+class Draft:
+    """The values chosen. Once calibrated, each one's `probability` is its confidence."""
+
+    values: dict[Keys, Candidate] = field(default_factory=dict)
+    """One entry per non-null leaf. The items of a list are numbered from 0 without gaps."""
+    missed: dict[Keys, float] = field(default_factory=dict)
+    """For each null field or list, the probability that the document holds a value that was not taken."""
+    voted: set[Keys] = field(default_factory=set)
+    """The single values and lists that an engine voted on."""
+
+
+def outer_keys(keys: Keys) -> Keys:
+    """The keys of the single value or outermost list that holds this value."""
+    return keys[: next((at for at, key in enumerate(keys) if isinstance(key, int)), len(keys))]
 
 
 def assemble(schema: Schema, values: Mapping[Keys, Candidate]) -> dict[str, Any]:

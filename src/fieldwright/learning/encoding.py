@@ -1,4 +1,4 @@
-"""Labelled contests as sparse matrices."""
+"""Labelled slots as sparse matrices."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from fieldwright.engines.candidate import Contest
+from fieldwright.engines.candidate import Slot, value_key
 from fieldwright.evaluation.matching import same
-from fieldwright.extraction.ranker import NULL_SIGNALS, value_key
+from fieldwright.extraction.ranker import NULL_FEATURES
 from fieldwright.schemas import Field
 
 Indices = NDArray[np.intp]
@@ -38,15 +38,15 @@ class Vocabulary(dict[str, int]):
 
 
 @dataclass(frozen=True, slots=True)
-class Exercise:
-    """The rounds of one document. In each, the right rows should win against the others; the last row is null."""
+class Encoded:
+    """The queries of one document. In each, the right rows should win against the others; the last row is null."""
 
     bags: csr_array
     rows: Indices
-    """For each row, the three bags that add up to its features: its place, its own signals and its contest's."""
+    """For each row, the three bags that add up to its features: its place, its own features and its slot's."""
     right: NDArray[np.bool_]
     sizes: Indices
-    """The number of rows in each round."""
+    """The number of rows in each query."""
     fields: list[str]
     weights: NDArray[np.float32]
     group: str
@@ -54,11 +54,11 @@ class Exercise:
     """The labels that no candidate has, each with its field's path. They teach nothing."""
 
 
-def exercise(
-    contests: Sequence[Contest], expected: Mapping[str, Any], vocabulary: Vocabulary, group: str, weight: float = 1.0
-) -> Exercise:
+def encode(
+    slots: Sequence[Slot], expected: Mapping[str, Any], vocabulary: Vocabulary, group: str, weight: float = 1.0
+) -> Encoded:
     """Find each label among the candidates of its field."""
-    bags: list[Mapping[str, float]] = [{}, NULL_SIGNALS]
+    bags: list[Mapping[str, float]] = [{}, NULL_FEATURES]
     numbers: dict[int, int] = {}
 
     def number(bag: Mapping[str, float]) -> int:
@@ -70,28 +70,29 @@ def exercise(
     rows: list[tuple[int, int, int]] = []
     right: list[bool] = []
     sizes, fields, weights, unfound = [], [], [], []
-    for contest in contests:
-        field, label = contest.field, _label_of(expected, contest.field)
+    for slot in slots:
+        field, label = slot.field, _label_of(expected, slot.field)
         if label is _UNLABELLED:
             continue
         labels = [each for each in (label if isinstance(label, list) else [label]) if each not in (None, "")]
-        matching = [[same(candidate.value, each) for each in labels] for candidate in contest.candidates]
+        matching = [[same(candidate.value, each) for each in labels] for candidate in slot.candidates]
         missing = [each for at, each in enumerate(labels) if not any(matches[at] for matches in matching)]
         unfound += [(field.path, each) for each in missing]
-        if missing and field.keys[-1] is not None:
+        if missing and not field.is_item:
             continue
-        for members in _rounds(contest):
-            shared = number(contest.signals)
+        for members in _queries(slot):
+            shared = number(slot.features)
             rows += [
-                (number(contest.candidates[at].place), number(contest.candidates[at].signals), shared) for at in members
+                (number(slot.candidates[at].span_features), number(slot.candidates[at].features), shared)
+                for at in members
             ]
             rows.append((0, 1, shared))
             verdicts = [any(matching[at]) for at in members]
             right += [*verdicts, not any(verdicts)]
             sizes.append(len(members) + 1)
             fields.append(field.path)
-            weights.append(weight * (_LIST_VALUE_WEIGHT if field.keys[-1] is None else 1))
-    return Exercise(
+            weights.append(weight * (_LIST_VALUE_WEIGHT if field.is_item else 1))
+    return Encoded(
         vocabulary.matrix(bags),
         np.array(rows, np.intp).reshape(-1, 3),
         np.array(right, bool),
@@ -118,9 +119,9 @@ def _label_of(expected: Any, field: Field) -> Any:
     return expected
 
 
-def _rounds(contest: Contest) -> Iterator[list[int]]:
+def _queries(slot: Slot) -> Iterator[list[int]]:
     """All the candidates together or, for a list, those of each value on their own."""
     members: dict[Hashable, list[int]] = defaultdict(list)
-    for at, candidate in enumerate(contest.candidates):
-        members[value_key(candidate) if contest.field.keys[-1] is None else None].append(at)
+    for at, candidate in enumerate(slot.candidates):
+        members[value_key(candidate) if slot.field.is_item else None].append(at)
     return iter(members.values())

@@ -3,7 +3,7 @@
 import pytest
 
 from fieldwright import ModelError
-from tests.extraction.consult.scenes import (
+from tests.extraction.llm.scenes import (
     BILL,
     BILL_DATA,
     PARTS,

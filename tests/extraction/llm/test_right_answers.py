@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 from pydantic import BaseModel
 
-from tests.extraction.consult.scenes import PARTS, errors, knowing, list_of, parts_in, parts_list, record, run
+from tests.extraction.llm.scenes import PARTS, errors, knowing, list_of, parts_in, parts_list, record, run
 from tests.models.llm.stand_in import Answer, StandIn
 
 DATE = {"type": "string", "format": "date"}

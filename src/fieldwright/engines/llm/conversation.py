@@ -10,13 +10,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fieldwright.documents import Document, Span
-from fieldwright.engines.candidate import overlap
+from fieldwright.engines.candidate import Row, overlap, position, spans_of
 from fieldwright.engines.llm import passages
 from fieldwright.engines.llm.answers import Answer
 from fieldwright.engines.llm.functions import Function, build_function, plan_functions
 from fieldwright.engines.llm.grounding import ground
 from fieldwright.engines.llm.leftovers import leftovers, table_starts
-from fieldwright.engines.llm.rows import Row, position, spans_of
 from fieldwright.engines.llm.source import Source
 from fieldwright.errors import Problem
 from fieldwright.models.llm import LLM, Reply, Request, RequestError, submit
@@ -53,7 +52,7 @@ class _Task:
     """Whether this asks for the rest of a list."""
 
 
-class Interview:
+class Conversation:
     """All requests about one document, with what they took and what went wrong."""
 
     def __init__(self, llm: LLM, document: Document, schema: Schema, conventions: Conventions) -> None:

@@ -7,8 +7,8 @@ import pytest
 from pydantic import BaseModel
 
 from fieldwright import Extractor
-from fieldwright.extraction.counterparts import counterpart
-from fieldwright.schemas import builtin_names, load_schema
+from fieldwright.engines.builtin import closest_builtin
+from fieldwright.schemas import load_schema
 from tests.extraction.test_extract import EXAMPLE
 
 RECHNUNG = """\
@@ -46,7 +46,7 @@ class Bill(BaseModel):
 
 
 def pairs(spec):
-    found = counterpart(load_schema(spec))
+    found = closest_builtin(load_schema(spec))
     return found and (found.schema.name, {own.path: other.path for own, other in found.pairs.items()})
 
 
@@ -58,8 +58,8 @@ def test_fields_are_paired_by_their_names_and_types():
     assert pairs(Bill)[1]["seller.address"] == "vendor_address"
 
 
-@pytest.mark.parametrize("spec", ["name, age int, joined date", "patient, ward, doctor, date date", *builtin_names()])
-def test_other_schemas_and_the_built_in_ones_have_no_counterpart(spec):
+@pytest.mark.parametrize("spec", ["name, age int, joined date", "patient, ward, doctor, date date"])
+def test_other_schemas_mean_no_built_in_one(spec):
     assert pairs(spec) is None
 
 

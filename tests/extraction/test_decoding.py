@@ -7,14 +7,12 @@ import numpy as np
 import pytest
 
 from fieldwright.documents import Span, read_text
-from fieldwright.engines.candidate import Candidate, Contest
-from fieldwright.engines.layout import Captions, contested
-from fieldwright.extraction.assemble import assemble
+from fieldwright.engines.candidate import Candidate, Slot
+from fieldwright.engines.draft import Draft, assemble
 from fieldwright.extraction.beliefs import Factor, settle_jointly
 from fieldwright.extraction.confidence import record_confidence
-from fieldwright.extraction.draft import Draft
-from fieldwright.extraction.resolve import resolve
 from fieldwright.schemas import load_schema
+from tests.extraction.by_hand import decided
 
 
 def choose(text, beliefs, checks=()):
@@ -24,12 +22,12 @@ def choose(text, beliefs, checks=()):
     )
     document = read_text(text)
     words = document.words(Span(0, len(text)))
-    contests = []
+    slots = []
     for field in schema.fields:
         spans = {Span(*words[at][:2]): chance for at, chance in beliefs[field.name].items()}
         candidates = [Candidate(float(text[slice(*at)]), (at,), "layout", probability=p) for at, p in spans.items()]
-        contests.append(Contest(field, candidates, null_probability=1 - sum(spans.values())))
-    draft = resolve(document, schema, Captions(contested(schema)), contests, {})
+        slots.append(Slot(field, candidates, null_probability=1 - sum(spans.values())))
+    draft = decided(text, schema, slots)[0]
     return assemble(schema, draft.values), draft
 
 
@@ -79,6 +77,6 @@ def test_list_items_that_differ_only_in_a_sign_are_kept_apart():
     schema, text = load_schema("skills list"), "C, C++, C#, c#"
     spans = [Span(*found.span()) for found in re.finditer(r"[^, ]+", text)]
     candidates = [Candidate(text[slice(*at)], (at,), "layout", probability=0.45) for at in spans]
-    contest = Contest(schema.leaves[0], candidates)
-    draft = resolve(read_text(text), schema, Captions(contested(schema)), [contest], {})
+    slot = Slot(schema.leaves[0], candidates)
+    draft = decided(text, schema, [slot])[0]
     assert assemble(schema, draft.values) == {"skills": ["C", "C++", "C#"]}

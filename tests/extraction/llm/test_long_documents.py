@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from fieldwright.models.llm.tokens import estimate_tokens
-from tests.extraction.consult.scenes import PARTS, errors, list_of, parts_in, parts_list, record, run
+from tests.extraction.llm.scenes import PARTS, errors, list_of, parts_in, parts_list, record, run
 from tests.models.llm.stand_in import Answer, Failure, StandIn, in_turn
 
 FILLER = "Nothing of note happened on this day of the voyage.\n"

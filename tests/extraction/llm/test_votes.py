@@ -1,15 +1,16 @@
 """Whose answer is kept, given what the offline engines believed."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from fieldwright.documents import Span, read_text
-from fieldwright.engines.candidate import Candidate, Contest
-from fieldwright.extraction.assemble import assemble
-from fieldwright.extraction.consult import consult
-from fieldwright.extraction.draft import Draft
+from fieldwright.documents import Span
+from fieldwright.engines.candidate import Candidate, Slot, Table
+from fieldwright.engines.draft import assemble
+from fieldwright.engines.llm.engine import LlmEngine
 from fieldwright.schemas import load_schema
-from fieldwright.values import settle
-from tests.extraction.consult.scenes import knowing, list_of, record
+from tests.extraction.by_hand import decided
+from tests.extraction.llm.scenes import knowing, list_of, record
 from tests.models.llm.stand_in import Answer, Failure, StandIn, in_turn
 
 TEXT = "Seller: Alder Mills\nBuyer: Birch Foods\nCarrier: Cedar Freight\nNet 100\nTax 20\nGross 120\nPaid 50\n"
@@ -34,16 +35,21 @@ def found(value, probability):
 def consulted(script, offline, *, below=None, schema=SCHEMA, runner_up=None, **options):
     """The merged draft, its data and the requests. `offline` maps keys to a value, or None, and its probability."""
     schema = load_schema(schema)
-    draft = Draft(
-        values={keys: found(*belief) for keys, belief in offline.items() if belief[0] is not None},
-        missed={keys: 1 - probability for keys, (value, probability) in offline.items() if value is None},
-    )
-    contests = [
-        Contest(schema.field_at([name]), [found(value, 0.2)], null_probability=0) for name, value in runner_up or ()
-    ]
+    slots, cells = [], {keys: found(*belief) for keys, belief in offline.items() if len(keys) > 1}
+    for field in (field for field in schema.fields if (field.name,) in offline):
+        value, probability = offline[field.name,]
+        seconds = [found(second, 1 - probability) for name, second in runner_up or () if name == field.name]
+        if value is None:
+            slots.append(Slot(field, [], null_probability=probability))
+        else:
+            slots.append(
+                Slot(field, [found(value, probability), *seconds], {}, 0 if seconds else (1 - probability) / 2)
+            )
+    tables = {schema.fields[0]: [Table(cells, 0.99)]} if cells else {}
     with StandIn(script) as server:
-        merged = consult(draft, contests, read_text(TEXT), schema, settle(TEXT, None), server.llm(**options), below)
-    return merged, assemble(schema, merged.values), server.requests
+        draft, proposals = decided(TEXT, schema, slots, tables, [LlmEngine(server.llm(**options), below)])
+    merged = SimpleNamespace(values=draft.values, **vars(proposals))
+    return merged, assemble(schema, draft.values), server.requests
 
 
 def asked(request):
@@ -162,16 +168,16 @@ def test_a_table_keeps_the_sure_rows_that_the_model_skipped_and_drops_the_unsure
 
 def test_a_repeated_run_with_a_cache_is_free(tmp_path):
     with StandIn(knowing(TRUTH)) as server:
-        arguments = ([], read_text(TEXT), load_schema(SCHEMA), settle(TEXT, None), server.llm(cache=tmp_path), None)
-        first, second = consult(Draft(), *arguments), consult(Draft(), *arguments)
+        arguments = (TEXT, load_schema(SCHEMA), [], {}, [LlmEngine(server.llm(cache=tmp_path), None)])
+        (_, first), (draft, second) = decided(*arguments), decided(*arguments)
     assert (first.usage.requests, second.usage.requests, len(server.requests)) == (1, 0, 1)
-    assert second.values["gross",].value == 120
+    assert draft.values["gross",].value == 120
 
 
 @pytest.mark.parametrize(("offline", "answer"), [("A+", "A-"), ("C++", "C#"), ("<18", ">18")])
 def test_choices_that_differ_only_in_a_sign_do_not_agree(offline, answer):
     schema = load_schema(record(group={"enum": [offline, answer]}))
-    draft = Draft(values={("group",): Candidate(offline, (), "layout", probability=0.4)})
+    slot = Slot(schema.fields[0], [Candidate(offline, (), "layout", probability=0.4)], null_probability=0.3)
     with StandIn(knowing({"group": answer})) as server:
-        merged = consult(draft, [], read_text(TEXT), schema, settle(TEXT, None), server.llm(), None)
+        merged, _ = decided(TEXT, schema, [slot], {}, [LlmEngine(server.llm(), None)])
     assert merged.values["group",].value == answer

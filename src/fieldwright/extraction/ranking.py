@@ -1,0 +1,121 @@
+"""For each single value and list, the few answers that are worth weighing against those of other fields."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+
+from fieldwright.engines.candidate import Candidate, Slot, Table, nest, value_key
+from fieldwright.engines.draft import assemble
+from fieldwright.engines.engine import Proposals
+from fieldwright.extraction.options import FAINTEST, WORTH_GIVING, Option, Ranking
+from fieldwright.extraction.ranker import Ranker
+from fieldwright.schemas import Field, Schema
+
+_OPTIONS, _TABLES = 4, 3
+_WORTH_LISTING = 0.3
+"""The bar is half the F1 that can be had, and lists reach less than single values."""
+_SHORTEST_SERIES = 5
+_CONSTRAINTS = frozenset(
+    {"pattern", "minLength", "maxLength", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
+)
+_INVALID = 0.02
+"""What is left of the probability of a value that the schema forbids."""
+_CARRIED = ("left:score", "above:score", "fits_kind", "choice:written")
+_CARRIED_TRAITS = ("trait:checksum_ok", "trait:repaired", "trait:found", "trait:rate_whole", "trait:payment_base")
+"""The ranker's features that confidence is fitted on too."""
+
+
+def rank(proposals: Proposals, ranker: Ranker) -> list[Ranking]:
+    """The ranker's probabilities, pooled with the engines' votes."""
+    schema = proposals.schema
+    ranker.rank([slot for slot in proposals.slots if slot.ranked_by is not ranker])
+    found = [_of_items(slot, schema) if slot.field.is_item else _of_slot(slot) for slot in proposals.slots]
+    found += [_of_tables(field, tables[:_TABLES]) for field, tables in proposals.tables.items()]
+    rankings = {ranking.field: ranking for ranking in found}
+    for field, votes in proposals.votes.items():
+        from fieldwright.extraction.pooling import pool
+
+        for vote in votes.values():
+            rankings[field] = pool(rankings.get(field) or Ranking(field, [], 1.0), vote, schema)
+    return [_shortlist(ranking, schema) for ranking in rankings.values()]
+
+
+def _of_slot(slot: Slot) -> Ranking:
+    """The slot's distinct values, each with the probability of all its mentions."""
+    field = slot.field
+    mentions: dict[Hashable, list[Candidate]] = defaultdict(list)
+    live = (candidate for candidate in slot.candidates if candidate.probability > FAINTEST / 4)
+    for candidate in sorted(live, key=lambda candidate: -candidate.probability):
+        mentions[candidate.value if field.choices else value_key(candidate)].append(candidate)
+    options = [
+        Option(probability, alike, _features(field, alike))
+        for alike in mentions.values()
+        if (probability := sum(candidate.probability for candidate in alike)) > FAINTEST
+    ]
+    return Ranking(field, sorted(options, key=lambda option: -option.probability), slot.null_probability)
+
+
+def _features(field: Field, mentions: Sequence[Candidate]) -> dict[str, float]:
+    best = max(mentions, key=lambda mention: (bool(mention.spans), mention.probability))
+    features = {name: best.features[name] for name in _CARRIED if name in best.features}
+    features |= {name: 1.0 for name in _CARRIED_TRAITS if name in best.span_features}
+    kind = "choice" if field.choices or field.type == "boolean" else field.kind
+    return features | {f"kind={kind}": 1.0, "mentions": math.log(len(mentions))}
+
+
+def _of_tables(field: Field, tables: Sequence[Table]) -> Ranking:
+    options, left = [], 1.0
+    for table in tables:
+        options.append(Option(max(left * table.score, 1e-6), cells=table.cells))
+        left *= 1 - table.score
+    return Ranking(field, options, left)
+
+
+def _of_items(slot: Slot, schema: Schema) -> Ranking:
+    """Every likely item that overlaps no likelier one, in the order of the text."""
+    options, field = _of_slot(slot).options, schema.field_at(slot.field.data_keys)
+    items = sorted(list(_separate(options)) or _separate(_series(slot.field, options)), key=lambda item: item.spans)
+    if not items:
+        return Ranking(field, [], 1 - options[0].probability if options else 1.0)
+    return Ranking(field, [Option(1.0, cells=nest(field.data_keys, ({(): item} for item in items)))], 0.0)
+
+
+def _series(field: Field, options: Sequence[Option]) -> list[Option]:
+    """Many identifiers of one shape are more than a guess, if the field's kind or their caption asks for the best."""
+    best = options[0].candidates[0] if options else None
+    if not (best and "trait:is_identifier" in best.span_features):
+        return []
+    if field.kind != "identifier" and "left:best" not in best.features:
+        return []
+    shapes = [re.sub(r"\d+", "0", str(option.candidates[0].value)) for option in options]
+    alike = [option for option, shape in zip(options, shapes, strict=True) if shape == shapes[0]]
+    return [replace(option, probability=WORTH_GIVING) for option in alike if len(alike) >= _SHORTEST_SERIES]
+
+
+def _separate(options: Sequence[Option]) -> Iterator[Candidate]:
+    taken: set[int] = set()
+    for option in (option for option in options if option.probability >= _WORTH_LISTING):
+        item = option.answer(option.probability)
+        covered = {offset for span in item.spans for offset in range(*span)}
+        if taken.isdisjoint(covered):
+            taken |= covered
+            yield item
+
+
+def _shortlist(ranking: Ranking, schema: Schema) -> Ranking:
+    """Forbidden values give way to allowed ones but not to null, so that one that is plainly meant gets reported."""
+    field, options = ranking.field, ranking.options
+    if field.type != "array" and not _CONSTRAINTS.isdisjoint(field.json):
+        weights = [option.probability * (1 if _is_allowed(field, option, schema) else _INVALID) for option in options]
+        scale = sum(option.probability for option in options) / (sum(weights) or 1)
+        options = [replace(option, probability=scale * weight) for option, weight in zip(options, weights, strict=True)]
+    return replace(ranking, options=sorted(options, key=lambda option: -option.probability)[:_OPTIONS])
+
+
+def _is_allowed(field: Field, option: Option, schema: Schema) -> bool:
+    problems = schema.validate(assemble(schema, {field.data_keys: option.candidates[0]}))
+    return all(problem.path != field.path for problem in problems)
