@@ -11,7 +11,7 @@ from fieldwright import FieldwrightError
 from fieldwright.documents import Span, read_file
 from fieldwright.engines.einvoice import EinvoiceEngine
 from fieldwright.schemas import load_schema
-from tests.documents import einvoices, samples
+from tests.documents import einvoices, offices, samples
 from tests.extraction.by_hand import decided
 
 
@@ -37,9 +37,11 @@ FILES = {
     "eml": lambda: samples.message(subject="Größe", page=samples.invoice_html()).as_bytes(),
     "docx": samples.invoice_docx,
     "xlsx": samples.invoice_xlsx,
+    **{path.suffix[1:]: path.read_bytes for path in sorted(offices.SAVED.iterdir())},
+    "msg": lambda: offices.compound_file(offices.outlook_item({0x37: "Bill", 0x1000: "Total 5"})),
     **{kind.lower(): image(kind) for kind in ["PNG", "JPEG", "WEBP", "TIFF"]},
 }
-SLOW = {"docx", "png", "jpeg", "webp", "tiff", "pdf", "locked pdf", "form", "hybrid pdf"}
+SLOW = {"docx", "rtf", "png", "jpeg", "webp", "tiff", "pdf", "locked pdf", "form", "hybrid pdf"}
 
 
 def damaged(data, chance):

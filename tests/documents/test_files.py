@@ -12,6 +12,7 @@ from examples.make_invoice import COLUMNS, ITEMS, invoice_pdf
 from fieldwright import DocumentError, LimitError, Limits
 from fieldwright.documents import read_file, render_page
 from tests.documents import samples
+from tests.documents.offices import compound_file
 from tests.documents.samples import ROWS, cells_of, drawn, message, saved
 
 
@@ -67,7 +68,7 @@ def test_reads_docx_headers_footers_and_tabs():
         (42, "00000", "00042"),
         (1234.5, '#\\ ##0.00\\ "€"', "1234.50 €"),
         (1234567, '#,##0,"k"', "1235k"),
-        (12345, "00\\-00\\-00", "012345"),
+        (12345, "00\\-00\\-00", "01-23-45"),
         (7, '"INV-"General', "INV-7"),
         (12.5, '0.00" €/h"', "12.50 €/h"),
         (datetime(2025, 3, 4), "dd/mm/yyyy", "2025-03-04"),
@@ -118,6 +119,17 @@ def test_reads_csv_in_its_dialects(text):
     assert cells_of(read_file(text.encode()))[:2] == [["Item", "Price"], ["Nail", "1,50"]]
 
 
+@pytest.mark.parametrize("last", ["Nut,1,3", '"Nut",1,3', 'Nut 5",1,3'])
+def test_an_unclosed_quote_takes_no_other_row(last):
+    rows = cells_of(read_file(f'Item,Qty,Price\n"Nail,5,1\nBolt,2,2\n{last}\n'.encode()))
+    assert rows[1:3] == [["Nail", "5", "1"], ["Bolt", "2", "2"]] and rows[3][1:] == ["1", "3"]
+
+
+def test_a_quoted_field_may_have_several_lines():
+    rows = cells_of(read_file(b'Item,Qty,Price\n"Nail, long\nzinc" ,5,1\nBolt,2,2\n'))
+    assert rows[1:3] == [["Nail, long", "5", "1"], ["zinc"]]
+
+
 def test_decodes_an_email_s_headers_and_reads_one_version_of_its_body():
     mail = message("Plain version", subject="Größe – März")
     mail.add_alternative("<p>Gesamt: <b>5 €</b></p>", subtype="html", charset="iso-8859-15", cte="base64")
@@ -154,7 +166,7 @@ def archive(output):
 
 @pytest.mark.parametrize(
     "data",
-    [saved(archive), b"\xd0\xcf\x11\xe0\xa1\xb1", b"\0\0\0\x18ftypheic", rb"{\rtf1 x}", bytes(range(256))],
+    [saved(archive), compound_file({"WordDocument": b"x"}), b"\0\0\0\x18ftypmp42", bytes(range(256))],
     ids=len,
 )
 def test_names_the_remedy_for_other_types(data):
@@ -172,6 +184,7 @@ def forwarded_twice():
     [
         (invoice_pdf, "max_bytes", 1000),
         (invoice_pdf, "max_characters", 100),
+        (lambda: b"a\fb\fc\f", "max_pages", 2),
         (lambda: b"x" * 101, "max_characters", 100),
         (samples.invoice_html, "max_characters", 100),
         (samples.invoice_xlsx, "max_characters", 100),
@@ -192,7 +205,7 @@ def test_refuses_input_past_a_limit(make, limit, size):
     [
         (
             "<p>Total <b>120</b><sup>1</sup> for 4 m<sup>2</sup> on the 1<sup>st</sup>",
-            "Total 120 1 for 4 m2 on the 1st",
+            "Total 120 ¹ for 4 m² on the 1st",
         ),
         ("<div><pre>Order 12<br>34 boxes</pre>", "Order 12\n34 boxes"),
         ('<div><span style="display:block">Order 12</span>34 boxes', "Order 12\n34 boxes"),
@@ -200,7 +213,7 @@ def test_refuses_input_past_a_limit(make, limit, size):
         ('<div class="d-flex"><span>2</span><span>30.00</span>', "2  30.00"),
         ('<div style="display:grid"><span>2</span><span>30.00</span>', "2 30.00"),
         ('<p>2<span style="float:right">30.00</span>', "2 30.00"),
-        ("<p><s>10.00</s>8.00", "10.00 8.00"),
+        ("<p><s>10.00</s>8.00", "8.00"),
         ("<p><span>1</span><span>20.00</span>", "120.00"),
     ],
 )
@@ -232,20 +245,20 @@ def test_an_email_whose_parts_cannot_be_told_apart_is_damaged():
 
 def test_docx_keeps_hidden_and_raised_digits_out_of_a_number():
     document = docx.Document()
-    paragraph = document.add_paragraph("Total ")
+    paragraph = document.add_paragraph("Total $")
     paragraph.add_run("9").font.hidden = True
     paragraph.add_run("120")
     for digit in "50":
         paragraph.add_run(digit).font.superscript = True
-    assert read_file(saved(document.save)).text == "Total 120 50"
+    assert read_file(saved(document.save)).text == "Total $120.50"
 
 
 @pytest.mark.parametrize(
     ("make", "reader"),
     [
         (invoice_pdf, "pdf.pieces_of"),
-        (samples.invoice_docx, "word.blocks_of_docx"),
-        (samples.invoice_xlsx, "sheets.read_xlsx"),
+        (samples.invoice_docx, "word._Reader"),
+        (samples.invoice_xlsx, "xlsx.openpyxl.load_workbook"),
     ],
 )
 def test_counts_characters_before_the_slow_reading(make, reader, monkeypatch):

@@ -11,7 +11,7 @@ from fieldwright.errors import DocumentError
 
 _SAMPLE = 20_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
-_QUOTED = re.compile(r'"[^"]*"')
+_QUOTED = re.compile(r'(?<![^\s,;])"(?:[^"]|"")*+"(?![^\s,;])')
 _FEWEST_PASTED_ROWS = 3
 
 
@@ -21,14 +21,31 @@ def blocks_of_csv(text: str) -> list[Block] | None:
     delimiter = hint[1] if hint else _delimiter(text[:_SAMPLE])
     if delimiter is None:
         return None
-    source = io.StringIO(text[hint.end() :] if hint else text, newline="")
+    source = re.sub(rf'" ++(?=[{re.escape(delimiter)}\r\n])', '"', text[hint.end() :] if hint else text)
     try:
-        return [
-            table_row(map(str.strip, row)) for row in csv.reader(source, delimiter=delimiter, skipinitialspace=True)
-        ]
+        return [table_row(map(str.strip, row)) for row in _records(list(io.StringIO(source, newline="")), delimiter)]
     except (csv.Error, ValueError) as error:
         message = f"The CSV file cannot be read: {error}. Check that every quote is closed."
         raise DocumentError(message, "corrupt_document") from error
+
+
+def _records(lines: list[str], delimiter: str) -> Iterator[list[str]]:
+    """The fields of each row. A quote that is never closed is no quote, so that it takes no other row with it."""
+    start = width = 0
+    while start < len(lines):
+        following = map(lines.__getitem__, range(start, len(lines)))
+        reader = csv.reader(following, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            row, taken = next(reader), lines[start : start + reader.line_num]
+        except csv.Error:
+            row, taken = [], []
+        # An inch mark further down closes it by chance, but each line between is then a whole row.
+        if not taken or (len(taken) > 1 and width > 1 and all(line.count(delimiter) >= width - 1 for line in taken)):
+            taken = [lines[start].rstrip("\r\n") + "\n"]
+            row = next(csv.reader(taken, delimiter=delimiter, skipinitialspace=True))
+            row[-1:] = row[-1].split(delimiter) if row[-1].endswith("\n") else row[-1:]
+        start, width = start + len(taken), max(width, len(row))
+        yield row
 
 
 def with_tabs_for_delimiters(text: str) -> str:

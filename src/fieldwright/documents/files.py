@@ -1,45 +1,79 @@
-"""Read or draw a file of any supported type. Each type's library is imported when such a file comes."""
+"""Read or draw a file of any supported type, with the files inside it."""
 
 from __future__ import annotations
 
 import io
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from enum import IntEnum, auto
+from typing import TYPE_CHECKING, NamedTuple
 
+from fieldwright.documents.attachments import Attachment, Opened
 from fieldwright.documents.content import Content
-from fieldwright.documents.delimited import blocks_of_csv
 from fieldwright.documents.document import Document
 from fieldwright.documents.encoding import decode
-from fieldwright.documents.grid import typeset
-from fieldwright.documents.kinds import is_html, kind_of
-from fieldwright.documents.markup import is_einvoice, readable_einvoice
-from fieldwright.documents.text import read_text
+from fieldwright.documents.kinds import HTML, IMAGE, PDF, TEXT, backend_of
 from fieldwright.errors import DocumentError, Problem, UsageError
 from fieldwright.limits import DEFAULT_LIMITS, Limits
 
 if TYPE_CHECKING:
     from fieldwright.documents.image import ImageFile
-    from fieldwright.documents.mail import Attachment
     from fieldwright.documents.pdf import PdfFile
 
 _PREVIEW_PIXELS = 2_200_000
 _FATAL_IN_ATTACHMENTS = ("locked_document", "wrong_password")
+_LONGEST_COVER_NOTE = 300
+
+
+class _Place(IntEnum):
+    """The order of a file's parts. Those that are usually the document come first."""
+
+    PAGED = auto()
+    MAIN_PICTURE = auto()
+    TEXT = auto()
+    MESSAGE = auto()
+    PICTURE = auto()
+
+
+class _Part(NamedTuple):
+    place: _Place
+    name: str
+    content: Content | bytes
+    """A PDF or image stays as bytes until it is read or drawn."""
 
 
 def read_file(data: bytes, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS) -> Document:
     """Read a file, which is recognised by its content."""
     limits.enforce("max_bytes", len(data), "The file's size in bytes")
-    found = _read(data, password, limits)
-    return found if isinstance(found, Document) else found.document(limits)
+    opened = _open(data, limits)
+    if isinstance(opened, bytes):
+        with _open_paged(data, password, limits) as file:
+            return file.read().document(limits)
+    if isinstance(opened.text, Document) and not opened.attachments:
+        return opened.text
+    parts = _ordered_parts(opened, limits)
+    contents = []
+    pages = 0
+    for part in parts:
+        contents.append(_content(part, password, limits))
+        pages += len(contents[-1].pages)
+        limits.enforce("max_pages", pages, "The number of pages")
+    whole = Content.joined(contents)
+    if whole.unread and not any(whole.pages):
+        raise DocumentError(f"No text was found in the document. {whole.unread[0].message}", "empty_document")
+    return whole.document(limits)
 
 
 def render_page(data: bytes, page: int, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS) -> bytes:
     """A PNG of the page as displayed, which is what evidence boxes refer to. Only PDFs and images have such pages."""
     limits.enforce("max_bytes", len(data), "The file's size in bytes")
+    opened = _open(data, limits)
     index = page - 1
-    for file in _paged_files(data, password, limits):
-        with file:
+    for content in [opened] if isinstance(opened, bytes) else [part.content for part in _ordered_parts(opened, limits)]:
+        if isinstance(content, Content):
+            index -= len(content.pages)
+            continue
+        with suppress(*[] if content is data else [DocumentError]), _open_paged(content, password, limits) as file:
             if 0 <= index < len(file):
                 png = io.BytesIO()
                 file.render(index, _PREVIEW_PIXELS).save(png, "PNG", compress_level=3)
@@ -48,23 +82,13 @@ def render_page(data: bytes, page: int, *, password: str | None = None, limits: 
     raise UsageError(f"The document has no picture of page {page}. Show its text instead.", "no_such_page")
 
 
-def _read(data: bytes, password: str | None, limits: Limits) -> Content | Document:
-    match kind_of(data):
-        case "pdf" | "image":
-            with _open_paged(data, password, limits) as file:
-                return file.read()
-        case "office":
-            from fieldwright.documents.office import read_office
-
-            return read_office(data, limits)
-        case "mail":
-            return _read_mail(data, password, limits)
-        case "text":
-            return _read_decoded(decode(data), limits)
+def _open(data: bytes, limits: Limits) -> Opened | bytes:
+    backend = backend_of(data)
+    return data if backend in (PDF, IMAGE) else backend.read(data, limits)
 
 
 def _open_paged(data: bytes, password: str | None, limits: Limits) -> PdfFile | ImageFile:
-    if kind_of(data) == "pdf":
+    if backend_of(data) is PDF:
         from fieldwright.documents.pdf import PdfFile
 
         return PdfFile(data, password, limits)
@@ -73,59 +97,73 @@ def _open_paged(data: bytes, password: str | None, limits: Limits) -> PdfFile | 
     return ImageFile(data, limits)
 
 
-def _read_decoded(text: str, limits: Limits) -> Content | Document:
-    if is_html(text):
-        from fieldwright.documents.html import blocks_of_html
-
-        return typeset(blocks_of_html(text, limits))
-    if is_einvoice(text):
-        return read_text(readable_einvoice(text), limits)
-    limits.enforce("max_characters", len(text), "The number of characters")
-    rows = blocks_of_csv(text)
-    return read_text(text, limits) if rows is None else typeset(rows)
-
-
-def _read_mail(data: bytes, password: str | None, limits: Limits) -> Content:
-    """The attachments come first, since they are usually the document, and the message follows."""
-    from fieldwright.documents.mail import open_mail
-
-    mail = open_mail(data, limits)
-    parts: list[Content] = []
-    for attachment in sorted(mail.attachments, key=lambda attachment: not _is_paged(attachment.data)):
-        part = _read_attachment(attachment, password, limits)
-        if part.xml and not _is_paged(attachment.data) and any(_is_paged(other.data) for other in mail.attachments):
-            # The XML beside a printed invoice is checked against it, as if it were embedded.
-            part.pages.clear()
+def _ordered_parts(opened: Opened, limits: Limits) -> list[_Part]:
+    parts = []
+    characters = 0
+    for part in _parts(opened, "", limits, depth=0):
         parts.append(part)
-        limits.enforce("max_pages", sum(len(part.pages) for part in parts), "The number of pages")
-    return Content.joined([*parts, *mail.texts])
+        characters += _characters(part.content) if isinstance(part.content, Content) else 0
+        limits.enforce("max_characters", characters, "The number of characters read so far")
+    limits.enforce("max_pages", sum(isinstance(part.content, bytes) for part in parts), "The number of pages")
+    if any(part.place is _Place.PAGED for part in parts):
+        for _, _, content in parts:
+            if isinstance(content, Content) and content.xml:
+                # The XML beside a printed invoice is checked against it, as if it were embedded.
+                content.pages.clear()
+    return sorted(parts, key=lambda part: part.place)
 
 
-def _read_attachment(attachment: Attachment, password: str | None, limits: Limits) -> Content:
+def _parts(opened: Opened, name: str, limits: Limits, depth: int) -> Iterator[_Part]:
+    text = Content.of(opened.text) if isinstance(opened.text, Document) else opened.text
+    yield _Part(_Place.MESSAGE if opened.is_message else _Place.TEXT, name, text)
+    characters = _characters(text) if opened.attachments else 0
+    seen = set()
+    for attachment in opened.attachments:
+        if (characters and attachment.is_decoration) or (attachment.shown_at and attachment.data in seen):
+            continue
+        limits.enforce("max_attachment_depth", depth + 1, "The depth of attachments")
+        try:
+            inner = _inner(attachment, limits)
+        except DocumentError as error:
+            yield _Part(_Place.TEXT, attachment.name, _skipped(attachment.name, error))
+        else:
+            if isinstance(inner, Opened):
+                yield from _parts(inner, attachment.name, limits, depth + 1)
+            elif attachment.shown_at is None:
+                yield _Part(_Place.PAGED, attachment.name, inner)
+            else:
+                place = _Place.PICTURE if characters > _LONGEST_COVER_NOTE else _Place.MAIN_PICTURE
+                yield _Part(place, attachment.name, inner)
+        if attachment.shown_at:
+            seen.add(attachment.data)
+
+
+def _inner(attachment: Attachment, limits: Limits) -> Opened | bytes:
+    if isinstance(attachment.data, Opened):
+        return attachment.data
+    if attachment.shown_at and backend_of(attachment.data) not in (PDF, IMAGE):
+        raise DocumentError("It is a drawing. Save the document as PDF.", "unsupported_type")
+    # Senders give a charset to files of every type.
+    is_text = attachment.charset and ("16" in attachment.charset or backend_of(attachment.data) in (HTML, TEXT))
+    return _open(decode(attachment.data, attachment.charset).encode() if is_text else attachment.data, limits)
+
+
+def _content(part: _Part, password: str | None, limits: Limits) -> Content:
+    if isinstance(part.content, Content):
+        return part.content
     try:
-        found = _read(attachment.data, password, limits)
+        with _open_paged(part.content, password, limits) as file:
+            return file.read()
     except DocumentError as error:
-        message = f"The attachment {attachment.name!r} was not read. {error}"
-        if error.code in _FATAL_IN_ATTACHMENTS:
-            raise DocumentError(message, error.code) from error
-        return Content(unread=[Problem(None, "attachment_skipped", message)])
-    return Content.of(found) if isinstance(found, Document) else found
+        return _skipped(part.name, error)
 
 
-def _is_paged(data: bytes) -> bool:
-    try:
-        return kind_of(data) in ("pdf", "image")
-    except DocumentError:
-        return False
+def _skipped(name: str, error: DocumentError) -> Content:
+    message = f"The attachment or picture {name!r} was not read. {error}"
+    if error.code in _FATAL_IN_ATTACHMENTS:
+        raise DocumentError(message, error.code) from error
+    return Content(unread=[Problem(None, "attachment_skipped", message)])
 
 
-def _paged_files(data: bytes, password: str | None, limits: Limits) -> Iterator[PdfFile | ImageFile]:
-    if kind_of(data) == "mail":
-        from fieldwright.documents.mail import open_mail
-
-        for attachment in open_mail(data, limits).attachments:
-            if _is_paged(attachment.data):
-                with suppress(DocumentError):
-                    yield _open_paged(attachment.data, password, limits)
-    elif _is_paged(data):
-        yield _open_paged(data, password, limits)
+def _characters(content: Content) -> int:
+    return sum(len(token.text) for page in content.pages for row in page for phrase in row for token in phrase)

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, groupby, islice, pairwise, repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby, islice, pairwise
 from typing import Literal, NamedTuple
 
 from fieldwright.documents.content import Content
 from fieldwright.documents.document import PLAIN, Erasure, Shape, Style
-from fieldwright.documents.normalise import normalise
+from fieldwright.documents.normalise import normalise, with_marks_apart
 from fieldwright.documents.page import Phrase, Token
+from fieldwright.documents.raised import raised_text
 
 COLUMN_WIDTH = 6.0
 LINE_HEIGHT = 12.0
@@ -19,6 +20,7 @@ GUTTER = 3
 TICKED, UNTICKED = "☑", "☐"
 _CELL = re.compile(r"\S+(?: \S+)*")
 _WORD = re.compile(r"\S+")
+_BESIDE_TICK = re.compile(r"(?<=\S)(?=[☐☑☒])|(?<=[☐☑☒])(?=\S)")
 _MOST_EMPTY_CELLS = 500_000
 
 Cause = Literal["hidden", "struck"]
@@ -72,6 +74,18 @@ def table_row(texts: Iterable[str]) -> list[TableCell]:
     return [TableCell(column, [text]) for column, text in enumerate(texts) if text]
 
 
+def text_of(blocks: Iterable[Block]) -> str:
+    """All the text, erased or not, without its layout."""
+    return " ".join(
+        block
+        if isinstance(block, str)
+        else "".join(run.text for run in block)
+        if isinstance(block, tuple)
+        else " ".join(text_of(cell.blocks) for cell in block)
+        for block in blocks
+    )
+
+
 def typeset(blocks: Iterable[Block]) -> Content:
     """One page on which the cells of each table column stand under each other."""
     erasures: list[Erasure] = []
@@ -99,7 +113,10 @@ def _lines_and_rows(blocks: Iterable[Block], erasures: list[Erasure]) -> Iterato
         if isinstance(block, list):
             yield [(cell, _trimmed(_area(cell.blocks, erasures))) for cell in block]
             continue
-        text, styles = (normalise(block), repeat(PLAIN)) if isinstance(block, str) else _shown(block, erasures)
+        text, styles = _shown([Run(block)] if isinstance(block, str) else block, erasures)
+        if not text.strip() and not isinstance(block, str) and any(run.erased == "hidden" for run in block):
+            # A blank line in its place would part the rows of a table.
+            continue
         for line in text.split("\n"):
             if "\t" not in line:
                 yield _line(line, styles)
@@ -110,27 +127,41 @@ def _lines_and_rows(blocks: Iterable[Block], erasures: list[Erasure]) -> Iterato
             yield [*row, (TableCell(len(parts), [], 1 << 30, kind=None), _line(last, styles))]
 
 
-def _shown(runs: Iterable[Run], erasures: list[Erasure]) -> tuple[str, Iterator[Style]]:
+def _shown(runs: Sequence[Run], erasures: list[Erasure]) -> tuple[str, Iterator[Style]]:
     """A paragraph's text, and the style of each of its words."""
+    kept = _kept(runs, erasures)
+    texts: list[str] = []
+    before = ""
+    for index, (text, style, _) in enumerate(kept):
+        if style.raised:
+            text = raised_text(before.rpartition("\n")[2], text, kept[index + 1].text if index + 1 < len(kept) else "")
+            text = text.lstrip(" ") if before.endswith(" ") else text
+        texts.append(_BESIDE_TICK.sub(" ", before[-1:] + with_marks_apart(text, before))[len(before[-1:]) :])
+        before = (before + texts[-1])[-40:]
+    ends, whole = list(accumulate(map(len, texts))), "".join(texts)
+    return whole, (kept[bisect_right(ends, word.start())].style for word in _WORD.finditer(whole))
+
+
+def _kept(runs: Sequence[Run], erasures: list[Erasure]) -> list[Run]:
     kept: list[Run] = []
     follows_erasure = False
     for (erased, style), group in groupby(runs, key=lambda run: (run.erased, PLAIN if run.erased else run.style)):
-        text = normalise("".join(run.text for run in group))
+        # RTF gives the halves of a surrogate pair one by one.
+        text = "".join(run.text for run in group).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = normalise(text)
         if erased and text.strip():
             erasures.append(Erasure(erased, 1, " ".join(text.split())))
-        if erased:
-            # The tabs and line breaks in struck text still part what is around it.
-            text = re.sub(r"[^\t\n]", "", text) if erased == "struck" else ""
-        elif follows_erasure and (not kept or kept[-1].text[-1].isspace()):
+        if erased == "struck":
+            # The white space around struck words still parts their neighbours.
+            text = re.sub(r"[^\t\n]", "", text) or " " * (text != text.strip())
+        elif erased:
+            text = ""
+        if (erased or follows_erasure) and (not kept or kept[-1].text[-1].isspace()) and not text.startswith("  "):
             text = text.removeprefix(" ")
-        if style.raised and kept and kept[-1].text[-1].isdigit() and text[:1].isdigit():
-            kept.append(Run(" "))
         if text:
             kept.append(Run(text, style))
         follows_erasure = bool(erased)
-    ends = list(accumulate(len(run.text) for run in kept))
-    whole = "".join(run.text for run in kept)
-    return whole, (kept[bisect_right(ends, word.start())].style for word in _WORD.finditer(whole))
+    return kept
 
 
 def _line(line: str, styles: Iterator[Style]) -> _Area:

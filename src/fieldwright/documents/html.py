@@ -1,178 +1,213 @@
 """HTML pages and the bodies of e-mails."""
 
 import re
-from collections import defaultdict
+from base64 import b64decode
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
 
+from cssselect2 import ElementWrapper
 from lxml import etree, html
 from lxml.html import HtmlElement
 
-from fieldwright.documents.document import Style
-from fieldwright.documents.grid import Block, Run, TableCell
+from fieldwright.documents.attachments import Attachment, Opened
+from fieldwright.documents.css import Cascade, Declarations, is_out_of_sight, length
+from fieldwright.documents.encoding import decode
+from fieldwright.documents.grid import TICKED, UNTICKED, Block, Run, TableCell, typeset
+from fieldwright.documents.look import Look
 from fieldwright.errors import DocumentError
 from fieldwright.limits import Limits
 
-_UNSEEN = {"head", "script", "style", "template", "title", "svg", "datalist"}
+_NOT_TEXT = {"head", "script", "style", "template", "title", "datalist"}
 _SET_APART = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "table", "ul", "ol", "dl", "blockquote", "pre", "hr"}
-_OWN_LINE = {
-    *_SET_APART,
-    *("address", "article", "aside", "caption", "center", "dd", "div", "dt", "fieldset", "figure", "footer", "form"),
-    *("header", "legend", "li", "main", "nav", "section", "td", "th", "tr"),
-}
-_STRUCK_OUT = {"s", "del", "strike"}
 _WHITE_SPACE = re.compile(r"\s+", re.ASCII)
-_CLASS_SELECTOR = re.compile(r"\s*(?:[\w.#-]+\s+)?\w*\.([\w-]+)\s*")
-_AT_RULE = re.compile(r"@media[^{}]{0,200}\{(?:[^{}]*+\{[^{}]*+\})*+")
-_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_BLOCK = re.compile(r"display\s*:\s*block")
-_BOX = re.compile(r"display\s*:\s*(?:inline-block|table-cell)|float\s*:\s*(?:left|right)")
-_HOLDS_BOXES = re.compile(r"display\s*:\s*(?:inline-)?(?:flex|grid)")
-_SIDE_BY_SIDE = re.compile(r"display\s*:\s*(?:flex|table-row)(?![\w-])")
-_STACKED = re.compile(r"flex-direction\s*:\s*column")
-_EMBEDDED_DATA = re.compile(r";base64,[A-Za-z0-9+/=]++")
+_EMBEDDED_DATA = re.compile(r"data:[\w/+.;=-]{0,100};base64,([A-Za-z0-9+/=%\s]++)")
 # A browser shows what follows these tags, where mail servers add text, and lxml drops it.
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
-# Bootstrap's and Tailwind's, whose style sheets are linked and so never read.
-_COMMON_CLASSES = {
-    **dict.fromkeys(["row", "flex", "d-flex"], "display:flex;"),
-    **dict.fromkeys(["flex-col", "flex-column"], "flex-direction:column;"),
-    **dict.fromkeys(["block", "d-block"], "display:block;"),
-    "grid": "display:grid;",
-}
-_HEADINGS = {"h1": 24.0, "h2": 18.0, "h3": 14.0, "h4": 12.0, "h5": 10.0, "h6": 8.0}
+_LINE_BREAK = re.compile(r"<(?:br|p|div|tr|li|h\d|body|html|dt|section)\b", re.IGNORECASE)
 _WIDEST_SPAN = 1_000
 
 
-def blocks_of_html(source: str, limits: Limits) -> list[Block]:
-    """The paragraphs and table rows that a browser would show."""
-    source = _EARLY_END.sub("", _EMBEDDED_DATA.sub("", source))
+def read(data: bytes, limits: Limits) -> Opened:
+    blocks, pictures = blocks_of_html(decode(data), limits, {})
+    return Opened(typeset(blocks), pictures)
+
+
+def blocks_of_html(source: str, limits: Limits, files: Mapping[str, bytes]) -> tuple[list[Block], list[Attachment]]:
+    """The paragraphs, table rows and pictures that a browser would show. `files` are those of an e-mail, by address."""
+    known = dict(files)
+
+    def set_aside(match: re.Match[str]) -> str:
+        name = f"embedded-{len(known) + 1}"
+        digits = re.sub(r"[\s=%]", "", unquote(match[1]))
+        known[name] = b64decode(digits + ("A==" if len(digits) % 4 == 1 else "=="))
+        return name
+
+    source = _EARLY_END.sub("", _EMBEDDED_DATA.sub(set_aside, source))
     limits.enforce("max_characters", len(source), "The number of characters of HTML")
+    if not _LINE_BREAK.search(source):
+        # Text with a few inline tags, as chat programs and Markdown have it, keeps its lines.
+        source = f'<body style="white-space: pre">{source}'
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     try:
-        root = html.document_fromstring(
-            source.encode(errors="replace"), html.HTMLParser(encoding="utf-8", huge_tree=True)
-        )
-        return _Flow(_class_styles(root), Style(12.0)).of(root)
+        root = html.document_fromstring(source.encode(errors="replace"), parser)
+        page = _Page(Cascade(root), known, [])
+        return _Flow(page).of(page.node(ElementWrapper.from_html_root(root), None)), page.pictures
     except etree.ParserError:
-        return []
+        return [], []
     except RecursionError as error:
         raise DocumentError("The HTML is nested too deeply to read. Save it as PDF.", "corrupt_document") from error
 
 
-def _class_styles(root: HtmlElement) -> dict[str, str]:
-    """The declarations of plain class selectors, which is enough to find rows that are built without a table."""
-    styles: dict[str, str] = defaultdict(str, _COMMON_CLASSES)
-    for sheet in root.iter("style"):
-        for rule in _AT_RULE.sub("", sheet.text or "").split("}"):
-            selectors, _, declarations = rule.partition("{")
-            for selector in selectors.split(","):
-                if len(selector) < 200 and (match := _CLASS_SELECTOR.fullmatch(selector)):
-                    styles[match[1]] += f"{declarations};"
-    return styles
+class _Node(NamedTuple):
+    wrapper: ElementWrapper
+    element: HtmlElement
+    style: Declarations
+    look: Look
+    white_space: str
+    around: tuple[str, str]
+    """The text that CSS puts before and after the content."""
+    edge: Literal["line", "word", None]
+    """What ends where the element starts and ends."""
+
+
+class _Page(NamedTuple):
+    cascade: Cascade
+    files: Mapping[str, bytes]
+    pictures: list[Attachment]
+
+    def node(self, wrapper: ElementWrapper, parent: _Node | None) -> _Node:
+        element, styles = wrapper.etree_element, self.cascade.declared(wrapper)
+        own, outer = styles[None], parent.style if parent else {}
+        look = self.cascade.look(element, own, parent.look if parent else Look(12.0))
+        display, holds_boxes = own.get("display", ""), outer.get("display", "").endswith(("flex", "grid"))
+        edge: Literal["line", "word", None] = None
+        if display in ("block", "flex", "grid", "list-item", "table") or element.tag in ("div", "p", "td", "li"):
+            edge = "line"
+        elif holds_boxes and not look.raised:
+            edge = "line" if outer.get("flex-direction", "").startswith("column") else "word"
+        elif not look.raised and (display in ("inline-block", "table-cell") or own.get("float") in ("left", "right")):
+            edge = "word"
+        before, after = (styles.get(side, {}).get("content", "") for side in ("before", "after"))
+        # Icon fonts use characters that are not printable.
+        around = before * before.isprintable(), after * after.isprintable()
+        white_space = own.get("white-space", parent.white_space if parent else "")
+        return _Node(wrapper, element, own, look, white_space, around, edge)
+
+    def children(self, parent: _Node) -> list[_Node]:
+        return [self.node(child, parent) for child in parent.wrapper.iter_children()]
 
 
 class _Flow:
     """Collects the blocks inside one element."""
 
-    def __init__(self, styles: dict[str, str], look: Style) -> None:
-        self._look = look
-        self._styles = styles
+    def __init__(self, page: _Page) -> None:
+        self._page = page
         self._blocks: list[Block] = []
         self._line: list[Run] = []
+        self._is_spaced = True
         self._rows_taken: dict[int, int] = {}
         """For each table column that a cell from above reaches into, how many more rows it takes."""
 
-    def of(self, element: HtmlElement) -> list[Block]:
-        self._add(element)
+    def of(self, node: _Node) -> list[Block]:
+        self._add(node)
         self._end_line()
         return self._blocks
 
-    def _add(self, element: HtmlElement) -> None:
-        if self._is_hidden(element):
+    def _add(self, node: _Node) -> None:
+        element = node.element
+        if element.tag in _NOT_TEXT:
             return
-        self._set_off(element)
-        outer = self._look
-        size = _HEADINGS.get(element.tag, outer.size)
-        is_bold = outer.bold or element.tag in ("b", "strong", "th", *_HEADINGS)
-        self._look = Style(size, is_bold, outer.raised or element.tag == "sup")
+        # A page that hides all of itself does so until a script has run.
+        if is_out_of_sight(node.style) and element.tag not in ("html", "body"):
+            self._line.append(Run(element.text_content(), erased="hidden"))
+            return
+        self._set_off(node)
         if element.tag == "br":
             self._blocks.append(self._take_line())
-        elif element.tag == "pre":
-            for line_break in element.iter("br"):
-                line_break.text = "\n"
-            self._blocks.append(element.text_content())
         elif element.tag in ("input", "select"):
-            self._write(_entered(element))
-        elif cells := self._cells(element):
+            self._write(_entered(element), node)
+        elif element.tag == "img":
+            if (name := element.get("src", "")) in self._page.files and not node.look.hidden:
+                width, height = (_pixels(node.style, side) for side in ("width", "height"))
+                self._page.pictures.append(Attachment(name, self._page.files[name], (width, height)))
+        elif _is_row(node):
             self._end_line()
-            self._blocks.append(self._row(cells))
+            self._add_row(node)
         else:
-            self._write(element.text or "")
-            for child in element:
+            self._write(node.around[0] + (element.text or ""), node)
+            for child in self._page.children(node):
                 self._add(child)
-                self._write(child.tail or "")
-        self._look = outer
-        self._set_off(element)
+                self._write(child.element.tail or "", node)
+            self._write(node.around[1], node)
+        self._set_off(node)
 
-    def _set_off(self, element: HtmlElement) -> None:
-        """End the line or the word at an element's edge, where a browser would."""
-        own, outer = self._style(element), self._style(element.getparent())
-        if element.tag in _OWN_LINE or _BLOCK.search(own) or _STACKED.search(outer):
-            self._end_line(with_gap=element.tag in _SET_APART)
-        elif element.tag in _STRUCK_OUT or _BOX.search(own) or _HOLDS_BOXES.search(outer):
-            self._write(" ")
+    def _set_off(self, node: _Node) -> None:
+        if node.edge == "line":
+            self._end_line(with_gap=node.element.tag in _SET_APART)
+        elif node.edge == "word" and not self._is_spaced:
+            self._line.append(Run(" "))
+            self._is_spaced = True
 
-    def _style(self, element: HtmlElement | None) -> str:
-        if element is None:
-            return ""
-        by_class = [self._styles.get(name, "") for name in element.get("class", "").split()]
-        return "".join([*by_class, element.get("style", "")]).lower()
-
-    def _is_hidden(self, element: HtmlElement) -> bool:
-        if not isinstance(element.tag, str) or element.tag in _UNSEEN:
-            return True
-        return "hidden" in element.attrib or _HIDDEN.search(element.get("style", "")) is not None
-
-    def _cells(self, element: HtmlElement) -> list[HtmlElement]:
-        """The children, if they stand side by side."""
-        style = self._style(element)
-        if element.tag != "tr" and not (_SIDE_BY_SIDE.search(style) and not _STACKED.search(style)):
-            return []
-        has_loose_text = any(text and text.strip() for text in [element.text, *(child.tail for child in element)])
-        return [] if has_loose_text else [child for child in element if not self._is_hidden(child)]
-
-    def _row(self, cells: list[HtmlElement]) -> list[TableCell]:
+    def _add_row(self, node: _Node) -> None:
         taken = self._rows_taken
         self._rows_taken = {column: rows - 1 for column, rows in taken.items() if rows > 1}
+        in_head = node.element.getparent().tag == "thead"
         row = []
         column = 0
-        for cell in cells:
+        for cell in self._page.children(node):
+            tag = cell.element.tag
+            if cell.style.get("display") == "none":
+                self._add(cell)
+                continue
             while column in taken:
                 column += 1
-            columns, rows = _span(cell, "colspan"), _span(cell, "rowspan")
+            columns, rows = _span(cell.element, "colspan"), _span(cell.element, "rowspan")
             columns = next((count for count in range(1, columns) if column + count in taken), columns)
-            kind = "header" if cell.tag == "th" or cell.getparent().getparent().tag == "thead" else "cell"
-            blocks = _Flow(self._styles, self._look).of(cell)
-            row.append(TableCell(column, blocks, columns, rows, kind if cell.tag in ("td", "th") else None))
+            kind: Literal["cell", "header"] = "header" if tag == "th" or in_head else "cell"
+            blocks = _Flow(self._page).of(cell)
+            row.append(TableCell(column, blocks, columns, rows, kind if tag in ("td", "th") else None))
             if rows > 1:
                 self._rows_taken.update(dict.fromkeys(range(column, column + columns), rows - 1))
             column += columns
-        return row
+        self._blocks.append(row)
 
-    def _write(self, text: str) -> None:
-        text = _WHITE_SPACE.sub(" ", text)
-        if text := text if self._line and self._line[-1].text[-1] != " " else text.lstrip():
-            self._line.append(Run(text, self._look))
+    def _write(self, text: str, node: _Node) -> None:
+        if not node.white_space.startswith(("pre", "break")):
+            text = _WHITE_SPACE.sub(" ", text)
+            text = text.lstrip(" ") if self._is_spaced else text
+        if text:
+            run = node.look.run(text)
+            # A space of no size still parts the words around it.
+            self._line.append(Run(text) if text.isspace() else run)
+            self._is_spaced = text[-1] == " " and (text.isspace() or not run.erased)
 
     def _take_line(self) -> tuple[Run, ...]:
         line = tuple(self._line)
         self._line.clear()
+        self._is_spaced = True
         return line
 
     def _end_line(self, *, with_gap: bool = False) -> None:
         if line := self._take_line():
             self._blocks.append(line)
-        if with_gap and self._blocks and self._blocks[-1]:
+        if with_gap and self._blocks and self._blocks[-1] != "":
             self._blocks.append("")
             self._rows_taken = {}
+
+
+def _is_row(node: _Node) -> bool:
+    """Whether the children stand side by side."""
+    element, style = node.element, node.style
+    is_flex = style.get("display") in ("flex", "table-row") and not style.get("flex-direction", "").startswith("col")
+    if not len(element) or not (element.tag == "tr" or is_flex) or element.find("sup") is not None:
+        return False
+    return not any(text and text.strip() for text in [element.text, *(child.tail for child in element)])
+
+
+def _pixels(style: Declarations, side: str) -> float:
+    values = [style.get(side, ""), style.get(f"max-{side}", "")]
+    return min((points / 0.75 for value in values if "%" not in value and (points := length(value))), default=0.0)
 
 
 def _span(cell: HtmlElement, name: str) -> int:
@@ -183,7 +218,7 @@ def _span(cell: HtmlElement, name: str) -> int:
 def _entered(control: HtmlElement) -> str:
     kind = control.get("type", "text").lower()
     if control.tag == "select":
-        return " ".join(control.xpath(".//option[@selected]/text()"))
+        return f" {' '.join(control.xpath('.//option[@selected][not(@disabled)]/text()'))} "
     if kind in ("checkbox", "radio"):
-        return " ☑ " if "checked" in control.attrib else " ☐ "
+        return TICKED if "checked" in control.attrib else UNTICKED
     return "" if kind in ("hidden", "password", "submit", "button") else f" {control.get('value', '')} "

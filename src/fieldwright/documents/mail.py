@@ -1,70 +1,83 @@
 """E-mail messages, taken apart into their text and their attachments."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from email import message_from_bytes, policy
 from email.message import EmailMessage
-from typing import NamedTuple
 
+from fieldwright.documents.attachments import Attachment, Opened
 from fieldwright.documents.content import Content
 from fieldwright.documents.encoding import decode
-from fieldwright.documents.grid import typeset
-from fieldwright.documents.kinds import is_mail
+from fieldwright.documents.grid import Block, text_of, typeset
 from fieldwright.documents.text import read_text
-from fieldwright.errors import DocumentError, FieldwrightError
 from fieldwright.limits import Limits
 
 _SHOWN_HEADERS = ["From", "To", "Cc", "Date", "Subject"]
-_LARGEST_LOGO = 30_000
-_NOT_CONTENT = ("signature", "text/calendar", "vcard")
+_NOT_CONTENT = ("signature", "text/calendar", "vcard", "delivery-status")
+_LINK = re.compile(r"(?:https?|cid|mailto):\S+")
+_SOFT_BREAK = re.compile(r"^(?!>|-- \r?$)(.* )\r?\n(?=[^\s>])", re.MULTILINE)
 
 
-class Attachment(NamedTuple):
-    name: str
-    data: bytes
+class _Part(EmailMessage):
+    def get_content_type(self) -> str:
+        # The parser would look for an attached message's headers in its encoded bytes.
+        is_encoded = str(self.get("Content-Transfer-Encoding")).strip().lower() in ("base64", "quoted-printable")
+        kind = super().get_content_type()
+        return "application/octet-stream" if is_encoded and kind.startswith("message/") else kind
 
 
-@dataclass(slots=True)
-class Mail:
-    """A message together with those that it forwards."""
-
-    texts: list[Content] = field(default_factory=list)
-    attachments: list[Attachment] = field(default_factory=list)
-
-
-def open_mail(data: bytes, limits: Limits) -> Mail:
-    mail = Mail()
-    try:
-        _add(_parsed(data), mail, limits, depth=0)
-    except FieldwrightError:
-        raise
-    except Exception as error:  # The parser is lenient, and what it lets through fails later in many ways.
-        raise DocumentError(
-            "The e-mail is damaged. Save it again from the mail program.", "corrupt_document"
-        ) from error
-    return mail
-
-
-def _parsed(data: bytes) -> EmailMessage:
+def read(data: bytes, limits: Limits) -> Opened:
     data = data.removeprefix(BOM_UTF8).lstrip()
-    return message_from_bytes(data if b"\n" in data else data.replace(b"\r", b"\n"), policy=policy.default)
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
+    return _opened(message_from_bytes(data, _Part, policy=policy.default), limits)
 
 
-def _add(message: EmailMessage, mail: Mail, limits: Limits, depth: int) -> None:
-    headers = [f"{name}: {_header(message, name)}" for name in _SHOWN_HEADERS if name in message]
+def message_text(headers: list[str], formatted: list[Block], plain: str, limits: Limits) -> Content:
+    """The headers and the formatted body. The plain body follows if the other is only a stub, such as a link."""
+    words, plain_words = (set(re.findall(r"\w+", _LINK.sub("", text))) for text in (text_of(formatted), plain))
+    if plain_words and not words:
+        return Content.of(read_text("\n".join([*headers, "", plain]), limits))
+    text = typeset([*headers, "", *formatted])
+    numbers, plain_numbers = (sum(not word.isalpha() for word in some) for some in (words, plain_words))
+    missing = plain_words - words
+    says_more = plain_numbers > numbers or len(plain_words) > 2 * len(words)
+    if says_more and 2 * len(missing) > len(plain_words):
+        return Content.joined([Content.of(read_text(plain, limits)), text])
+    return text
+
+
+def _opened(message: EmailMessage, limits: Limits) -> Opened:
     if message.get_content_maintype() == "multipart" and not message.is_multipart():
         raise ValueError("the boundary between its parts is missing")
-    body = message.get_body(("html", "plain"))
-    mail.texts.append(_text(headers, body, message, limits))
-    for part in _leaves(message, body):
-        limits.enforce("max_attachment_depth", depth + 1, "The depth of attachments")
-        if part.get_content_type() == "message/rfc822":
-            _add(part.get_content(), mail, limits, depth + 1)
-        elif is_mail(data := _bytes(part)):
-            _add(_parsed(data), mail, limits, depth + 1)
-        elif (data or part.get_filename()) and not _is_decoration(part, data):
-            mail.attachments.append(Attachment(part.get_filename() or part.get_content_type(), data))
+    html, plain = message.get_body(("html",)), message.get_body(("plain",))
+    parts = [part for part in _leaves(message) if part is not html and part is not plain]
+    source = _text(html)
+    linked = {
+        address: part for part in parts if _is_picture(part) and (address := _address(part)) and address in source
+    }
+    blocks: list[Block] = []
+    attachments: list[Attachment] = []
+    if source:
+        from fieldwright.documents.html import blocks_of_html
+
+        blocks, attachments = blocks_of_html(source, limits, {name: _bytes(part) for name, part in linked.items()})
+    for part in parts:
+        name = part.get_filename() or part.get_content_type()
+        if part.get_content_type().endswith(_NOT_CONTENT) or (_is_picture(part) and _address(part) in linked):
+            continue
+        if part.get_content_type() in ("message/rfc822", "message/global"):
+            attachments.append(Attachment(name, _opened(part.get_content(), limits)))
+        elif (data := _bytes(part)).strip() or part.get_filename():
+            attachments.append(
+                Attachment(name, data, (0, 0) if _is_picture(part) else None, part.get_content_charset())
+            )
+    headers = [f"{name}: {_header(message, name)}" for name in _SHOWN_HEADERS if name in message]
+    if html and plain and not any(part.get_content_subtype() == "alternative" for part in message.walk()):
+        # They are two parts of the message, and not two versions of it.
+        attachments += [Attachment("text/plain", text.encode()) for text in [_text(plain)] if text.strip()]
+        plain = None
+    return Opened(message_text(headers, blocks, _text(plain), limits), attachments, is_message=True)
 
 
 def _header(message: EmailMessage, name: str) -> str:
@@ -74,21 +87,24 @@ def _header(message: EmailMessage, name: str) -> str:
     return ", ".join(people) or str(header)
 
 
-def _leaves(part: EmailMessage, body: object) -> Iterator[EmailMessage]:
-    """Every part but the body and its versions in other formats."""
+def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:
+    """Every part but the versions of the body."""
     if part.get_content_maintype() != "multipart":
-        if part is not body:
-            yield part
+        yield part
         return
     for child in part.iter_parts():
         is_version = part.get_content_subtype() == "alternative" and child.get_content_maintype() == "text"
-        if isinstance(child, EmailMessage) and not is_version:
-            yield from _leaves(child, body)
+        if isinstance(child, EmailMessage) and (child.is_attachment() or not is_version):
+            yield from _leaves(child)
 
 
-def _is_decoration(part: EmailMessage, data: bytes) -> bool:
-    is_logo = part.get_content_maintype() == "image" and "Content-ID" in part and not part.is_attachment()
-    return (is_logo and len(data) < _LARGEST_LOGO) or part.get_content_type().endswith(_NOT_CONTENT)
+def _address(part: EmailMessage) -> str:
+    name = part["Content-ID"]
+    return f"cid:{name.strip('<> ')}" if name else str(part.get("Content-Location", ""))
+
+
+def _is_picture(part: EmailMessage) -> bool:
+    return part.get_content_maintype() == "image" and bool(_address(part)) and not part.is_attachment()
 
 
 def _bytes(part: EmailMessage) -> bytes:
@@ -96,25 +112,10 @@ def _bytes(part: EmailMessage) -> bytes:
     return payload if isinstance(payload, bytes) else b""
 
 
-def _text(headers: list[str], body: object, message: EmailMessage, limits: Limits) -> Content:
-    if not isinstance(body, EmailMessage):
-        return typeset(headers)
-    text = _decoded(body)
-    if body.get_content_subtype() == "html":
-        from fieldwright.documents.html import blocks_of_html
-
-        page = typeset([*headers, "", *blocks_of_html(text, limits)])
-        if len(page.pages[0]) > len(typeset(headers).pages[0]):
-            return page
-        # HTML that is all pictures often has its words in the plain version.
-        return _text(headers, message.get_body(("plain",)), message, limits)
-    return Content.of(read_text("\n".join([*headers, "", text]), limits))
-
-
-def _decoded(body: EmailMessage) -> str:
-    charset = body.get_content_charset("ascii")
-    try:
-        # Senders label Windows-1252 as ISO 8859-1, which lacks its euro sign, dashes and quotes.
-        return _bytes(body).decode("windows-1252" if charset == "iso-8859-1" else charset)
-    except (LookupError, UnicodeError):
-        return decode(_bytes(body))
+def _text(part: object) -> str:
+    if not isinstance(part, EmailMessage):
+        return ""
+    text = decode(_bytes(part), part.get_content_charset())
+    if str(part.get_param("format")).lower() != "flowed":
+        return text
+    return _SOFT_BREAK.sub(lambda line: line[1][:-1] if part.get_param("delsp") == "yes" else line[1], text)

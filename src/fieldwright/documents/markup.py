@@ -14,13 +14,13 @@ _HEAD = 65_536
 _BASE64 = re.compile(r">[A-Za-z0-9+/=\s]{5000,}+<")
 _XML_START = re.compile(r"\s*<")
 _EINVOICE_TAG = re.compile(
-    r"<(?:[\w.-]{1,40}:)?(?:CrossIndustry(?:Invoice|Document)\s"
+    r"<(?:[\w.-]{1,40}:)?(?:CrossIndustry(?:Invoice|Document)\s|FatturaElettronica(?:Semplificata)?\s"
     r"|(?:Invoice|CreditNote)\s[^<>]{0,2000}urn:oasis:names:specification:ubl)"
 )
 
 
 def is_einvoice(text: str) -> bool:
-    """Whether the text is CII, ZUGFeRD or UBL XML, bare or in an envelope."""
+    """Whether the text is CII, ZUGFeRD, UBL or FatturaPA XML, bare or in an envelope."""
     return bool(_XML_START.match(text) and _EINVOICE_TAG.search(text, 0, _HEAD))
 
 

@@ -5,6 +5,8 @@ import unicodedata
 from array import array
 from collections.abc import Callable, Sequence
 
+from fieldwright.documents.raised import raised_text
+
 _INVISIBLE = "\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff"
 _SPACES = "\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
 _LINE_BREAKS = "\r\x0b\x85\u2028\u2029"
@@ -23,6 +25,14 @@ _REPLACEMENTS: dict[str | None, str] = {
     "surrogate": "\ufffd",
 }
 _EMPHASIS = re.compile(r"(?<![\w*`])(\*{1,3}|_|`)(?=[^\s*_`])([^*`\n]{1,200}?)(?<![\s_])\1(?![\w*`])")
+_STRUCK = re.compile(
+    r"(?:(?<!~)~~(?P<marked>[^\s~][^~\n]{0,500}?)(?<!\s)~~(?!~)|<(?P<tag>del|s|strike)>(?P<tagged>[^<\n]+)</(?P=tag)>"
+    r"|(?P<overlaid>(?:.\u0336)+))(?: (?=[^\s|]))?"
+)
+# After one or two letters, as in R² and cm³, they are a power.
+_RAISED = re.compile(
+    r"(?:(?<=[\d%)€$£])|(?<=\d[.,])|(?<=\w{3}))(?<![⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]++(?![/⁄])|<sup>(?P<tagged>\w{1,4})</sup>"
+)
 
 _Edit = tuple[str, Sequence[int]]
 """What takes a match's place, and the offset that each of its characters came from."""
@@ -33,13 +43,46 @@ def normalise(text: str) -> str:
     return _IRREGULAR.sub(lambda match: _regular(match)[0], text)
 
 
-def normalise_with_offsets(source: str) -> tuple[str, Sequence[int] | None]:
-    """The normalised text less Markdown's emphasis marks, and `Document.source_offsets` for it."""
-    regular, to_source = _rewrite(source, _IRREGULAR, _regular)
-    text, to_regular = _rewrite(regular, _EMPHASIS, lambda match: (match[2], range(*match.span(2))))
-    if to_source and to_regular:
-        return text, array("I", (to_source[offset] for offset in to_regular))
-    return text, to_source or to_regular
+def with_marks_apart(text: str, before: str = "") -> str:
+    """The text with superscript digits set off from what they follow, or joined to it as cents."""
+    if text.isascii():
+        return text
+    return _RAISED.sub(lambda match: match[0] if match.start() < len(before) else _raised(match)[0], before + text)[
+        len(before) :
+    ]
+
+
+def normalise_with_offsets(source: str) -> tuple[str, Sequence[int] | None, list[tuple[int, str]]]:
+    """The text as its reader takes it, `Document.source_offsets` for it, and what was struck out where."""
+    struck: list[tuple[int, str]] = []
+
+    def strike(match: re.Match[str]) -> _Edit:
+        struck.append((match.start(), match["marked"] or match["tagged"] or match["overlaid"].replace("\u0336", "")))
+        start, end = match.span()
+        if source.startswith("  ", end):
+            # The columns to the right stay where they were typed.
+            return " " * (end - start), range(start, end)
+        return (" ", [end - 1]) if match[0].endswith(" ") and source[start - 1 : start].strip() else ("", [])
+
+    text, to_source = source, None
+    edits = [(_STRUCK, strike), (_IRREGULAR, _regular), (_EMPHASIS, _unmarked), (_RAISED, _raised)]
+    for pattern, edit in edits:
+        text, offsets = _rewrite(text, pattern, edit)
+        to_source = array("I", (to_source[at] for at in offsets)) if to_source and offsets else to_source or offsets
+    return text, to_source, struck
+
+
+def _unmarked(match: re.Match[str]) -> _Edit:
+    return match[2], range(*match.span(2))
+
+
+def _raised(match: re.Match[str]) -> _Edit:
+    start, end = match.span()
+    before = match.string[max(start - 40, 0) : start].rpartition("\n")[2]
+    digits = unicodedata.normalize("NFKC", match["tagged"] or match[0])
+    text = raised_text(before, digits, match.string[end : end + 8])
+    origins = range(*match.span("tagged" if match["tagged"] else 0))
+    return text, [start] * (len(text) - len(origins)) + list(origins[: len(text)])
 
 
 def _regular(match: re.Match[str]) -> _Edit:

@@ -1,114 +1,85 @@
-"""Excel workbooks."""
+"""Sheets of cells, from whichever format."""
 
-import io
-import re
-import warnings
-from collections.abc import Iterator
-from contextlib import closing
-from datetime import datetime, time
-from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import Any
-
-import openpyxl
-from openpyxl.utils import range_boundaries
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
 
 from fieldwright.documents.content import Content
-from fieldwright.documents.document import Style
-from fieldwright.documents.grid import Block, Run, TableCell, typeset
+from fieldwright.documents.document import Erasure
+from fieldwright.documents.grid import Block, TableCell, text_of, typeset
 from fieldwright.errors import Problem
 from fieldwright.limits import Limits
 
-_DIGITS = re.compile(r"General|[#0?](?:[-, )]*+[#0?])*(?:\.(?P<decimals>[#0?]+))?(?P<thousands>,*)")
-_LITERAL = re.compile(r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|\\(.)|\[[^\]]*\]|[_*].|([$€£¥% ])')
-_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
-# openpyxl warns of styles and extensions that it could not save again. `catch_warnings` is not thread-safe.
-warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.", append=True)
+Place = tuple[int, int]
+"""A row and a column, from 0."""
 
 
-def read_xlsx(data: bytes, limits: Limits) -> Content:
-    """One page for each visible sheet."""
-    with closing(_workbook(data, values=True)) as workbook:
-        sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-        limits.enforce("max_pages", len(sheets), "The number of sheets")
-        content = Content.joined(typeset(_rows(sheet, limits)) for sheet in sheets)
-        with closing(_workbook(data, values=False)) as formulas:
-            places = (place for sheet in sheets for place in _uncalculated(sheet, formulas[sheet.title]))
-            if place := next(places, None):
-                message = f"The formula in {place} has no saved result. Open the file in a spreadsheet and save it."
-                content.unread.append(Problem(None, "formula_not_calculated", message))
-    return content
-
-
-def _workbook(data: bytes, *, values: bool) -> Any:
-    workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values, keep_links=False)
-    for sheet in workbook.worksheets:
-        # The size that a sheet states is often wrong, in either direction.
-        sheet.reset_dimensions()
-    return workbook
-
-
-def _rows(sheet: Any, limits: Limits) -> Iterator[Block]:
-    size = 0
-    was_empty = True
-    with sheet._get_source() as source:
-        merged = [range_boundaries(ref.decode()) for ref in re.findall(rb'mergeCell ref="([^"]+)"', source.read())]
-    spans = {(top, left - 1): (right - left + 1, bottom - top + 1) for left, top, right, bottom in merged}
-    for number, cells in enumerate(sheet.iter_rows(), 1):
-        texts = [_shown(cell.value, cell.number_format) for cell in cells]
-        size += sum(map(len, texts)) + len(texts)
-        limits.enforce("max_characters", size, "The number of characters and cells in a sheet")
-        row = [
-            TableCell(
-                at, [(Run(text, Style(cells[at].font.sz or 0.0, bool(cells[at].font.b))),)] if text else [], *span
-            )
-            for at, text in enumerate(texts)
-            if (span := spans.get((number, at), ())) or text
-        ]
-        if row or not was_empty:
-            yield row
-        was_empty = not row
-
-
-def _uncalculated(values: Any, formulas: Any) -> Iterator[str]:
+@dataclass(slots=True)
+class Sheet:
+    name: str = ""
+    cells: dict[Place, list[Block]] = field(default_factory=dict)
+    merged: dict[Place, Place] = field(default_factory=dict)
+    """The last place of each merged range, by its first."""
+    hidden_rows: set[int] = field(default_factory=set)
+    """Not those that a filter hides, which are still data."""
+    hidden_columns: set[int] = field(default_factory=set)
+    uncalculated: list[Place] = field(default_factory=list)
     """Programs that write workbooks leave it to the spreadsheet to work out formulas."""
-    for row, results in zip(formulas.iter_rows(), values.iter_rows(), strict=False):
-        for cell, result in zip(row, results, strict=False):
-            if cell.data_type == "f" and result.value is None and result.data_type == "n":
-                yield f"{formulas.title}!{cell.coordinate}"
+    boxes: list[Block] = field(default_factory=list)
+    erasures: list[Erasure] = field(default_factory=list)
+
+    def blocks(self) -> Iterator[Block]:
+        """The rows, without empty columns, and with one blank row for any number."""
+        shown = {}
+        for place, blocks in self.cells.items():
+            if start := self.first_shown(place):
+                shown[start] = blocks, self.merged.get(place, place)
+            else:
+                self.erasures.append(Erasure("hidden", 1, text_of(blocks)))
+        rows, columns = sorted({row for row, _ in shown}), sorted({column for _, column in shown})
+        covered: dict[int, int] = {}
+        reach = rows[0] if rows else 0
+        for index, (row, places) in enumerate(groupby(sorted(shown), key=lambda place: place[0])):
+            if any(skipped not in self.hidden_rows for skipped in range(reach + 1, row)):
+                yield []
+            cells = []
+            for place in places:
+                blocks, (bottom, right) = shown[place]
+                start, end = bisect_left(columns, place[1]), bisect_right(columns, right)
+                if covered.get(start, -1) >= row:
+                    self.erasures.append(Erasure("hidden", 1, text_of(blocks)))
+                    continue
+                covered.update(dict.fromkeys(range(start, end), bottom))
+                cells.append(TableCell(start, blocks, end - start, bisect_right(rows, bottom) - index))
+                reach = max(reach, bottom)
+            yield cells
+        yield from ["", *self.boxes] if self.boxes else []
+
+    def first_shown(self, place: Place) -> Place | None:
+        """Where a cell is seen. A merged one is as long as any of its rows and columns is."""
+        (top, left), (bottom, right) = place, self.merged.get(place, place)
+        row = next((row for row in range(top, bottom + 1) if row not in self.hidden_rows), None)
+        column = next((column for column in range(left, right + 1) if column not in self.hidden_columns), None)
+        return None if row is None or column is None else (row, column)
 
 
-def _shown(value: object, number_format: str | None) -> str:
-    """The value as the cell shows it, but with dates and separators that no locale can misread."""
-    if value is None:
-        return ""
-    if isinstance(value, datetime):
-        return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "seconds")
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return _number(Decimal(f"{value:.15g}" if isinstance(value, float) else value), number_format or "")
-    return str(value).strip()
+def content_of(sheets: Iterable[Sheet], limits: Limits) -> Content:
+    """One page for each sheet."""
+    pages = []
+    characters = 0
+    for number, sheet in enumerate(sheets, 1):
+        limits.enforce("max_pages", number, "The number of sheets")
+        characters += sum(len(text_of(blocks)) + 1 for blocks in sheet.cells.values())
+        limits.enforce("max_characters", characters, "The number of characters read so far")
+        pages.append(page := typeset(sheet.blocks()))
+        page.erasures += sheet.erasures
+        if place := next(filter(sheet.first_shown, sheet.uncalculated), None):
+            cell = f"{sheet.name}!{_letters(place[1])}{place[0] + 1}"
+            message = f"The formula in {cell} has no saved result. Open the file in a spreadsheet and save it."
+            page.unread.append(Problem(None, "formula_not_calculated", message))
+    return Content.joined(pages)
 
 
-def _number(value: Decimal, number_format: str) -> str:
-    pattern = number_format.split(";")[0]
-    bare = _LITERAL.sub(lambda literal: " " * len(literal[0]), pattern)
-    digits = _DIGITS.search(bare)
-    if digits is None or "E+" in bare or "/" in bare:
-        return _unambiguous(f"{value:f}")
-    if "%" in _LITERAL.sub(lambda literal: literal[4] or "", pattern):
-        value *= 100
-    if digits[0] != "General":
-        # Each comma after the digits divides by a thousand.
-        value = value.scaleb(-3 * len(digits["thousands"]))
-        value = value.quantize(Decimal(10) ** -len(digits["decimals"] or ""), context=_ROUNDING)
-    width = 0 if digits["decimals"] else digits[0].count("0")
-    text = _unambiguous(f"{value:f}".zfill(width))
-    return f"{_literals(pattern[: digits.start()])}{text}{_literals(pattern[digits.end() :])}".strip()
-
-
-def _literals(pattern: str) -> str:
-    return "".join(text for match in _LITERAL.finditer(pattern) for text in match.groups() if text)
-
-
-def _unambiguous(number: str) -> str:
-    # In many languages 1.234 would be read as a thousand and more.
-    return f"{number}0" if number[-4:-3] == "." else number
+def _letters(column: int) -> str:
+    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
