@@ -38,12 +38,14 @@ def refuse_outside_hosts(event, arguments):
 
 
 def pytest_configure():
+    # The hook does not reach subprocesses, which would download the reader where it is missing.
+    os.environ["HF_HUB_OFFLINE"] = "1"
     sys.addaudithook(refuse_outside_hosts)
 
 
 @pytest.fixture(autouse=True)
 def without_providers(monkeypatch):
-    """Keep the developer's keys and provider addresses out of the tests."""
+    """Keep the developer's settings, keys and provider addresses out of the tests."""
     for name in list(os.environ):
-        if name.endswith(("_API_KEY", "_BASE_URL")):
+        if name.endswith(("_API_KEY", "_BASE_URL")) or name.startswith("FIELDWRIGHT_"):
             monkeypatch.delenv(name)

@@ -27,10 +27,35 @@ def test_options_come_before_variables_and_variables_before_the_file(encoding):
     assert (settings.password, settings.locale, settings.profile) == ("a${b}", "de", Path("c"))
 
 
-def test_the_file_gives_provider_keys_and_nothing_foreign():
-    Path(".env").write_text("OPENAI_API_KEY=sk-test\nPYTHONPATH=/elsewhere\n")
-    Settings.load()
-    assert dict(os.environ).keys() & {"OPENAI_API_KEY", "PYTHONPATH"} == {"OPENAI_API_KEY"}
+DECISIVE = (
+    "FIELDWRIGHT_MODEL FIELDWRIGHT_BASE_URL FIELDWRIGHT_MODEL_API_KEY FIELDWRIGHT_MODEL_CACHE FIELDWRIGHT_READER "
+    "FIELDWRIGHT_DATABASE FIELDWRIGHT_API_KEYS FIELDWRIGHT_ENV_FILE OPENAI_API_KEY OPENAI_BASE_URL"
+)
+FOREIGN = "PYTHONPATH HTTPS_PROXY SSL_CERT_FILE HF_ENDPOINT DASK_SCHEDULER_ADDRESS"
+
+
+def test_a_found_file_sets_only_what_is_harmless_and_a_named_one_nothing_foreign():
+    Path(".env").write_text("".join(f"{name}=x\n" for name in f"{DECISIVE} {FOREIGN} FIELDWRIGHT_LOCALE".split()))
+    before = set(os.environ)
+    assert Settings.load() == Settings(locale="x", withheld=frozenset(DECISIVE.split()))
+    assert set(os.environ) - before == {"FIELDWRIGHT_LOCALE"}
+    assert Settings.load(Path(".env")).model == "x"
+    assert set(os.environ) - before == {*DECISIVE.split(), "FIELDWRIGHT_LOCALE"}
+
+
+@pytest.mark.parametrize("variable", ["FIELDWRIGHT_BASE_URL", "OPENAI_BASE_URL"])
+def test_a_withheld_address_does_not_send_documents_to_the_provider_instead(variable):
+    Path(".env").write_text(f"{variable}=http://127.0.0.1:1/v1")
+    with pytest.raises(UsageError, match=f"{variable}.*--env-file"):
+        Settings.load(model="openai:local").llm()
+    assert Settings.load(Path(os.devnull), model="openai:local").llm()
+    assert "127.0.0.1:1" in Settings.load(Path(".env"), model="openai:local").llm().identity
+
+
+def test_a_named_file_must_be_there():
+    os.environ["FIELDWRIGHT_ENV_FILE"] = "gone.env"
+    with pytest.raises(UsageError, match="Cannot read gone"):
+        Settings.load()
 
 
 def test_a_key_and_an_address_select_no_model():
@@ -53,7 +78,7 @@ def test_the_reader_is_a_folder_or_off(text, reader):
 def test_a_path_in_the_file_may_start_at_home(tmp_path):
     os.environ["HOME"] = str(tmp_path)
     Path(".env").write_text("FIELDWRIGHT_READER=~/reader\nFIELDWRIGHT_PROFILE=~/a\nFIELDWRIGHT_MODEL_CACHE=~/b\n")
-    settings = Settings.load()
+    settings = Settings.load(Path(".env"))
     assert (settings.reader, settings.profile) == (tmp_path / "reader", tmp_path / "a")
     assert settings.model_options == (("cache", tmp_path / "b"),)
 

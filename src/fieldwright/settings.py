@@ -1,4 +1,4 @@
-"""The operator's choices, from options, FIELDWRIGHT_* variables and `.env`, in that order."""
+"""The operator's choices, from options, FIELDWRIGHT_* variables and a settings file, in that order."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from fieldwright.errors import FieldwrightError, UsageError
 from fieldwright.limits import DEFAULT_LIMITS, Limits
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Mapping
 
     from fieldwright.extraction.extractor import Extractor
     from fieldwright.models.llm import LLM
@@ -20,6 +20,28 @@ if TYPE_CHECKING:
 PREFIX = "FIELDWRIGHT_"
 DEFAULT_TIME_LIMIT = 600.0
 """The seconds that a worker may spend on one document."""
+
+_FOUND_FILE = Path(".env")
+_COUNT = {"type": "int", "ge": 0}
+# Each variable's type: `str`, `Path`, or a schema of pydantic-core.
+_OWN: dict[str, Any] = {
+    "model": str,
+    "base_url": str,
+    "escalate_below": {"type": "float", "ge": 0, "le": 1, "allow_inf_nan": False},
+    "profile": Path,
+    "locale": str,
+    "password": str,
+    "reader": Path,
+}
+_LIMITS = {limit.name: _COUNT for limit in fields(Limits)}
+_TUNING = {"mode": str} | dict.fromkeys(
+    ("context_tokens", "max_output_tokens", "timeout", "retries", "concurrency"), _COUNT
+)
+# All that a file may set if it was merely found: none of these names an address, an account or a place to store in.
+_HARMLESS = {
+    f"{PREFIX}{name.upper()}"
+    for name in ("escalate_below", "profile", "locale", "password", *_LIMITS, *(f"model_{name}" for name in _TUNING))
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,23 +59,47 @@ class Settings:
     password: str | None = field(default=None, repr=False)
     reader: Path | bool = True
     limits: Limits = DEFAULT_LIMITS
+    env_file: Path = _FOUND_FILE
+    withheld: frozenset[str] = frozenset()
+    """The variables that only a found file sets, and that it may not."""
 
     @classmethod
-    def load(cls, **options: Any) -> Self:
-        """Read the environment; options that are not None take its place."""
-        load_env_file()
-        limits = Limits(**_variables(PREFIX, {limit.name: _count for limit in fields(Limits)}))
-        model_options = tuple(_variables(f"{PREFIX}MODEL_", _MODEL_PARSERS).items())
+    def load(cls, env_file: Path | None = None, **options: Any) -> Self:
+        """Read the environment, then the named file or else `./.env`. Options that are not None come first."""
+        named = env_file or os.environ.get(f"{PREFIX}ENV_FILE")
+        file = Path(named or _FOUND_FILE)
         given = {name: value for name, value in options.items() if value is not None}
-        unset = {name: parse for name, parse in _PARSERS.items() if name not in given}
-        return cls(limits=limits, model_options=model_options, **_variables(PREFIX, unset), **given)
+        overruled = {*os.environ, *(PREFIX + name.upper() for name in given)}
+        stated = _read(file) if named or file.is_file() else {}
+        stated = {name: value for name, value in stated.items() if name not in overruled}
+        withheld = frozenset(name for name, value in stated.items() if not (named or _is_harmless(name, value)))
+        os.environ.update({name: value for name, value in stated.items() if name not in withheld})
+        own = _variables(PREFIX, {name: kind for name, kind in _OWN.items() if name not in given})
+        if str(own.get("reader")).lower() == "off":
+            own["reader"] = False
+        model_options = tuple(_variables(f"{PREFIX}MODEL_", _TUNING | {"cache": Path}).items())
+        limits = Limits(**_variables(PREFIX, _LIMITS))
+        return cls(limits=limits, model_options=model_options, env_file=file, withheld=withheld, **own, **given)
+
+    def refuse_without(self, *variables: str) -> None:
+        """Stop where going on without a withheld variable would be as unsafe as obeying it."""
+        if names := self.withheld.intersection(variables):
+            raise UsageError(
+                f"{self.env_file} sets {', '.join(sorted(names))}, which a file that is merely found may not. "
+                f"Add --env-file {self.env_file} if the file is yours, or --env-file {os.devnull} to do without it."
+            )
 
     def llm(self) -> LLM | None:
         """The model that was named. A key or an address alone never selects one."""
         if self.model is None:
             return None
         from fieldwright.models.llm import LLM
+        from fieldwright.models.llm.providers import PROVIDERS
 
+        provider = PROVIDERS.get(self.model.partition(":")[0])
+        if provider and not self.base_url:
+            # The documents would go to the provider, where the file's owner meant a server of their own.
+            self.refuse_without(f"{PREFIX}BASE_URL", provider.address_variable)
         return LLM(self.model, base_url=self.base_url, **dict(self.model_options))
 
     def extractor(self, schema: Any) -> Extractor:
@@ -77,69 +123,42 @@ def fails_every_document(error: FieldwrightError) -> bool:
     return error.code in {"bad_usage", "invalid_profile", "bad_key", "quota_exceeded", "unknown_model", "missing_extra"}
 
 
-def load_env_file() -> None:
-    """Add the settings and provider keys of `./.env` to the environment, where they are not set already."""
-    path = Path(".env")
-    if not path.is_file():
-        return
+def _read(file: Path) -> dict[str, str]:
     from dotenv import dotenv_values
 
     from fieldwright.documents import decode
 
-    for name, value in dotenv_values(stream=StringIO(decode(path.read_bytes())), interpolate=False).items():
-        # The file may belong to another program, whose PYTHONPATH or proxy must not reach our workers.
-        if value is not None and (name.startswith(PREFIX) or name.endswith("_API_KEY")):
-            os.environ.setdefault(name, value)
+    try:
+        values = dotenv_values(stream=StringIO(decode(file.read_bytes()).replace("\0", "")), interpolate=False)
+    except OSError as error:
+        raise UsageError(f"Cannot read {file}: {error.strerror}. Name a settings file with --env-file.") from error
+    # The file may serve other programs too, whose PYTHONPATH or proxy must not reach our workers.
+    return {
+        name: value
+        for name, value in values.items()
+        if value and name.isidentifier() and (name.startswith(PREFIX) or name.endswith(("_API_KEY", "_BASE_URL")))
+    }
 
 
-def _variables(prefix: str, parsers: dict[str, Callable[[str], Any]]) -> dict[str, Any]:
-    found = {}
-    for name, parse in parsers.items():
-        variable = prefix + name.upper()
-        if text := os.environ.get(variable):
-            try:
-                found[name] = parse(text)
-            except ValueError as error:
-                raise UsageError(f"{variable} is {text!r}. Set it to {error}.") from None
-    return found
+def _is_harmless(name: str, value: str) -> bool:
+    return name in _HARMLESS or (name, value.lower()) == (f"{PREFIX}READER", "off")
 
 
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise ValueError("a whole number, in digits alone")
-    return int(text)
+def _variables(prefix: str, kinds: Mapping[str, Any]) -> dict[str, Any]:
+    variables = {name: prefix + name.upper() for name in kinds}
+    return {name: _parsed(variable, kinds[name]) for name, variable in variables.items() if os.environ.get(variable)}
 
 
-def _probability(text: str) -> float:
-    if not text.replace(".", "", 1).isdecimal() or float(text) > 1:
-        raise ValueError("a number from 0 to 1")
-    return float(text)
+def _parsed(variable: str, kind: Any) -> Any:
+    text = os.environ[variable]
+    if kind is str:
+        return text
+    if kind is Path:
+        # No shell has expanded a `~` in a file.
+        return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises for a user who does not exist)
+    from pydantic_core import SchemaValidator, ValidationError
 
-
-def _path(text: str) -> Path:
-    """No shell has expanded a `~` in `.env`."""
-    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises for a user who does not exist)
-
-
-def _reader(text: str) -> Path | bool:
-    return False if text.lower() == "off" else _path(text)
-
-
-_PARSERS: dict[str, Callable[[str], Any]] = {
-    "model": str,
-    "base_url": str,
-    "escalate_below": _probability,
-    "profile": _path,
-    "locale": str,
-    "password": str,
-    "reader": _reader,
-}
-_MODEL_PARSERS: dict[str, Callable[[str], Any]] = {
-    "mode": str,
-    "context_tokens": _count,
-    "max_output_tokens": _count,
-    "timeout": _count,
-    "retries": _count,
-    "concurrency": _count,
-    "cache": _path,
-}
+    try:
+        return SchemaValidator(kind).validate_python(text)
+    except ValidationError as error:
+        raise UsageError(f"{variable} is {text!r}. {error.errors()[0]['msg']}.") from None

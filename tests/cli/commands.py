@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from email.message import EmailMessage
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -62,6 +63,14 @@ def write_lines(path, records):
 
 def read_lines(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def half_read_mail():
+    mail = EmailMessage()
+    mail["From"], mail["Subject"] = "ada@example.com", "Invoice"
+    mail.set_content(invoice(1))
+    mail.add_attachment(b"%PDF-1.7 and no more", "application", "pdf", filename="bill.pdf")
+    return bytes(mail)
 
 
 def invoice(number):

@@ -69,7 +69,9 @@ def test_after_kill_9_every_queued_document_has_exactly_one_result(tmp_path, dat
 def test_the_operators_model_is_asked_and_its_failure_is_a_502(tmp_path):
     with (
         StandIn(lambda request: Failure(401, "Bad key sk-secret.")) as model,
-        serving(tmp_path, "--model", "openai:stand-in", "--base-url", model.url, OPENAI_API_KEY="sk-secret") as server,
+        serving(
+            tmp_path, "--model", "openai:x", "--base-url", model.url, FIELDWRIGHT_MODEL_API_KEY="sk-secret"
+        ) as server,
     ):
         response = extract(server)
         assert code(response) == (502, "bad_key")

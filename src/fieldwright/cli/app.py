@@ -9,7 +9,6 @@ import typer
 from fieldwright.cli import batch, bench, convert, download, eval, extract, generate, grade, learn, schemas, serve
 from fieldwright.cli.terminal import tell
 from fieldwright.errors import FieldwrightError, ProfileError, SchemaError, UsageError
-from fieldwright.settings import load_env_file
 
 WORK_FAILED = 1
 BAD_USAGE = 2
@@ -44,7 +43,6 @@ def _start(
     ] = False,
 ) -> None:
     """Turn documents into validated data, with evidence and a confidence for every value."""
-    load_env_file()
 
 
 def main() -> None:

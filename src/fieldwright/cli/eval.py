@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -10,10 +11,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fieldwright.cli.options import SchemaOption, resolve_schema, with_settings
+from fieldwright.cli.options import SchemaOption, inputs_of, resolve_schema, with_settings
 from fieldwright.cli.progress import progress
 from fieldwright.cli.reader import extractor_with_reader
 from fieldwright.cli.terminal import emit, tell, warn
+from fieldwright.disk import check_outputs, write_file
 from fieldwright.errors import FieldwrightError, UsageError
 from fieldwright.evaluation.targets import STANDARD_TARGETS, Targets
 from fieldwright.settings import Settings
@@ -31,7 +33,7 @@ def command(
     cases: Annotated[Path, typer.Argument(metavar="CASES", help="Ground truth, as JSON Lines or a JSON array.")],
     url: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Score the server at this address.")] = None,
     api_key: Annotated[
-        str | None, typer.Option(metavar="KEY", envvar="FIELDWRIGHT_API_KEY", help="The server's key.")
+        str | None, typer.Option(metavar="KEY", help="The server's key. The default is FIELDWRIGHT_API_KEY.")
     ] = None,
     results: Annotated[Path | None, typer.Option(metavar="OUT.jsonl", help="Score a saved batch.")] = None,
     against: Annotated[Path | None, typer.Option(metavar="OLD.jsonl", help="Compare with an earlier batch.")] = None,
@@ -68,6 +70,8 @@ def command(
     if default_schema is not None and results is None and url is None:
         load_schema(default_schema, limits=settings.limits)  # A wrong option must not score as failed cases.
     labelled = read_cases(cases, default_schema)
+    if report is not None:
+        check_outputs([report], [cases, results, against, *inputs_of(settings, default_schema, labelled)])
     earlier = None if against is None else outcomes_of(labelled, saved(labelled, against))
     outputs: Iterable[Output]
     if results is not None:
@@ -75,7 +79,7 @@ def command(
     elif url is not None:
         from fieldwright.evaluation.remote import requested
 
-        outputs = requested(labelled, url, api_key)
+        outputs = requested(labelled, url, api_key or os.environ.get("FIELDWRIGHT_API_KEY"))
     else:
         outputs = extracted(labelled, partial(extractor_with_reader, settings), settings.password)
     outcomes = outcomes_of(labelled, _with_progress(outputs, len(labelled)))
@@ -93,8 +97,7 @@ def command(
     if report is not None:
         from fieldwright.evaluation.report import render
 
-        report.parent.mkdir(parents=True, exist_ok=True)
-        report.write_text(render(cases.name, outcomes, summary, comparison, settings), "utf-8", errors="replace")
+        write_file(report, render(cases.name, outcomes, summary, comparison, settings))
         tell(f"Wrote {report}.")
     if summary.failed == summary.cases:
         raise FieldwrightError(f"No case gave a result. {summary.failures[0].message}")

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fieldwright.cli.options import SchemaOption, resolve_schema, with_settings
+from fieldwright.cli.options import SchemaOption, inputs_of, resolve_schema, with_settings
 from fieldwright.cli.terminal import emit, one_line, tell
+from fieldwright.disk import check_outputs, write_file
 from fieldwright.errors import UsageError
 from fieldwright.settings import Settings
 
@@ -28,13 +30,18 @@ def command(
     schema: SchemaOption = None,
 ) -> None:
     """Fit a profile to labelled cases."""
+    from fieldwright.evaluation.cases import read_cases
     from fieldwright.learning import learn
 
-    if not output.parent.is_dir() or output.is_dir() or output.resolve() == cases.resolve():
-        raise UsageError(f"Cannot write the profile to {output}. Name a file of its own in a folder that exists.")
+    if not output.parent.is_dir():
+        raise UsageError(f"Cannot write the profile to {output}. Name a file in a folder that exists.")
+    target = resolve_schema(schema)
+    labelled = read_cases(cases, target)
+    # Learning reads no profile, so it may renew the one that is in use.
+    check_outputs([output], [cases, *inputs_of(replace(settings, profile=None), target, labelled)])
     learned = learn(
-        cases,
-        schema=resolve_schema(schema),
+        labelled,
+        schema=target,
         max_error=max_error,
         model=settings.llm(),
         locale=settings.locale,
@@ -42,7 +49,7 @@ def command(
         reader=settings.reader,
         limits=settings.limits,
     )
-    learned.profile.save(output)
+    write_file(output, learned.profile.to_bytes())
     for case, field, label in learned.unfound:
         tell(f"Warning: case {case}: {field} is labelled {label!r}, which was not found. Check the name and the value.")
     emit(f"Learned from {learned.cases} cases. Use it with --profile {one_line(output)}")

@@ -1,19 +1,26 @@
 """Options that several commands share."""
 
+from __future__ import annotations
+
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from importlib import import_module
-from inspect import Parameter, Signature, signature
+from importlib.util import find_spec
+from inspect import Parameter, Signature, getmodule, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from fieldwright.cli.terminal import tell
 from fieldwright.errors import SchemaError, UsageError
 from fieldwright.limits import Limits, read_stream
-from fieldwright.settings import Settings
+from fieldwright.settings import PREFIX, Settings
+
+if TYPE_CHECKING:
+    from fieldwright.batch.jobs import Job
+    from fieldwright.evaluation.cases import Case
 
 Command = Callable[..., None]
 
@@ -46,6 +53,9 @@ _SETTINGS_OPTIONS: dict[str, Any] = {
     "password": Annotated[
         str | None, typer.Option("--password", metavar="PASSWORD", help="The password of locked PDF files.")
     ],
+    "env_file": Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Trust this file of settings and keys, such as .env.")
+    ],
 }
 
 
@@ -53,13 +63,13 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
     """Give a command the options for these settings, or for all. It gets them, loaded, as its first argument."""
     shared = [
         Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=_SETTINGS_OPTIONS[name])
-        for name in names or _SETTINGS_OPTIONS
+        for name in dict.fromkeys([*(names or _SETTINGS_OPTIONS), "env_file"])
     ]
 
     def decorate(command: Command) -> Command:
         def run(**arguments: Any) -> None:
             options = {option.name: arguments.pop(option.name) for option in shared}
-            settings = Settings.load(**options)
+            settings = load_settings(**options)
             if options.get("base_url") and "model" in options and settings.model is None:
                 tell("Warning: No model is named, so --base-url is not used. Add --model openai:NAME.")
             command(settings, **arguments)
@@ -73,13 +83,38 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
     return decorate
 
 
+def load_settings(**options: Any) -> Settings:
+    """The settings, after a warning about those of a found file that were not taken."""
+    settings = Settings.load(**options)
+    # Without a model, the keys in the file are some other program's business.
+    own = (PREFIX, f"{settings.model.partition(':')[0].upper()}_") if settings.model else PREFIX
+    if names := sorted(name for name in settings.withheld if name.startswith(own)):
+        file = settings.env_file
+        tell(f"Warning: Not using {', '.join(names)} from {file}. If the file is yours, add --env-file {file}.")
+    return settings
+
+
+def inputs_of(settings: Settings, schema: Any, documents: Iterable[Case | Job] = ()) -> Iterator[Path]:
+    """The files that a command reads for its settings, its schema, and these cases or jobs."""
+    own = getattr(getmodule(schema), "__file__", schema)
+    yield from _paths(settings.env_file, settings.profile, Path(own) if isinstance(own, str) else None)
+    for document in documents:
+        yield from _paths(document.source, document.schema)
+
+
+def _paths(*values: object) -> list[Path]:
+    return [value for value in values if isinstance(value, Path)]
+
+
 def resolve_schema(spec: str | None) -> Any:
     """The class that `module:Class` names, looked for in the current folder too; any other notation as it is."""
     module, _, name = (spec or "").partition(":")
     if not all(part.isidentifier() for part in (*module.split("."), *name.split("."))) or Path(spec or "").exists():
         return spec
-    sys.path.append(str(Path.cwd()))
     try:
+        # Only then, since any library's optional import would run what it finds in the folder.
+        if find_spec(module.partition(".")[0]) is None:
+            sys.path.append(str(Path.cwd()))
         return reduce(getattr, name.split("."), import_module(module))
     except Exception as error:  # Importing runs the user's code, which may raise anything.
         raise SchemaError(

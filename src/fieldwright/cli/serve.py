@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from fieldwright.server.schemas import NamedSchema
 
 _NAMED = re.compile(r"([\w-]+)=(.+)", re.DOTALL)
+# The singular is what `eval --url` sends, so one file can serve both ends.
+_KEY_VARIABLES = ("FIELDWRIGHT_API_KEYS", "FIELDWRIGHT_API_KEY")
 
 
 @with_settings()
@@ -30,8 +32,7 @@ def command(
         str | None,
         typer.Option(
             metavar="FILE|URL",
-            envvar="FIELDWRIGHT_DATABASE",
-            help="A SQLite file or a postgresql:// URL. The default is a file in your data folder.",
+            help="A SQLite file or a postgresql:// URL. The default is FIELDWRIGHT_DATABASE, or your data folder.",
         ),
     ] = None,
     schema: Annotated[
@@ -59,6 +60,7 @@ def command(
     from fieldwright.batch.pool import default_size
     from fieldwright.server.config import Config
 
+    settings.refuse_without(*_KEY_VARIABLES, *(() if database else ("FIELDWRIGHT_DATABASE",)))
     keys = _keys()
     with _listen(host, port, anywhere=bool(keys) or allow_keyless) as listener:
         from fieldwright.server.app import serve
@@ -68,7 +70,7 @@ def command(
         config = Config(
             settings=settings,
             schemas=_schemas(schema or [], settings.limits),
-            database=database,
+            database=database or os.environ.get("FIELDWRIGHT_DATABASE"),
             keys=keys,
             hosts=frozenset(name.lower() for name in (host, *(allow_host or []))),
             workers=workers or default_size(),
@@ -79,8 +81,7 @@ def command(
 
 
 def _keys() -> frozenset[str]:
-    # The singular is what `eval --url` sends, so one `.env` can serve both ends.
-    listed = ",".join(os.environ.get(name, "") for name in ("FIELDWRIGHT_API_KEYS", "FIELDWRIGHT_API_KEY"))
+    listed = ",".join(os.environ.get(name, "") for name in _KEY_VARIABLES)
     if not listed.isascii():
         raise UsageError("An API key has characters that a header cannot carry. Use ASCII letters and digits.")
     return frozenset(key.strip() for key in listed.split(",")) - {""}

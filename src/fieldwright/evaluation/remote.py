@@ -13,6 +13,7 @@ import httpx2
 from fieldwright.errors import FieldwrightError, UsageError
 from fieldwright.evaluation.cases import Case
 from fieldwright.evaluation.outputs import Output
+from fieldwright.models.llm.endpoint import UNPROXIED
 from fieldwright.schemas import load_schema
 
 _TIMEOUT = httpx2.Timeout(600, connect=10)
@@ -34,6 +35,7 @@ def requested(cases: Iterable[Case], url: str, api_key: str | None = None) -> It
             base_url=url.rstrip("/").removesuffix("/extract/text"),
             headers={"X-API-Key": api_key} if api_key else None,
             timeout=_TIMEOUT,
+            mounts=UNPROXIED,
         )
     except httpx2.InvalidURL as error:
         raise UsageError(f"The server's address is not valid: {error}.") from error

@@ -20,6 +20,7 @@ class Failure:
     message: str = "It went wrong."
     retry_after: float | None = 0
     kind: str = "error"
+    location: str | None = None
 
 
 def in_turn(*answers):
@@ -34,6 +35,7 @@ class StandIn:
     def __init__(self, script):
         self.script = script
         self.requests = []
+        self.headers = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.stand_in = self
         self.address = f"http://127.0.0.1:{self._server.server_port}"
@@ -61,6 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         request = protocol.read(body)
         stand_in.requests.append(request)
+        stand_in.headers.append(str(self.headers))
         objection = protocol.objection(request)
         answer = Failure(400, objection) if objection else stand_in.script(request)
         if isinstance(answer, bytes):
@@ -69,6 +72,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(200, protocol.write(request, answer), {})
         else:
             headers = {} if answer.retry_after is None else {"Retry-After": str(answer.retry_after)}
+            headers |= {"Location": answer.location + self.path} if answer.location else {}
             error = {"code": answer.status, "type": answer.kind, "message": answer.message}
             self._send(answer.status, {"type": "error", "error": error}, headers)
 

@@ -96,6 +96,44 @@ def test_a_bad_key_fails_at_once_and_is_never_shown(serve, caplog):
     assert KEY not in "".join([*traceback.format_exception(raised.value), caplog.text, repr(llm), llm.identity])
 
 
+@pytest.mark.parametrize("model", ["openai:x", "ollama:x", "anthropic:claude-haiku-4-5", "gemini:gemini-3.8-flash"])
+def test_a_providers_key_goes_to_another_address_only_when_the_user_says_so(model, monkeypatch):
+    provider = PROVIDERS[model.partition(":")[0]]
+    others = "OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "ANTHROPIC_AUTH_TOKEN"
+    for variable in (*provider.key_variables, *others):
+        monkeypatch.setenv(variable, "providers-secret")
+    monkeypatch.setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Gateway-Key: providers-secret")
+    with StandIn(in_turn(OSLO)) as server:
+        llm = server.llm(model, api_key=None)
+        ask(llm)
+        monkeypatch.setenv("FIELDWRIGHT_MODEL_API_KEY", "servers-secret")
+        ask(llm)
+        monkeypatch.setenv(provider.address_variable, llm.base_url)
+        ask(LLM(model))
+    keyless, own, paired = server.headers
+    assert "secret" not in keyless
+    assert ("servers-secret" in own, "providers-secret" in own) == (True, False)
+    assert ("servers-secret" in paired, "providers-secret" in paired) == (False, True)
+
+
+def test_a_model_on_this_machine_is_not_asked_through_a_proxy(serve, monkeypatch):
+    with StandIn(in_turn(OSLO)) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.address)
+        for variable in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(variable, raising=False)
+        server, llm = serve(in_turn(OSLO))
+        ask(llm)
+    assert (len(server.requests), proxy.requests) == (1, [])
+
+
+def test_a_redirect_takes_neither_the_document_nor_the_key_elsewhere(serve):
+    with StandIn(in_turn(OSLO)) as elsewhere:
+        _, llm = serve(in_turn(Failure(307, location=elsewhere.address)), retries=0)
+        with pytest.raises(ModelError):
+            ask(llm)
+    assert not elsewhere.requests
+
+
 def test_keeps_what_was_complete_at_a_length_stop(serve):
     _, llm = serve(in_turn(Answer({"city": "Oslo", "land": "Norway"}, stop="length", cut_at=28)))
     reply = ask(llm)

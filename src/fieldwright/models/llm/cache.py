@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-import tempfile
 from dataclasses import astuple
 from pathlib import Path
 
-from fieldwright.errors import UsageError
+from fieldwright.disk import write_file
+from fieldwright.errors import FieldwrightError, UsageError
 from fieldwright.models.llm.reply import Reply, Request
 
 
@@ -22,12 +22,9 @@ def remember(folder: Path, identity: str, request: Request, reply: Reply) -> Non
     """Keep the answer. It quotes the document, so only its owner can read the file."""
     kept = {"text": reply.text, "data": reply.data, "stop": reply.stop, "prompt_cut": reply.prompt_cut}
     try:
-        folder.expanduser().mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=folder.expanduser(), suffix=".part", delete=False) as file:
-            json.dump(kept, file)
-        Path(file.name).replace(_path(folder, identity, request))
-    except OSError as error:
-        raise UsageError(f"The cache {folder} cannot be written: {error.strerror}. Name another folder.") from None
+        write_file(_path(folder, identity, request), json.dumps(kept), mode=0o600)
+    except FieldwrightError as error:
+        raise UsageError(f"The cache {folder} cannot be used. {error}") from None
 
 
 def _path(folder: Path, identity: str, request: Request) -> Path:

@@ -9,8 +9,8 @@ from concurrent.futures import Future
 from dataclasses import replace
 from functools import cache, lru_cache, reduce
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import httpx2
 from pydantic_ai.direct import model_request
 from pydantic_ai.exceptions import AgentRunError, ContentFilterError, UserError
 from pydantic_ai.messages import ModelRequest, ModelResponse
@@ -21,8 +21,8 @@ from pydantic_ai.tools import ToolDefinition
 
 from fieldwright.errors import ModelError
 from fieldwright.models.llm.cache import remember
-from fieldwright.models.llm.endpoint import Endpoint
-from fieldwright.models.llm.faults import translate, wait_before_retry
+from fieldwright.models.llm.endpoint import UNPROXIED, Endpoint
+from fieldwright.models.llm.faults import attempts, translate
 from fieldwright.models.llm.reply import (
     Reply,
     Request,
@@ -35,9 +35,6 @@ from fieldwright.models.llm.reply import (
 from fieldwright.models.llm.tokens import was_cut
 from fieldwright.models.usage import Usage
 
-if TYPE_CHECKING:
-    from fieldwright.models.llm.llm import LLM
-
 _STOPS: dict[str | None, Stop] = {"length": "length", "content_filter": "refusal"}
 # The provider could not make the answer follow the schema, which the other mode or a smaller schema may mend.
 _SCHEMA_STOPS = ("schema_enforcement_failed", "MALFORMED_FUNCTION_CALL")
@@ -48,8 +45,8 @@ _CONNECTING = threading.Lock()
 class Connection:
     """One client of one model. Its coroutines all run on one loop, so its state needs no lock."""
 
-    def __init__(self, llm: LLM, endpoint: Endpoint) -> None:
-        self._llm = llm
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._llm = llm = endpoint.options
         self._endpoint = endpoint
         self._model = _open(llm.name, endpoint)
         self._loop = _loop_of(os.getpid())
@@ -74,7 +71,7 @@ class Connection:
     async def _answer(self, request: Request) -> Reply:
         reply = await self._send(request)
         if self._llm.cache:
-            remember(Path(self._llm.cache), self._llm.identity, request, reply)
+            remember(Path(self._llm.cache), self._endpoint.identity, request, reply)
         return reply
 
     async def _send(self, request: Request) -> Reply:
@@ -104,8 +101,9 @@ class Connection:
     async def _attempts(self, request: Request, native: bool, spent: Usage) -> Reply:
         messages = [ModelRequest.user_text_prompt(request.prompt, instructions=request.instructions or None)]
         parameters = self._parameters(request, native)
-        attempt = 0
-        while True:
+
+        async def attempt() -> Reply:
+            nonlocal spent
             spent += Usage(requests=1)
             try:
                 response = await model_request(
@@ -117,13 +115,11 @@ class Connection:
                 return Reply("", stop="refusal", usage=spent)
             except Exception as error:  # The SDKs trust the server, so a malformed body can raise anything.
                 failure = translate(error, self._endpoint)
-                wait = wait_before_retry(error, failure.code, attempt)
             # Raised outside the handler, so that the SDK's exception, which may hold the key, is not chained to it.
-            if wait is None or attempt == self._llm.retries:
-                failure.usage = spent
-                raise failure
-            await asyncio.sleep(wait)
-            attempt += 1
+            failure.usage = spent
+            raise failure
+
+        return await attempts(self._llm.retries)(attempt)
 
     def _parameters(self, request: Request, native: bool) -> ModelRequestParameters:
         if request.function is None:
@@ -173,15 +169,15 @@ class Connection:
             return None
 
 
-def connect(llm: LLM) -> Connection:
+def connect(endpoint: Endpoint) -> Connection:
     """The connection that all equal models share in this process."""
     with _CONNECTING:
-        return _connection(llm, Endpoint.of(llm), os.getpid())
+        return _connection(endpoint, os.getpid())
 
 
 @lru_cache(maxsize=64)
-def _connection(llm: LLM, endpoint: Endpoint, process: int) -> Connection:
-    return Connection(llm, endpoint)
+def _connection(endpoint: Endpoint, process: int) -> Connection:
+    return Connection(endpoint)
 
 
 @cache
@@ -194,16 +190,26 @@ def _loop_of(process: int) -> asyncio.AbstractEventLoop:
 
 def _open(name: str, endpoint: Endpoint) -> Model:
     provider = endpoint.provider
+    http = httpx2.AsyncClient(mounts=UNPROXIED, timeout=endpoint.options.timeout)
+    if not provider.hosted or endpoint.key_variable not in provider.key_variables:
+        http.event_hooks["request"].append(_drop_account_headers)
     try:
-        model = provider.connect(endpoint.model, endpoint.address, endpoint.key or "no-key")
+        model = provider.connect(endpoint.model, endpoint.address, endpoint.key or "no-key", http)
     except ImportError:
         raise ModelError(
             f"The model {name} needs the {provider.extra} extra. Run: pip install 'fieldwright[{provider.extra}]'",
             "missing_extra",
         ) from None
     if endpoint.hosted and not endpoint.key:
-        raise ModelError(f"The model {name} needs a key. Set {provider.key_variables[0]}.", "bad_key")
+        raise ModelError(f"The model {name} needs a key. Set {endpoint.key_variable}.", "bad_key")
     return model
+
+
+async def _drop_account_headers(request: httpx2.Request) -> None:
+    """The SDKs take these from the environment, where they are meant for the provider alone."""
+    custom = "\n".join(os.environ.get(f"{sdk}_CUSTOM_HEADERS", "") for sdk in ("OPENAI", "ANTHROPIC")).splitlines()
+    for header in ("OpenAI-Organization", "OpenAI-Project", *custom):
+        request.headers.pop(header.partition(":")[0].strip(), None)
 
 
 def _written_arguments(response: ModelResponse) -> list[str]:

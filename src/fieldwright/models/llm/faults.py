@@ -1,15 +1,15 @@
 """Provider failures, translated once."""
 
-import random
 import re
 
 from pydantic_ai import exceptions as provider
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt, wait_exponential_jitter
 
 from fieldwright.models.llm.endpoint import Endpoint
 from fieldwright.models.llm.reply import RequestError
 
-_FIRST_WAIT = 0.5
 _LONGEST_WAIT = 120.0
+_BACKOFF = wait_exponential_jitter(0.5, _LONGEST_WAIT, jitter=0.25)
 _LONGEST_DETAIL = 300
 _CONTEXT_EXCEEDED = re.compile(r"exceed_context_size_error|exceeds the context length")  # llama.cpp, Ollama
 
@@ -46,18 +46,25 @@ def translate(error: Exception, endpoint: Endpoint) -> RequestError:
         error = provider.ModelContextWindowExceededError(endpoint.model, _detail(error))
     code, wording = next((code, wording) for kinds, code, wording in _FAULTS if isinstance(error, kinds))
     detail = " ".join(endpoint.redact(_detail(error)).split())[:_LONGEST_DETAIL].rstrip(".")
-    wording = wording.format(detail=f" ({detail})", variable=endpoint.provider.key_variables[0])
-    return RequestError(f"The model {endpoint.model} at {endpoint.shown_address} {wording}", code)
+    wording = wording.format(detail=f" ({detail})", variable=endpoint.key_variable)
+    failure = RequestError(f"The model {endpoint.model} at {endpoint.shown_address} {wording}", code)
+    failure.retry_after = getattr(error, "retry_after", None)
+    return failure
 
 
-def wait_before_retry(error: Exception, code: str, attempt: int) -> float | None:
-    """The seconds to wait, or None if another attempt cannot help."""
-    if code not in _PASSING:
-        return None
-    asked: float | None = getattr(error, "retry_after", None)
-    if asked is None:
-        return min(_FIRST_WAIT * 2.0**attempt, _LONGEST_WAIT) * random.uniform(0.75, 1.0)
-    return asked if asked <= _LONGEST_WAIT else None
+def attempts(retries: int) -> AsyncRetrying:
+    """Tries again after failures that may pass, when the server asks or else ever later."""
+    stop = stop_after_attempt(retries + 1)
+    return AsyncRetrying(stop=stop, retry=retry_if_exception(_may_pass), wait=_wait, reraise=True)
+
+
+def _may_pass(error: BaseException) -> bool:
+    return isinstance(error, RequestError) and error.code in _PASSING and (error.retry_after or 0) <= _LONGEST_WAIT
+
+
+def _wait(state: RetryCallState) -> float:
+    asked: float | None = getattr(state.outcome and state.outcome.exception(), "retry_after", None)
+    return _BACKOFF(state) if asked is None else asked
 
 
 def _detail(error: Exception) -> str:

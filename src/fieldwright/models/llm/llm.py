@@ -1,60 +1,29 @@
-"""The name and options of a model."""
+"""A model that can be asked."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from concurrent.futures import Future
-from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any
 
-from fieldwright.errors import UsageError
 from fieldwright.models.llm.cache import recall
 from fieldwright.models.llm.endpoint import Endpoint
+from fieldwright.models.llm.options import Options
 from fieldwright.models.llm.reply import Reply, Request
 
-Mode = Literal["auto", "function", "native"]
 
-
-@dataclass(frozen=True)
-class LLM:
+class LLM(Options):
     """A model, named `provider:name`, with its options. It can be shared between threads and pickled."""
 
-    name: str
-    _: KW_ONLY
-    base_url: str | None = field(default=None, repr=False)
-    api_key: str | None = field(default=None, repr=False)
-    """By default the provider's own variable, such as `OPENAI_API_KEY`."""
-    mode: Mode = "auto"
-    """A forced function call, the provider's native schema output, or whichever the model honours."""
-    context_tokens: int | None = None
-    """The budget for one request and its answer. Longer documents are split."""
-    max_output_tokens: int | None = None
-    timeout: float = 300.0
-    """Seconds for one attempt."""
-    retries: int = 3
-    concurrency: int = 4
-    """The most requests in flight from one process."""
-    cache: str | Path | None = None
-    """A folder that keeps the answers, so that a repeated request is free."""
-
     def __post_init__(self) -> None:
-        if self.mode not in get_args(Mode):
-            raise UsageError(f"The mode {self.mode!r} is unknown. Use one of: {', '.join(get_args(Mode))}.")
-        for option in ("context_tokens", "max_output_tokens", "timeout", "concurrency"):
-            if (value := getattr(self, option)) is not None and not value > 0:
-                raise UsageError(f"The model's {option} is {value}. Give a number above 0.")
-        if self.retries < 0:
-            raise UsageError(f"The model's retries is {self.retries}. Give 0 or more.")
+        super().__post_init__()
         Endpoint.of(self)
 
     @property
     def identity(self) -> str:
         """Everything about the model that bears on its answers, and no secret."""
-        endpoint = Endpoint.of(self)
-        return (
-            f"{self.name} {endpoint.shown_address} {self.mode} {endpoint.context_tokens} {endpoint.max_output_tokens}"
-        )
+        return Endpoint.of(self).identity
 
     def call(self, instructions: str, prompt: str, json_schema: Mapping[str, Any], *, name: str = "answer") -> Reply:
         """Have the model call a function whose parameters are `json_schema`, which must describe an object."""
@@ -80,7 +49,7 @@ def submit(llm: LLM, request: Request) -> Future[Reply]:
         return kept
     from fieldwright.models.llm.connection import connect
 
-    return connect(llm).submit(request)
+    return connect(Endpoint.of(llm)).submit(request)
 
 
 def as_llm(model: str | LLM) -> LLM:

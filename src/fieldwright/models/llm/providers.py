@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from httpx2 import AsyncClient
     from pydantic_ai.models import Model
 
 
@@ -14,8 +15,8 @@ if TYPE_CHECKING:
 class Provider:
     """One wire protocol, with its usual address and limits."""
 
-    connect: Callable[[str, str, str], Model]
-    """Takes the model's name, the address and the key."""
+    connect: Callable[[str, str, str, AsyncClient], Model]
+    """Takes the model's name, the address, the key and the client to send with."""
     address: str
     address_variable: str
     key_variables: tuple[str, ...]
@@ -29,7 +30,7 @@ class Provider:
     """Whether a parameter's name is limited to 64 ASCII letters, digits, dots, dashes and underscores."""
 
 
-def _openai(name: str, address: str, key: str) -> Model:
+def _openai(name: str, address: str, key: str, http: AsyncClient) -> Model:
     from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
     from pydantic_ai.profiles.openai import OpenAIModelProfile
     from pydantic_ai.providers.openai import OpenAIProvider
@@ -38,36 +39,42 @@ def _openai(name: str, address: str, key: str) -> Model:
     if address == PROVIDERS["openai"].address:
         # OpenAI's reasoning models take functions only through Responses, which keeps documents unless told not to.
         settings = OpenAIResponsesModelSettings(openai_store=False)
-        return OpenAIResponsesModel(name, provider=OpenAIProvider(base_url=address, api_key=key), settings=settings)
+        return OpenAIResponsesModel(
+            name, provider=OpenAIProvider(base_url=address, api_key=key, http_client=http), settings=settings
+        )
     # Ollama and others ignore `max_completion_tokens`, and OpenAI's reasoning models refuse `max_tokens`.
     reasons = (OpenAICompatibleProvider.model_profile(name) or {}).get("openai_supports_reasoning", False)
     profile = OpenAIModelProfile(
         supports_json_schema_output=True, openai_chat_supports_max_completion_tokens=bool(reasons)
     )
-    server = OpenAICompatibleProvider("openai-compatible", base_url=address, api_key=key, profile=profile)
+    server = OpenAICompatibleProvider(
+        "openai-compatible", base_url=address, api_key=key, http_client=http, profile=profile
+    )
     return OpenAIChatModel(name, provider=server)
 
 
-def _ollama(name: str, address: str, key: str) -> Model:
+def _ollama(name: str, address: str, key: str, http: AsyncClient) -> Model:
     from pydantic_ai.models.ollama import OllamaModel
     from pydantic_ai.providers.ollama import OllamaProvider
 
-    return OllamaModel(name, provider=OllamaProvider(base_url=address, api_key=key))
+    return OllamaModel(name, provider=OllamaProvider(base_url=address, api_key=key, http_client=http))
 
 
-def _anthropic(name: str, address: str, key: str) -> Model:
+def _anthropic(name: str, address: str, key: str, http: AsyncClient) -> Model:
     from pydantic_ai.models.anthropic import AnthropicModel
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
     # The SDK adds the version itself.
-    return AnthropicModel(name, provider=AnthropicProvider(base_url=address.removesuffix("/v1"), api_key=key))
+    return AnthropicModel(
+        name, provider=AnthropicProvider(base_url=address.removesuffix("/v1"), api_key=key, http_client=http)
+    )
 
 
-def _gemini(name: str, address: str, key: str) -> Model:
+def _gemini(name: str, address: str, key: str, http: AsyncClient) -> Model:
     from pydantic_ai.models.google import GoogleModel
     from pydantic_ai.providers.google import GoogleProvider
 
-    return GoogleModel(name, provider=GoogleProvider(base_url=address, api_key=key))
+    return GoogleModel(name, provider=GoogleProvider(base_url=address, api_key=key, http_client=http))
 
 
 PROVIDERS = {

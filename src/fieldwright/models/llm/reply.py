@@ -41,6 +41,8 @@ class RequestError(ModelError):
     """A request got no answer, retries included. `usage` is what the attempts took."""
 
     usage = Usage()
+    retry_after: float | None = None
+    """The seconds that the server asked us to wait."""
 
 
 def read_arguments(text: str, function: str) -> dict[str, Any] | None:
