@@ -137,12 +137,12 @@ def test_a_document_in_the_place_of_the_jobs_is_one_error():
 
 def test_faults_of_the_whole_run_stop_it_at_once():
     write_jobs(1)
-    assert "overwrite the jobs" in batch(output=JOBS).err
+    assert "overwrite the input" in batch(output=JOBS).err
     assert "not a regular file" in batch(output=".").err
     assert "cannot be written as .xlsx" in batch(output="out.xlsx").err
     assert "where a folder is needed" in batch(output=JOBS / "out.jsonl").err
     assert batch("--locale", "klingon").status == 2
-    with open_output(OUT.resolve()):
+    with open_output(OUT):
         assert "Another batch is writing" in batch().err
     write_lines(JOBS, [{"id": 1, "input": "a"}, {"id": "1", "input": "b"}])
     assert "repeats the id" in batch().err
@@ -153,7 +153,7 @@ def test_output_of_the_first_release_still_opens():
     Path("old.jsonl").write_bytes(Path(__file__).with_name("output-0.1.0.jsonl").read_bytes())
     with open_output(Path("old.jsonl")) as output:
         assert {name: entry.complete for name, entry in output.entries.items()} == {"a": True, "2": False}
-    write_lines(JOBS, [{"id": "a", "input": "", "schema": "invoice", "expected": {"total_amount": 101.5}}])
+    write_lines(JOBS, [{"id": "a", "input": invoice(1), "schema": "invoice", "expected": {"total_amount": 101.5}}])
     assert json.loads(run("eval", JOBS, "--results", "old.jsonl", "--json").out)["f1"] == 1
 
 

@@ -1,13 +1,13 @@
-"""The documents of a folder or a jobs file."""
+"""The jobs of a folder or a jobs file."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from fieldwright.batch.folders import documents_in
 from fieldwright.errors import FieldwrightError, FormatError, UsageError
 from fieldwright.evaluation.cases import id_of, repeated_id, schema_of, source_of
 from fieldwright.evaluation.records import Record, read_records
@@ -22,6 +22,8 @@ class Job:
     id: JobId
     source: str | Path
     schema: Any
+    named_by: Path | None = None
+    """The folder or jobs file in which the job's place is its id; None where the user wrote the id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +34,13 @@ class BadJob:
     error: FieldwrightError
 
 
-def read_jobs(path: Path, schema: Any, ignored: Collection[Path] = ()) -> Iterator[Job | BadJob]:
-    """Stream the jobs of a file, or one for each file under a folder. `schema` serves those that name none."""
+def read_jobs(
+    path: Path, schema: Any, ignored: Collection[Path], on_skip: Callable[[str], None]
+) -> Callable[[], Iterable[Job | BadJob]]:
+    """A way to go through the jobs of a file or a folder, again and again. `schema` serves those that name none."""
     if path.is_dir():
-        return _folder_jobs(path, schema, ignored)
+        listed = [Job(id, file, schema, path) for id, file in documents_in(path, ignored, on_skip)]
+        return lambda: listed
     if not path.is_file():
         raise UsageError(f"{path} is neither a file nor a folder. Give a jobs file or a folder of documents.")
     if not any(record.text.startswith("{") for record in read_records(path)):
@@ -43,22 +48,7 @@ def read_jobs(path: Path, schema: Any, ignored: Collection[Path] = ()) -> Iterat
             f"There are no jobs in {path}. Give a folder of documents, or JSON Lines such as "
             '{"id": "a", "file": "a.pdf"}. For one document, use `fieldwright extract`.'
         )
-    return _file_jobs(path, schema)
-
-
-def _folder_jobs(root: Path, schema: Any, ignored: Collection[Path]) -> Iterator[Job]:
-    def refuse(error: OSError) -> None:
-        raise UsageError(f"Cannot list {error.filename}: {error.strerror}. Allow it, or move it away.") from error
-
-    for folder, subfolders, names in os.walk(root.resolve(), onerror=refuse):
-        subfolders[:] = _visible(subfolders)
-        for name in _visible(names):
-            if (file := Path(folder, name)) not in ignored:
-                yield Job(file.relative_to(root.resolve()).as_posix(), file, schema)
-
-
-def _visible(names: list[str]) -> list[str]:
-    return sorted(name for name in names if not name.startswith("."))
+    return lambda: _file_jobs(path, schema)
 
 
 def _file_jobs(path: Path, schema: Any) -> Iterator[Job | BadJob]:
@@ -76,6 +66,7 @@ def _job(record: Record, schema: Any) -> Job | BadJob:
     try:
         content = record.parse()
         name = id_of(record, content)
-        return Job(name, source_of(record, content), schema_of(record, content, schema))
+        named_by = record.path if content.get("id") is None else None
+        return Job(name, source_of(record, content), schema_of(record, content, schema), named_by)
     except FormatError as error:
         return BadJob(name, FormatError(str(error), "invalid_job"))

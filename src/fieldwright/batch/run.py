@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from fieldwright.batch.jobs import BadJob, Job, JobId
-from fieldwright.batch.output import Entry, Output, error_line
-from fieldwright.batch.tasks import Planner, perform
-from fieldwright.errors import FieldwrightError
+from fieldwright.batch.output import Entry, Output
+from fieldwright.batch.tasks import Planner, Task, perform
+from fieldwright.errors import FieldwrightError, UsageError
+from fieldwright.evaluation.provenance import misquoted
 from fieldwright.settings import fails_every_document
 
 # Enough that no worker waits for its next document, and few enough that memory does not follow the batch's size.
 _QUEUED_PER_WORKER = 3
+_STALE = "The document has changed since this result was made, and could not be extracted again."
+
+Line = dict[str, Any]
 
 
 class Workers(Protocol):
@@ -23,7 +28,7 @@ class Workers(Protocol):
     @property
     def size(self) -> int: ...
 
-    def submit(self, function: Callable[..., bytes], *args: Any) -> Future[bytes]: ...
+    def submit(self, function: Callable[..., Line], *args: Any) -> Future[Line]: ...
 
 
 @dataclass(slots=True)
@@ -36,6 +41,29 @@ class Tally:
     partial: int = 0
     outdated: int = 0
     """Jobs that ran again because their result came from other settings, or from another version of the document."""
+    set_aside: int = 0
+    """Those of them whose result did not say what it was made from."""
+
+
+def check_ids(jobs: Iterable[Job | BadJob], output: Output, planner: Planner) -> None:
+    """Refuse jobs whose ids only happen to be those of other jobs' results."""
+    for job in jobs:
+        earlier = output.entries.get(str(job.id))
+        if isinstance(job, Job) and earlier and earlier.has_data and _is_of_another(job, earlier, output, planner):
+            raise UsageError(
+                f"{output.path} has a result with the id {job.id!r} from another document or schema, which this run "
+                "would replace. Choose another output, or give these jobs ids of their own."
+            )
+
+
+def _is_of_another(job: Job, earlier: Entry, output: Output, planner: Planner) -> bool:
+    if earlier.source is None:
+        is_numbered_text = job.named_by and isinstance(job.source, str)
+        return bool(is_numbered_text and misquoted(output.content(earlier), str(job.source)))
+    if earlier.source.origin != planner.origin(job):
+        with suppress(FieldwrightError):  # The job will fail, and replace nothing.
+            return planner.task(job).made_from._replace(origin=earlier.source.origin) != earlier.source
+    return False
 
 
 class Batch:
@@ -54,7 +82,7 @@ class Batch:
         self._workers = workers
         self._on_progress = on_progress
         self._on_failure = on_failure
-        self._running: dict[Future[bytes], JobId] = {}
+        self._running: dict[Future[Line], Task] = {}
         self._tally = Tally()
 
     def run(self, jobs: Iterable[Job | BadJob]) -> Tally:
@@ -66,18 +94,18 @@ class Batch:
 
     def _start(self, job: Job | BadJob) -> None:
         if isinstance(job, BadJob):
-            return self._fail(job.id, job.error, keep_result=True)
+            return self._fail(job.id, job.error)
         try:
             task = self._planner.task(job)
         except FieldwrightError as error:
-            # A file that was moved, or a drive that is not mounted, must not cost the results already made.
-            return self._fail(job.id, error, keep_result=True)
-        if earlier := self._result_of(job.id):
-            if earlier.fingerprint == task.fingerprint:
-                self._tally.reused += 1
-                return self._on_progress()
-            self._tally.outdated += 1
-        self._running[self._workers.submit(perform, task)] = job.id
+            return self._fail(job.id, error)
+        earlier = self._output.entries.get(str(job.id))
+        if earlier and earlier.complete and earlier.fingerprint == task.fingerprint:
+            if earlier.source != task.made_from:
+                self._output.append(self._output.content(earlier) | {"source": task.made_from._asdict()})
+            self._tally.reused += 1
+            return self._on_progress()
+        self._running[self._workers.submit(perform, task)] = task
 
     def _collect(self, until: int) -> None:
         """Write the results that are ready, and wait for more while over `until` jobs run."""
@@ -85,28 +113,42 @@ class Batch:
             for future in finished:
                 self._finish(self._running.pop(future), future)
 
-    def _finish(self, id: JobId, future: Future[bytes]) -> None:
+    def _finish(self, task: Task, future: Future[Line]) -> None:
+        earlier = self._output.entries.get(str(task.id))
         try:
             line = future.result()
+            if earlier and earlier.complete and line["partial"]:
+                raise FieldwrightError("The new result is partial.")
+            if earlier and earlier.fingerprint and not line["fingerprint"] and not _has_changed(earlier, task):
+                raise FieldwrightError("The reader is not available.")
         except FieldwrightError as error:
-            return self._fail(id, error)
+            if earlier and _has_changed(earlier, task) and "stale_result" not in earlier.problems:
+                kept = self._output.content(earlier) | {"fingerprint": None}
+                kept["warnings"].append({"path": None, "code": "stale_result", "message": _STALE})
+                self._output.append(kept)
+            return self._fail(task.id, error)
+        if earlier and earlier.complete:
+            self._tally.outdated += 1
+            if earlier.source is None and task.made_from.origin:
+                self._output.set_aside(earlier)
+                self._tally.set_aside += 1
         if self._output.append(line).complete:
             self._tally.extracted += 1
         else:
             self._tally.partial += 1
         self._on_progress()
 
-    def _fail(self, id: JobId, error: FieldwrightError, *, keep_result: bool = False) -> None:
+    def _fail(self, id: JobId, error: FieldwrightError) -> None:
         if fails_every_document(error) or error.code == "cluster_failed":
             raise error
-        if keep_result and self._result_of(id):
+        if (earlier := self._output.entries.get(str(id))) and earlier.has_data:
             self._on_failure(id, f"{error} Its earlier result was kept.")
         else:
-            self._output.append(error_line(id, error))
+            self._output.append({"id": id, "error": {"code": error.code, "message": str(error)}})
             self._on_failure(id, str(error))
         self._tally.failed += 1
         self._on_progress()
 
-    def _result_of(self, id: JobId) -> Entry | None:
-        entry = self._output.entries.get(str(id))
-        return entry if entry and entry.complete else None
+
+def _has_changed(earlier: Entry, task: Task) -> bool:
+    return earlier.source is not None and earlier.source.digest != task.made_from.digest

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
+import os
 import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib.metadata import version
@@ -12,8 +13,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fieldwright.batch.jobs import Job, JobId
-from fieldwright.batch.output import result_line
+from fieldwright.batch.output import Source
 from fieldwright.errors import DocumentError
+from fieldwright.evaluation.provenance import digest
 from fieldwright.limits import Limits
 from fieldwright.settings import Settings
 
@@ -34,14 +36,16 @@ class Task:
     settings: Settings
     fingerprint: str
     """A digest of all that bears on the result: document, schema, profile, settings and release."""
+    made_from: Source
 
 
-def perform(task: Task) -> bytes:
+def perform(task: Task) -> dict[str, Any]:
     """Extract in a worker, and return the line of output."""
     result = cached_extractor(task.settings, task.schema).extract(task.source, password=task.settings.password)
     # Without its reader, the extractor was not the one that the fingerprint describes.
     degraded = any(warning.code == "reader_unavailable" for warning in result.warnings)
-    return result_line(task.id, result.to_dict(), None if degraded else task.fingerprint)
+    fingerprint = None if degraded else task.fingerprint
+    return {"id": task.id, **result.to_dict(), "fingerprint": fingerprint, "source": task.made_from._asdict()}
 
 
 @lru_cache(maxsize=_SCHEMAS_KEPT)
@@ -53,25 +57,38 @@ def cached_extractor(settings: Settings, schema: str | bytes) -> Extractor:
 class Planner:
     """Turns jobs into tasks, reading the profile once and each schema seldom."""
 
-    def __init__(self, settings: Settings, build: Callable[[Settings, Any], Extractor]) -> None:
+    def __init__(self, settings: Settings, build: Callable[[Settings, Any], Extractor], home: Path) -> None:
+        self._home = home
         self._build = build
         self._settings = _with_profile_content(settings)
         self._release = version("fieldwright")
-        self._schemas: dict[str, tuple[bytes, str]] = {}
+        self._schemas: dict[str, tuple[bytes, str, str]] = {}
 
     def task(self, job: Job) -> Task:
-        schema, setup = self._prepared(job.schema)
+        schema, fields, setup = self._prepared(job.schema)
         source = _read(job.source, self._settings.limits) if isinstance(job.source, Path) else job.source
-        digest = hashlib.sha256(f"{self._release} {setup} {type(source).__name__} ".encode())
-        digest.update(source.encode(errors="surrogatepass") if isinstance(source, str) else source)
-        return Task(job.id, source, schema, self._settings, digest.hexdigest()[:32])
+        made_from = Source(digest(source), fields, self.origin(job))
+        fingerprint = digest(f"{self._release} {setup} {type(source).__name__} {made_from.digest}")
+        return Task(job.id, source, schema, self._settings, fingerprint, made_from)
 
-    def _prepared(self, spec: Any) -> tuple[bytes, str]:
+    def origin(self, job: Job) -> str | None:
+        """Stays the same while a place holds the same file or text, also when it moves together with the output."""
+        if job.named_by is None:
+            return None
+        document = self._from_home(job.source) if isinstance(job.source, Path) else job.source
+        return digest(f"{self._from_home(job.named_by)} {document}")
+
+    def _from_home(self, path: Path) -> str:
+        with suppress(ValueError):  # On another drive of Windows
+            return Path(os.path.relpath(os.path.realpath(path), self._home)).as_posix()
+        return os.path.realpath(path)
+
+    def _prepared(self, spec: Any) -> tuple[bytes, str, str]:
         if (key := repr(spec)) not in self._schemas:
             if len(self._schemas) == _SCHEMAS_KEPT:
                 self._schemas.clear()
             extractor = self._build(self._settings, spec)
-            self._schemas[key] = pickle.dumps(extractor.schema), extractor.fingerprint
+            self._schemas[key] = pickle.dumps(extractor.schema), extractor.schema.fingerprint, extractor.fingerprint
         return self._schemas[key]
 
 

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fieldwright.cli.options import SchemaOption, TimeoutOption, resolve_schema, with_settings
+from fieldwright.cli.options import SchemaOption, TimeoutOption, inputs_of, resolve_schema, with_settings
 from fieldwright.cli.progress import progress
 from fieldwright.cli.reader import extractor_with_reader
 from fieldwright.cli.terminal import tell
+from fieldwright.disk import check_outputs
 from fieldwright.errors import UsageError
 from fieldwright.settings import DEFAULT_TIME_LIMIT, Settings
 
 if TYPE_CHECKING:
     from fieldwright.batch.cluster import Cluster
+    from fieldwright.batch.output import Output
     from fieldwright.batch.pool import WorkerPool
     from fieldwright.batch.run import Tally
 
 _OTHER_FORMATS = frozenset({".yaml", ".yml", ".xml", ".toml", ".tsv", ".xls", ".xlsx"})
+_MOST_NAMED = 10
 
 
 @with_settings()
@@ -39,50 +43,38 @@ def command(
     timeout: TimeoutOption = DEFAULT_TIME_LIMIT,
 ) -> None:
     """Extract many documents, resuming where an earlier run stopped."""
-    from fieldwright.batch.jobs import read_jobs
-    from fieldwright.batch.output import open_output
-    from fieldwright.batch.run import Batch
-    from fieldwright.batch.spreadsheet import write_csv
+    from fieldwright.batch.jobs import Job, read_jobs
+    from fieldwright.batch.output import files_of, open_output
+    from fieldwright.batch.run import Batch, check_ids
     from fieldwright.batch.tasks import Planner
     from fieldwright.schemas import load_schema
 
-    default_schema = load_schema(resolve_schema(schema), limits=settings.limits)
-    target, lines = _destinations(output, jobs)
-    ids = [str(job.id) for job in read_jobs(jobs, default_schema, ignored={target, lines})]
-    if not ids:
-        raise UsageError(f"There are no documents in {jobs}. Give a jobs file or a folder of documents.")
-    planner = Planner(settings, Settings.extractor if scheduler else extractor_with_reader)
-    with _workers(workers, scheduler, timeout) as pool, open_output(lines) as results, progress(len(ids)) as advance:
-        batch = Batch(results, planner, pool, advance, lambda id, reason: tell(f"Failed: {id}: {reason}"))
-        try:
-            tally = batch.run(read_jobs(jobs, default_schema, ignored={target, lines}))
-        finally:
-            results.tidy(ids)
-        if target != lines:
-            write_csv(lines, target)
-    _sum_up(tally, strangers=len(results.entries.keys() - ids), output=output)
-    if tally.failed or tally.partial:
-        raise typer.Exit(1)
-
-
-def _destinations(output: Path, jobs: Path) -> tuple[Path, Path]:
-    """The file that was asked for, and the JSON Lines that a later run resumes from; the same but for CSV."""
-    from fieldwright.batch.spreadsheet import is_replaceable
-
-    if output == Path("-") or (output.exists() and not output.is_file()):
-        raise UsageError(f"The output {output} is not a regular file. Name a .jsonl or .csv file.")
     if output.suffix.lower() in _OTHER_FORMATS:
         raise UsageError(f"A batch cannot be written as {output.suffix}. Name a .jsonl or .csv file.")
-    target = output.resolve()
-    if target == jobs.resolve():
-        raise UsageError(f"The output would overwrite the jobs in {jobs}. Name another file.")
-    if output.suffix.lower() != ".csv":
-        return target, target
-    if not is_replaceable(target):
-        raise UsageError(
-            f"{output} is not batch output, so it was left alone. Choose another file, or delete this one."
-        )
-    return target, target.with_name(f"{target.name}.jsonl")
+    check_outputs([output], [jobs])
+    spec = resolve_schema(schema)
+    written = files_of(output)
+    cache = [folder for option, folder in settings.model_options if option == "cache"]
+    skipped: list[str] = []
+    ignored = [*written, *inputs_of(settings, spec), *cache]
+    todo = read_jobs(jobs, load_schema(spec, limits=settings.limits), ignored, skipped.append)
+    if skipped:
+        more = f" and {len(skipped) - _MOST_NAMED:,} more" if skipped[_MOST_NAMED:] else ""
+        tell(f"Passed over earlier output, system files and links to folders: {', '.join(skipped[:_MOST_NAMED])}{more}")
+    if not (ids := [str(job.id) for job in todo()]):
+        raise UsageError(f"There are no documents in {jobs}. Give a jobs file or a folder of documents.")
+    check_outputs(written, [jobs, *inputs_of(settings, spec, (job for job in todo() if isinstance(job, Job)))])
+    planner = Planner(settings, Settings.extractor if scheduler else extractor_with_reader, written[0].parent)
+    with _workers(workers, scheduler, timeout) as pool, open_output(output) as results, progress(len(ids)) as advance:
+        check_ids(todo(), results, planner)
+        batch = Batch(results, planner, pool, advance, lambda id, reason: tell(f"Failed: {id}: {reason}"))
+        try:
+            tally = batch.run(todo())
+        finally:
+            results.finish(ids)
+    _sum_up(tally, results, ids, output)
+    if tally.failed or tally.partial:
+        raise typer.Exit(1)
 
 
 def _workers(count: int | None, scheduler: str | None, time_limit: float) -> WorkerPool | Cluster:
@@ -96,10 +88,15 @@ def _workers(count: int | None, scheduler: str | None, time_limit: float) -> Wor
     return Cluster(scheduler, time_limit)
 
 
-def _sum_up(tally: Tally, strangers: int, output: Path) -> None:
+def _sum_up(tally: Tally, results: Output, ids: list[str], output: Path) -> None:
     if tally.outdated:
         tell(f"Replaced {tally.outdated:,} earlier results, whose document, settings or release was different.")
-    if strangers:
+    if tally.set_aside:
+        tell(f"{tally.set_aside:,} of them did not name their document, so they are kept in {results.aside}.")
+    if problems := Counter(code for id in ids for code in results.entries[id].problems):
+        listed = ", ".join(f"{code} in {count:,}" for code, count in sorted(problems.items()))
+        tell(f"Warning: Results have warnings or validation errors: {listed}.")
+    if strangers := len(results.entries.keys() - ids):
         tell(f"Warning: Kept {strangers:,} earlier lines whose ids are not among these jobs.")
     counts = {"extracted": tally.extracted, "already done": tally.reused, "partial": tally.partial}
     parts = [f"{count:,} {name}" for name, count in {**counts, "failed": tally.failed}.items() if count]

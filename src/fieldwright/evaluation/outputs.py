@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -10,15 +11,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from fieldwright.documents import read_file
 from fieldwright.errors import FieldwrightError, FormatError, UsageError
 from fieldwright.evaluation.cases import Case, id_of
+from fieldwright.evaluation.provenance import digest, misquoted
 from fieldwright.evaluation.records import read_records
+from fieldwright.limits import DEFAULT_LIMITS
 from fieldwright.settings import fails_every_document
 
 if TYPE_CHECKING:
     from fieldwright.extraction.extractor import Extractor
 
 Probability = Annotated[float, Field(ge=0, le=1)]
+
+# For results without a digest. Reading a file may take OCR, and another release may read a few words another way.
+_FILES_SAMPLED = 5
+_MOST_MISQUOTED = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,12 +94,30 @@ def extracted(
 
 def saved(cases: Sequence[Case], path: Path) -> list[Output]:
     """The output of each case in a file that `batch` wrote. Of several lines with one id, the last counts."""
-    outputs = {}
+    sources = {case.id: case.source for case in cases}
+    outputs, foreign, sampled = {}, {}, 0
     for record in read_records(path):
         content = record.parse()
         if "expected" in content and "data" not in content:
             raise record.error("is a case and not a result. Give a file that `fieldwright batch` wrote.")
-        outputs[str(id_of(record, content))] = Output.parse({key: content[key] for key in content if key != "id"})
+        id = str(id_of(record, content))
+        outputs[id] = Output.parse({key: content[key] for key in content if key != "id"})
+        foreign[id] = False
+        if (source := sources.get(id)) and "data" in content and outputs[id].error is None:
+            # A document that is not at hand proves nothing.
+            with suppress(OSError, FieldwrightError):
+                document = DEFAULT_LIMITS.read(source) if isinstance(source, Path) else source
+                if isinstance(made_from := content.get("source"), dict) and "digest" in made_from:
+                    foreign[id] = made_from["digest"] != digest(document)
+                elif isinstance(document, str):
+                    foreign[id] = misquoted(content, document) > 0
+                elif content.get("fields") and (sampled := sampled + 1) <= _FILES_SAMPLED:
+                    foreign[id] = misquoted(content, read_file(document).text) > _MOST_MISQUOTED
+    if ids := [id for id in foreign if foreign[id]]:
+        raise UsageError(
+            f"{len(ids):,} of the results in {path}, first {ids[0]!r}, were made from other documents than the cases "
+            "with their ids. Run `fieldwright batch` on the ground-truth file."
+        )
     if not any(case.id in outputs for case in cases):
         raise FormatError(f"No id in {path} belongs to a case. Run `fieldwright batch` on the ground-truth file.")
     return [outputs.get(case.id, Output(error=f"{path} has no result with this id.")) for case in cases]
