@@ -36,6 +36,8 @@ def test_a_file_gives_evidence_on_request(server):
     [
         {"schema_name": "person"},
         {"schema": "name, age int"},
+        {"schema": "\ufeffname, age int\r\n"},
+        {"schema": '\ufeff{"type": "object", "properties": {"name": {"type": "string"}, "age": {"type": "integer"}}}'},
         {"schema": {"type": "object", "properties": {"name": {"type": "string"}, "age": {"type": "integer"}}}},
     ],
 )
@@ -47,6 +49,19 @@ def test_a_schema_is_registered_or_inline(server, schema):
         server.post("/extract/file", files={"file": text.encode()}, data=form),
     ):
         assert (response.json()["name"], response.json()["age"]) == ("Ada Byron", 36)
+
+
+def test_warnings_come_in_a_header_beside_the_flat_form(server):
+    properties = {f"zäh\r\nX-Evil: {n}": {"type": "string", "format": "unknown", "not": {}} for n in range(60)}
+    body = {"text": "scans/März.pdf", "schema": {"type": "object", "properties": properties}}
+    response = server.post("/extract/text", json=body)
+    whole = server.post("/extract/text?details=true", json=body).json()["warnings"]
+    *listed, rest = json.loads(response.headers["X-Warnings"])
+    assert response.json().keys() == {*properties, "confidence", "validation_errors"}
+    assert listed and all(warning in whole for warning in listed)
+    assert (rest["code"], f" {len(whole) - len(listed)} " in rest["message"]) == ("more", True)
+    assert ("X-Evil" in response.headers, len(response.headers["X-Warnings"]) < 3200) == (False, True)
+    assert server.post("/extract/text", json={"text": SENTENCE}).headers["X-Warnings"] == "[]"
 
 
 def test_schemas_and_health(server):

@@ -8,7 +8,7 @@ import pytest
 
 from fieldwright.evaluation.cases import read_cases
 from fieldwright.formats import FORMATS, loads
-from tests.cli.commands import run, write_lines
+from tests.cli.commands import half_read_mail, run, write_lines
 from tests.server.servers import PDF, code, invoice, serving
 
 GERMAN = "Eiche GmbH\nRechnung Nr. 77 vom 25.03.2025\nNetto 1.000,00 EUR\nMwSt 190,00 EUR\nGesamt 1.190,00 EUR"
@@ -107,6 +107,16 @@ def test_only_approved_records_are_exported(server, format):
     assert "INV-0001" not in exported
     assert ('"\'=1+1"' if format == "csv" else '"=1+1"') in exported
     assert ("formula_escaped" in response.headers["X-Format-Losses"]) == (format == "csv")
+
+
+@pytest.mark.parametrize("format", ["json", "csv"])
+def test_an_unread_part_is_still_reported_after_an_edit_and_in_the_export(server, format):
+    document = server.extracted(server.add(half_read_mail()))
+    edited = server.edit(document, data={"vendor_name": "Birch Ltd"}, status="approved").json()
+    assert "attachment_skipped" in [error["code"] for error in edited["validation_errors"]]
+    exported = loads(server.get("/export", params={"format": format}).text, format)
+    (record,) = exported if format == "csv" else exported["records"]
+    assert "bill.pdf" in record["document_warnings"]
 
 
 def test_exported_ground_truth_is_what_eval_reads(server, tmp_path):

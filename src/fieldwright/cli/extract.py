@@ -46,12 +46,14 @@ def command(
     result = settings.extractor(resolve_schema(schema)).extract(source, password=settings.password)
     for warning in result.warnings:
         warn(warning)
-    if details or with_text:
-        _write(result.to_dict(with_text=with_text), format)
-    elif format is None and sys.stdout.isatty():
+    if format is None and sys.stdout.isatty() and not (details or with_text):
         _show(result)
     else:
-        _write(result, format)
+        _write(result.to_dict(with_text=with_text) if details or with_text else result, format)
+        # Those of the whole record, such as an unread part, put every value in doubt.
+        for error in result.validation_errors:
+            if error.path is None:
+                warn(error)
     if result.partial:
         tell("Warning: The result is partial. Its validation errors say what is missing.")
 

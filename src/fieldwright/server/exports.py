@@ -15,9 +15,15 @@ from fieldwright.server.store.records import Approved
 _SUFFIX = re.compile(r"\.[A-Za-z0-9]{1,5}")
 
 
-def record(id: str, name: str, data: dict[str, Any]) -> dict[str, Any]:
-    """The data beside the document's id and name, or under `data` if the schema uses those keys."""
+def record(id: str, name: str, data: dict[str, Any], problems: list[dict[str, Any]]) -> dict[str, Any]:
+    """The data beside the document's id, name and problems, or under `data` if the schema uses those keys."""
     origin = {"document_id": id, "document_name": name}
+    if problems:
+        # One text, since CSV would make a row of each item of a list.
+        origin["document_warnings"] = " ".join(
+            f"{problem['path']}: {problem['message']}" if problem["path"] else problem["message"]
+            for problem in problems
+        )
     return origin | ({"data": data} if origin.keys() & data.keys() else data)
 
 

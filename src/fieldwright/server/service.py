@@ -76,6 +76,7 @@ class Service:
         if name:
             raise SchemaError("The request has two schemas. Give `schema_name` or `schema`, not both.")
         text = inline if isinstance(inline, str) else json.dumps(inline, ensure_ascii=False, separators=(",", ":"))
+        text = text.removeprefix("\ufeff")  # A file that is sent as a form's field keeps its byte order mark.
         return self.config.schemas.get(text) or await self.helpers.run(vet, text, self.limits)
 
     async def setup(self, schema: NamedSchema) -> tasks.Setup:

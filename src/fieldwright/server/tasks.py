@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from fieldwright.documents import Document, render_page
-from fieldwright.errors import FieldwrightError
+from fieldwright.errors import FieldwrightError, Problem
 from fieldwright.extraction.sources import open_source
 from fieldwright.server.schemas import NamedSchema, compiled
 from fieldwright.server.store.records import Lesson
@@ -37,10 +37,10 @@ def warm_up(setup: Setup) -> None:
     _extractor(offline, setup.schema).extract(_WARM_UP_TEXT)
 
 
-def extract(setup: Setup, source: str | bytes, password: str | None, details: bool) -> bytes:
-    """The answer as JSON."""
+def extract(setup: Setup, source: str | bytes, password: str | None, details: bool) -> tuple[bytes, list[Problem]]:
+    """The answer as JSON, and its warnings."""
     result = _ready_extractor(setup).extract(source, password=password or setup.settings.password)
-    return json.dumps(result.to_dict() if details else result.flat()).encode()
+    return json.dumps(result.to_dict() if details else result.flat()).encode(), result.warnings
 
 
 def extract_for_review(setup: Setup, source: str | bytes) -> tuple[dict[str, Any], str]:

@@ -175,7 +175,10 @@ async def _review(service: Service, stored: Stored, edit: Edit) -> Review:
     spans = kept_spans if edit.spans is None else edit.spans
     if data == stored.result["data"]:
         return Review(edit.status, None, spans, stored.result["validation_errors"])
-    return Review(edit.status, data, spans, problems)
+    # An edit mends values. What the checks cannot see, such as a part of the file that was not read, still holds.
+    _, checked = await service.helpers.run(corrections.check, stored.schema, service.limits, stored.result["data"])
+    standing = [error for error in stored.result["validation_errors"] if not error["path"] and error not in checked]
+    return Review(edit.status, data, spans, standing + problems)
 
 
 async def _whole(service: Service, stored: Stored) -> Response:

@@ -1,17 +1,17 @@
 """Download the approved records."""
 
 import asyncio
-import json
 from collections.abc import Iterator
 from typing import IO, Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 
-from fieldwright.errors import FieldwrightError, Problem
+from fieldwright.errors import FieldwrightError
 from fieldwright.formats import Format
 from fieldwright.server.errors import documented
 from fieldwright.server.exports import record, write_cases, write_records
+from fieldwright.server.headers import described, problems_header
 from fieldwright.server.review_shapes import SCHEMA_ID
 from fieldwright.server.routes import Running
 
@@ -28,12 +28,9 @@ _MEDIA_TYPES = {
 _LOSSES_HEADER = "X-Format-Losses"
 _FILE = {
     "content": {media_type: {} for media_type in _MEDIA_TYPES.values()},
-    "headers": {
-        _LOSSES_HEADER: {"description": "What the format could not carry, as JSON.", "schema": {"type": "string"}}
-    },
+    **described(_LOSSES_HEADER, "What the format could not carry"),
 }
 _CHUNK_BYTES = 1 << 20
-_LONGEST_LOSS = 250
 
 
 @router.get("/export", response_class=Response, responses={200: _FILE} | documented(404))
@@ -53,13 +50,8 @@ async def export(
         archive = await asyncio.to_thread(write_cases, documents.approved(schema_id))
         return StreamingResponse(_chunks(archive), headers=headers, media_type=_MEDIA_TYPES[format])
     written = await service.helpers.run(write_records, [record(*row) for row in approved], format)
-    headers[_LOSSES_HEADER] = json.dumps([_briefly(loss) for loss in written.losses])
+    headers[_LOSSES_HEADER] = problems_header(written.losses)
     return Response(written.text, headers=headers, media_type=_MEDIA_TYPES[format])
-
-
-def _briefly(loss: Problem) -> dict[str, str]:
-    """Proxies refuse long headers."""
-    return {"code": loss.code, "message": loss.message[:_LONGEST_LOSS]}
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:

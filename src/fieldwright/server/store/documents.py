@@ -111,12 +111,13 @@ class Documents:
                 raise missing("document")
         self._database.scrub()
 
-    def approved_data(self, schema_id: str | None) -> list[tuple[str, str, Json]]:
-        """The id, name and data of each approved document, oldest first."""
-        query = select(documents.c.id, documents.c.name, *_DATA_COLUMNS).where(*_matching(["approved"], schema_id))
+    def approved_data(self, schema_id: str | None) -> list[tuple[str, str, Json, list[Json]]]:
+        """The id, name, data, and errors and warnings of each approved document, oldest first."""
+        columns = documents.c.id, documents.c.name, documents.c.validation_errors, *_DATA_COLUMNS
+        query = select(*columns).where(*_matching(["approved"], schema_id))
         with self._database.transaction() as connection:
             rows = connection.execute(query.order_by(documents.c.created_at).execution_options(yield_per=100))
-            return [(row.id, row.name, _data(row)) for row in rows]
+            return [(row.id, row.name, _data(row), row.validation_errors + row.result["warnings"]) for row in rows]
 
     def approved(self, schema_id: str | None) -> Iterator[Approved]:
         """The approved documents, newest first. Each is loaded when its turn comes, in a transaction of its own."""
