@@ -115,7 +115,8 @@ def is_out_of_sight(own: Declarations) -> bool:
     if length(own.get("opacity", "")) == 0 and "animation" not in own:
         return True
     sizes = (length(own.get(name, "")) for name in ("width", "height", "max-width", "max-height"))
-    if own.get("overflow") in ("hidden", "clip") and any(size is not None and size < 1 for size in sizes):
+    is_cropped = own.get("overflow") in ("hidden", "clip") and "%" not in own.get("padding-bottom", "")
+    if is_cropped and any(size is not None and size < 1 for size in sizes):
         return True
     is_placed = own.get("position") in ("absolute", "fixed")
     offsets = ["text-indent", "margin-left", *(["left", "top"] if is_placed else [])]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, groupby, islice, pairwise
+from itertools import accumulate, groupby, islice, pairwise, repeat
 from typing import Literal, NamedTuple
 
 from fieldwright.documents.content import Content
@@ -129,6 +129,8 @@ def _lines_and_rows(blocks: Iterable[Block], erasures: list[Erasure]) -> Iterato
 
 def _shown(runs: Sequence[Run], erasures: list[Erasure]) -> tuple[str, Iterator[Style]]:
     """A paragraph's text, and the style of each of its words."""
+    if len(runs) == 1 and not runs[0].erased and (text := runs[0].text).isascii() and text.isprintable():
+        return text, repeat(runs[0].style)
     kept = _kept(runs, erasures)
     texts: list[str] = []
     before = ""

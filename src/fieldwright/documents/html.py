@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from cssselect2 import ElementWrapper
-from lxml import etree, html
+from lxml import etree
 from lxml.html import HtmlElement
+from turbohtml.etree import document_fromstring, to_lxml_html
 
 from fieldwright.documents.attachments import Attachment, Opened
 from fieldwright.documents.css import Cascade, Declarations, is_out_of_sight, length
@@ -18,13 +19,15 @@ from fieldwright.documents.look import Look
 from fieldwright.errors import DocumentError
 from fieldwright.limits import Limits
 
-_NOT_TEXT = {"head", "script", "style", "template", "title", "datalist"}
+_NOT_TEXT = {"head", "script", "style", "template", "title", "datalist", "iframe"}
 _SET_APART = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "table", "ul", "ol", "dl", "blockquote", "pre", "hr"}
 _WHITE_SPACE = re.compile(r"\s+", re.ASCII)
 _EMBEDDED_DATA = re.compile(r"data:[\w/+.;=-]{0,100};base64,([A-Za-z0-9+/=%\s]++)")
-# A browser shows what follows these tags, where mail servers add text, and lxml drops it.
-_EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"<(?:br|p|div|tr|li|h\d|body|html|dt|section)\b", re.IGNORECASE)
+_STARTS_IN_TABLE = re.compile(r"\s*<(?:t[rdh]|thead|tbody)\b", re.IGNORECASE)
+# XHTML may close these so, and in HTML they would take the rest of the page.
+_SELF_CLOSED = re.compile(r"<(?:title|script|style|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _WIDEST_SPAN = 1_000
 
 
@@ -43,18 +46,18 @@ def blocks_of_html(source: str, limits: Limits, files: Mapping[str, bytes]) -> t
         known[name] = b64decode(digits + ("A==" if len(digits) % 4 == 1 else "=="))
         return name
 
-    source = _EARLY_END.sub("", _EMBEDDED_DATA.sub(set_aside, source))
+    source = _SELF_CLOSED.sub("", _EMBEDDED_DATA.sub(set_aside, source))
     limits.enforce("max_characters", len(source), "The number of characters of HTML")
     if not _LINE_BREAK.search(source):
         # Text with a few inline tags, as chat programs and Markdown have it, keeps its lines.
         source = f'<body style="white-space: pre">{source}'
-    parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    elif _STARTS_IN_TABLE.match(source):
+        source = f"<table>{source}"
     try:
-        root = html.document_fromstring(source.encode(errors="replace"), parser)
+        root = to_lxml_html(document_fromstring(_NOT_IN_XML.sub(" ", source)))
+        etree.strip_elements(root, etree.Comment, etree.PI, with_tail=False)
         page = _Page(Cascade(root), known, [])
         return _Flow(page).of(page.node(ElementWrapper.from_html_root(root), None)), page.pictures
-    except etree.ParserError:
-        return [], []
     except RecursionError as error:
         raise DocumentError("The HTML is nested too deeply to read. Save it as PDF.", "corrupt_document") from error
 

@@ -112,7 +112,7 @@ _BACKENDS = [
     PDF,
     HTML,
 ]
-_REFUSED = {
+_REFUSED: dict[str, Callable[[bytes], object]] = {
     "an Office file that is locked by a password. Save it without": _holds("EncryptedPackage"),
     "an old Office file such as DOC. Save it as DOCX or PDF": _starts(_COMPOUND),
     "a binary workbook. Save it as XLSX": _holds(r"xl/workbook\.bin"),

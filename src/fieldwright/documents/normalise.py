@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from array import array
+from bisect import bisect
 from collections.abc import Callable, Sequence
 
+from fieldwright.documents.document import Erasure
 from fieldwright.documents.raised import raised_text
 
 _INVISIBLE = "\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff"
@@ -25,9 +27,9 @@ _REPLACEMENTS: dict[str | None, str] = {
     "surrogate": "\ufffd",
 }
 _EMPHASIS = re.compile(r"(?<![\w*`])(\*{1,3}|_|`)(?=[^\s*_`])([^*`\n]{1,200}?)(?<![\s_])\1(?![\w*`])")
-_STRUCK = re.compile(
+_ERASED = re.compile(
     r"(?:(?<!~)~~(?P<marked>[^\s~][^~\n]{0,500}?)(?<!\s)~~(?!~)|<(?P<tag>del|s|strike)>(?P<tagged>[^<\n]+)</(?P=tag)>"
-    r"|(?P<overlaid>(?:.\u0336)+))(?: (?=[^\s|]))?"
+    r"|<!--(?P<comment>(?:(?!<!--|-->)[\s\S])*+)-->|(?P<overlaid>(?:.\u0336)+))(?: (?=[^\s|]))?"
 )
 # After one or two letters, as in R² and cm³, they are a power.
 _RAISED = re.compile(
@@ -52,24 +54,28 @@ def with_marks_apart(text: str, before: str = "") -> str:
     ]
 
 
-def normalise_with_offsets(source: str) -> tuple[str, Sequence[int] | None, list[tuple[int, str]]]:
-    """The text as its reader takes it, `Document.source_offsets` for it, and what was struck out where."""
-    struck: list[tuple[int, str]] = []
+def normalise_with_offsets(source: str) -> tuple[str, Sequence[int] | None, list[Erasure]]:
+    """The text as its reader takes it, `Document.source_offsets` for it, and what is struck out or commented out."""
+    erasures: list[Erasure] = []
+    feeds = [feed.start() for feed in re.finditer("\f", source)]
 
-    def strike(match: re.Match[str]) -> _Edit:
-        struck.append((match.start(), match["marked"] or match["tagged"] or match["overlaid"].replace("\u0336", "")))
+    def erase(match: re.Match[str]) -> _Edit:
         start, end = match.span()
+        words = match[match.lastgroup or 0].replace("\u0336", "").strip()
+        erasures.append(
+            Erasure("hidden" if match.lastgroup == "comment" else "struck", bisect(feeds, start) + 1, words)
+        )
         if source.startswith("  ", end):
             # The columns to the right stay where they were typed.
             return " " * (end - start), range(start, end)
         return (" ", [end - 1]) if match[0].endswith(" ") and source[start - 1 : start].strip() else ("", [])
 
     text, to_source = source, None
-    edits = [(_STRUCK, strike), (_IRREGULAR, _regular), (_EMPHASIS, _unmarked), (_RAISED, _raised)]
+    edits = [(_ERASED, erase), (_IRREGULAR, _regular), (_EMPHASIS, _unmarked), (_RAISED, _raised)]
     for pattern, edit in edits:
         text, offsets = _rewrite(text, pattern, edit)
         to_source = array("I", (to_source[at] for at in offsets)) if to_source and offsets else to_source or offsets
-    return text, to_source, struck
+    return text, to_source, erasures
 
 
 def _unmarked(match: re.Match[str]) -> _Edit:

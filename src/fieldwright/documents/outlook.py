@@ -51,7 +51,8 @@ def _opened(storage: Storage, offset: int, limits: Limits) -> Opened:
         blocks, shown = blocks_of_rtf(compressed_rtf.decompress(packed), limits, files)
     else:
         blocks, shown = blocks_of_html(html, limits, files)
-    placed = {id(pictures[picture.name]) for picture in shown if picture.name in pictures}
+    names = {picture.name for picture in shown}
+    placed = {id(picture) for name, picture in pictures.items() if name in names or name in html}
     text = message_text(_headers(storage, message), blocks, _first(message, tags.PID_BODY), limits)
     return Opened(text, [*(file for file in attachments if id(file) not in placed), *shown], is_message=True)
 

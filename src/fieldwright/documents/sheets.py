@@ -33,8 +33,8 @@ class Sheet:
         """The rows, without empty columns, and with one blank row for any number."""
         shown = {}
         for place, blocks in self.cells.items():
-            if start := self.first_shown(place):
-                shown[start] = blocks, self.merged.get(place, place)
+            if seen := self.first_shown(place):
+                shown[seen] = blocks, self.merged.get(place, place)
             else:
                 self.erasures.append(Erasure("hidden", 1, text_of(blocks)))
         rows, columns = sorted({row for row, _ in shown}), sorted({column for _, column in shown})

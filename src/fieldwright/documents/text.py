@@ -1,7 +1,6 @@
 """Plain text, Markdown and XML, set on a grid."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 from fieldwright.documents.attachments import Opened
 from fieldwright.documents.delimited import blocks_of_csv, with_tabs_for_delimiters
-from fieldwright.documents.document import Cell, Document, Erasure, Line, Word
+from fieldwright.documents.document import Cell, Document, Line, Word
 from fieldwright.documents.encoding import decode
 from fieldwright.documents.grid import COLUMN_WIDTH, GUTTER, LINE_HEIGHT, typeset
 from fieldwright.documents.markup import is_einvoice, readable_einvoice
@@ -55,16 +54,16 @@ def read_text(text: str, limits: Limits = DEFAULT_LIMITS) -> Document:
     """Read text, in which wide gaps, tabs and bars part cells and a form feed starts a page."""
     limits.enforce("max_characters", len(text), "The number of characters")
     limits.enforce("max_pages", text.rstrip().count("\f") + 1, "The number of pages")
-    clean, offsets, struck = normalise_with_offsets(text)
+    clean, offsets, erasures = normalise_with_offsets(text)
     lines: list[Line] = []
     for _, group in groupby(_rows(with_tabs_for_delimiters(clean)), key=lambda row: len(row.parts) > 1):
         rows = list(group)
         lines.extend(line for row, shifts in zip(rows, _shifts(rows), strict=True) if (line := _line(row, shifts)))
     if not lines:
         raise DocumentError("The document has no text. Give one that is not empty.", "empty_document")
-    feeds = [feed.start() for feed in re.finditer("\f", text)]
-    erasures = tuple(Erasure("struck", bisect_left(feeds, start) + 1, words) for start, words in struck)
-    return Document(clean, tuple(lines), text, offsets, xml=text if is_einvoice(clean) else None, erasures=erasures)
+    return Document(
+        clean, tuple(lines), text, offsets, xml=text if is_einvoice(clean) else None, erasures=tuple(erasures)
+    )
 
 
 def _rows(text: str) -> Iterator[_Row]:

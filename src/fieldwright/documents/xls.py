@@ -1,15 +1,16 @@
 """The workbooks of Excel 97 to 2003."""
 
 import io
+import re
 import struct
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 from typing import Any
 
 import xlrd
 
-from fieldwright.documents.attachments import Opened
+from fieldwright.documents.attachments import Attachment, Opened
 from fieldwright.documents.grid import Run
 from fieldwright.documents.look import WHITE, Look
 from fieldwright.documents.number_formats import shown
@@ -18,6 +19,9 @@ from fieldwright.errors import DocumentError
 from fieldwright.limits import Limits
 
 _END, _FILTER_IS_ON, _CONDITIONAL_FORMAT = 0x0A, 0x9B, 0x1B0
+_DRAWINGS, _CONTINUED = 0xEB, 0x3C
+# The record of a PNG or JPEG: its type, its length, a checksum and a tag.
+_BITMAP = re.compile(rb"(?:\x00\x6e\x1e|\xa0\x46\x1d)\xf0(....).{17}", re.DOTALL)
 
 
 def read(data: bytes, limits: Limits) -> Opened:
@@ -31,12 +35,21 @@ def read(data: bytes, limits: Limits) -> Opened:
         raise
     with book:
         sources = map(book.sheet_by_index, range(book.nsheets))
-        return Opened(content_of((_sheet(book, source) for source in sources if not source.visibility), limits))
+        sheets = (_sheet(book, source) for source in sources if not source.visibility)
+        return Opened(content_of(sheets, limits), list(_pictures(book)))
+
+
+def _pictures(book: Any) -> Iterator[Attachment]:
+    records = dropwhile(lambda record: record[0] != _DRAWINGS, _records(book, book.base))
+    store = b"".join(data for _, data in takewhile(lambda record: record[0] in (_DRAWINGS, _CONTINUED), records))
+    for number, picture in enumerate(_BITMAP.finditer(store), 1):
+        end = picture.end(1) + int.from_bytes(picture[1], "little")
+        yield Attachment(f"picture {number}", store[picture.end() : end], (0, 0))
 
 
 def _sheet(book: Any, source: Any) -> Sheet:
     sheet = Sheet(source.name)
-    records = set(_record_types(book, source))
+    records = {kind for kind, _ in _records(book, book._sh_abs_posn[source.number])}
     filtered = range(0)
     if _FILTER_IS_ON in records:
         areas = (name for name in book.name_map.get("_filterdatabase", []) if name.scope == source.number)
@@ -51,13 +64,13 @@ def _sheet(book: Any, source: Any) -> Sheet:
     return sheet
 
 
-def _record_types(book: Any, source: Any) -> Iterator[int]:
-    """xlrd skips the records that tell whether a filter or a conditional format is in use."""
-    position, kind = book._sh_abs_posn[source.number], 0
+def _records(book: Any, position: int) -> Iterator[tuple[int, bytes]]:
+    """xlrd skips the records that hold pictures, or tell whether a filter or a conditional format is in use."""
+    kind = 0
     while kind != _END and position + 4 <= len(book.mem):
         kind, size = struct.unpack_from("<HH", book.mem, position)
         position += 4 + size
-        yield kind
+        yield kind, book.mem[position - size : position]
 
 
 def _runs(book: Any, source: Any, row: int, column: int, is_painted: bool) -> Iterator[Run]:

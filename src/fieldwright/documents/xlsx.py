@@ -153,7 +153,7 @@ def _add_drawing(sheet: Sheet, package: Package, path: str, pictures: list[Attac
     for anchor in package.xml(path):
         if attributes(anchor.find(".//{*}cNvPr")).get("hidden") in _ON:
             continue
-        size = next((extent.attrib for extent in anchor.iter("{*}ext") if "cx" in extent.attrib), {})
+        size = attributes(anchor.find(".//{*}ext[@cx]"))
         shown_at = int(size.get("cx", 0)) / EMUS_A_PIXEL, int(size.get("cy", 0)) / EMUS_A_PIXEL
         for picture in anchor.iter("{*}blip"):
             if relation := relations.get(attributes(picture).get("embed", "")):
