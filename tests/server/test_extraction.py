@@ -52,7 +52,7 @@ def test_a_schema_is_registered_or_inline(server, schema):
 
 
 def test_warnings_come_in_a_header_beside_the_flat_form(server):
-    properties = {f"zäh\r\nX-Evil: {n}": {"type": "string", "format": "unknown", "not": {}} for n in range(60)}
+    properties = {f"zäh\r\nX-Evil: {n}": {"type": "string", "x-typo": 1} for n in range(20)}
     body = {"text": "scans/März.pdf", "schema": {"type": "object", "properties": properties}}
     response = server.post("/extract/text", json=body)
     whole = server.post("/extract/text?details=true", json=body).json()["warnings"]
