@@ -5,6 +5,7 @@ import gc
 from pathlib import Path
 
 import fieldwright.extraction
+from fieldwright.disk import write_file
 from training.recipes import bills, general, prose
 
 RECIPES = {
@@ -25,9 +26,9 @@ def main() -> None:
     arguments = parser.parse_args()
     # Millions of small, long-lived feature sets would keep the collector busy for nothing.
     gc.set_threshold(200_000, 50, 1000)
-    folder = Path(fieldwright.extraction.__file__).with_name("profiles")
+    folder = Path(fieldwright.extraction.__file__).with_name("shipped")
     for name in arguments.names or RECIPES:
-        RECIPES[name](arguments.shared, arguments.seed).save(folder / f"{name}.json")
+        write_file(folder / f"{name}.json", RECIPES[name](arguments.shared, arguments.seed).to_bytes())
 
 
 if __name__ == "__main__":

@@ -4,14 +4,13 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
 
 from fieldwright.batch.output import open_output
-from fieldwright.extraction.profile import GENERAL, shipped_profile
+from fieldwright.extraction.profile import Profile
 from tests.batch.faults import perform_or_fail
 from tests.cli.commands import COMMAND, EXAMPLES, invoice, read_lines, run, write_lines
 
@@ -95,7 +94,7 @@ def test_a_file_that_has_gone_fails_without_losing_its_result():
 
 def test_a_result_that_lacked_its_reader_is_not_reused(monkeypatch):
     monkeypatch.setenv("FIELDWRIGHT_READER", "no-reader-here")
-    replace(shipped_profile(GENERAL), uses_reader=True).save("reads.json")
+    Profile("custom", None, uses_reader=True).save("reads.json")
     write_lines(JOBS, [{"input": "Ada grows roses in Leeds.", "schema": "gardener, flower"}])
     assert "without the reader" in batch("--profile", "reads.json").err
     assert "1 extracted" in batch("--profile", "reads.json").err

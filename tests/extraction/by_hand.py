@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from fieldwright.documents import read_text
 from fieldwright.extraction.confidence import Calibration
 from fieldwright.extraction.pipeline import Pipeline
-from fieldwright.extraction.profile import default_profile
+from fieldwright.extraction.weights import weights_for
 
 
 def decided(text, schema, slots, tables=(), engines=()):
@@ -15,7 +15,7 @@ def decided(text, schema, slots, tables=(), engines=()):
         proposals.slots, proposals.tables = list(slots), dict(tables)
 
     unfitted = {"ranker": SimpleNamespace(rank=lambda slots: None), "calibration": Calibration()}
-    pipeline = Pipeline(schema, default_profile(schema)).using(**unfitted)
+    pipeline = Pipeline(schema, weights_for(schema)).using(**unfitted)
     pipeline.engines = [SimpleNamespace(propose=propose), *engines]
     proposals = pipeline.propose(read_text(text) if isinstance(text, str) else text)
     return pipeline.decide(proposals), proposals

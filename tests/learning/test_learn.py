@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from examples.make_invoice import invoice_pdf
 from fieldwright import Extractor, ProfileError, UsageError, learn
 from fieldwright.evaluation.cases import Case
 from fieldwright.extraction.profile import Profile
@@ -51,7 +52,7 @@ def test_learning_is_repeatable(learned):
 
 def test_a_saved_profile_is_json_and_gives_the_same_results(learned, tmp_path):
     learned.profile.save(path := tmp_path / "slips.json")
-    assert json.loads(path.read_text())["version"] == 1
+    assert json.loads(path.read_text())["version"] == 2
     text = slip(50)["input"]
     assert Extractor(SCHEMA, profile=path).extract(text) == Extractor(SCHEMA, profile=learned.profile).extract(text)
 
@@ -67,11 +68,11 @@ def test_a_profile_is_refused_for_another_schema(learned):
 
 def test_a_damaged_or_newer_profile_is_refused(learned):
     content = learned.profile.to_bytes()
-    for damaged in (b"", b"[]", b"\x80\x04", content[:-200], content.replace(b'"bias":"', b'"bias":"AAAA')):
+    for damaged in (b"", b"[]", b"\x80\x04", content[:-200], content.replace(b'"null":', b'"null":NaN,"x":')):
         with pytest.raises(ProfileError, match="not a profile, or is damaged"):
             Profile.from_bytes(damaged)
     with pytest.raises(ProfileError, match="Upgrade"):
-        Profile.from_bytes(content.replace(b'"version":1', b'"version":2'))
+        Profile.from_bytes(content.replace(b'"version":2', b'"version":3'))
 
 
 def test_labels_that_are_not_in_the_document_or_the_schema_are_reported():
@@ -131,3 +132,62 @@ def test_the_command_writes_a_profile_that_extract_uses(tmp_path, monkeypatch):
     assert "F1 before" in ran.out and "needs at least 149 labelled values" in ran.out
     extracted = run("extract", "--text", slip(70)["input"], "--schema", SCHEMA, "--profile", profile)
     assert json.loads(extracted.out).items() >= slip(70)["expected"].items()
+
+
+def bill(supplier, number):
+    """An invoice of one of two suppliers. The first one's customers file it under its job number."""
+    net = 100 + 7 * number
+    sums = f"Subtotal  {net:.2f}\nVAT 20%  {net * 0.2:.2f}\nTotal  £{net * 1.2:.2f}"
+    if supplier == "Alder":
+        return (
+            f"Alder Mills Ltd\n8 Elm Row, Leeds LS1 4AB\nMillers of stoneground flour since 1921\n\n"
+            f"Invoice number: AM-{900 + number}\nJob: J-{5100 + number}\nInvoice date: {number + 1} March 2026\n\n{sums}"
+        )
+    return (
+        f"Kestrel Joinery\n2 Quay Street, Bristol BS1 2JL\nBespoke staircases, doors and windows\n\n"
+        f"Invoice number: KJ-{40 + number}\nJob: W-{77 + number}\nOrder number: PO-{310 + number}\n\n{sums}"
+    )
+
+
+@pytest.fixture(scope="module")
+def corrected():
+    extractor = Extractor("invoice")
+    labels = [extractor.extract(bill("Alder", at)).data | {"invoice_number": f"J-{5100 + at}"} for at in range(5)]
+    return learn([Case(str(at), bill("Alder", at), "invoice", each) for at, each in enumerate(labels)]).profile
+
+
+def test_a_correction_holds_for_its_supplier_and_leaves_the_others_alone(corrected):
+    shipped, adapted = Extractor("invoice"), Extractor("invoice", profile=corrected)
+    sixth = bill("Alder", 9)
+    assert adapted.extract(sixth).data == shipped.extract(sixth).data | {"invoice_number": "J-5109"}
+    assert adapted.extract(bill("Kestrel", 3)) == shipped.extract(bill("Kestrel", 3))
+
+
+def test_a_profile_holds_only_what_the_cases_taught(corrected):
+    [layout] = corrected.layouts
+    assert (corrected.everywhere, "invoice_number" in layout.weights, "subtotal" in layout.weights) == (
+        None,
+        True,
+        False,
+    )
+
+
+def test_a_profile_is_learned_again_from_the_cases_that_it_holds(learned):
+    again = learn(profile=Profile.from_bytes(learned.profile.to_bytes()), reader=False)
+    assert (again.cases, again.profile.digest) == (5, learned.profile.digest)
+    assert learn(cases(range(3, 8)), profile=learned.profile, reader=False).cases == 8
+
+
+def test_a_profile_keeps_the_layout_of_files():
+    files = [Case("pdf", invoice_pdf(), "invoice", {"invoice_number": "PO-88213", "purchase_order": None})]
+    first = learn([*files, Case("text", bill("Alder", 1), "invoice", {"invoice_number": "AM-901"})]).profile
+    for profile in (first, learn(profile=first).profile):
+        assert Extractor("invoice", profile=profile).extract(invoice_pdf()).data["invoice_number"] == "PO-88213"
+
+
+def test_a_first_release_profile_of_a_built_in_schema_still_works():
+    old = Profile.load(Path(__file__).with_name("profile-0.1.0-invoice.json"))
+    shipped, adapted = (Extractor("invoice", profile=each).extract(bill("Alder", 9)).data for each in (None, old))
+    assert adapted == shipped | {"invoice_number": "J-5109"}
+    with pytest.raises(ProfileError, match="holds no cases"):
+        learn(profile=old)

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from fieldwright.evaluation.cases import Case, read_cases
 from fieldwright.extraction.confidence import Calibration
-from fieldwright.extraction.profile import Profile, mark
 from fieldwright.extraction.ranker import Ranker
-from fieldwright.learning.descent import Hyperparameters
-from fieldwright.learning.trainer import Example, Trainer, fit_calibration
+from fieldwright.extraction.weights import Weights, mark
+from fieldwright.learning.examples import Example
+from fieldwright.learning.validation import fit_calibration
 from fieldwright.values import join_address
-from training.recipes.steps import generated, pipeline_of, prepare, report
+from training.ranker.descent import Hyperparameters
+from training.ranker.trainer import Trainer
+from training.recipes.steps import generated, pipeline_of, report
 from training.written import written_cases
 
 _FIRST = Hyperparameters(hidden_features=2000, least_groups=5, hidden_pull=8, direct_pull=1.5)
@@ -31,7 +33,7 @@ class Recipe:
     public: Mapping[str, float]
     """The weight of each public train split."""
 
-    def __call__(self, shared: Path, seed: int) -> Profile:
+    def __call__(self, shared: Path, seed: int) -> Weights:
         return self.refine(self.start(seed), shared, seed)
 
     def start(self, seed: int) -> Ranker:
@@ -42,9 +44,7 @@ class Recipe:
             for family, count in self.families.items()
             for case in generated(family, count, seed)
         )
-        return trainer.fit(
-            [example.encoded for example in prepare(trainer, cases, pipeline)], replace(_FIRST, seed=seed)
-        )
+        return trainer.fit(trainer.prepare(cases, pipeline), replace(_FIRST, seed=seed))
 
     def examples(self, trainer: Trainer, shared: Path, seed: int) -> dict[str, list[Example]]:
         """Real and written cases, with some fresh generated ones so that nothing is forgotten."""
@@ -58,26 +58,25 @@ class Recipe:
             "real": [
                 example
                 for folder, weight in self.public.items()
-                for example in prepare(trainer, _public_cases(shared, folder), pipeline, weight)
+                for example in trainer.prepare(_public_cases(shared, folder), pipeline, weight)
             ],
-            "written": list(prepare(trainer, written_cases(*self.written), pipeline, _WRITTEN_WEIGHT)),
-            "generated": list(prepare(trainer, fresh, pipeline, _FRESH_WEIGHT)),
+            "written": list(trainer.prepare(written_cases(*self.written), pipeline, _WRITTEN_WEIGHT)),
+            "generated": list(trainer.prepare(fresh, pipeline, _FRESH_WEIGHT)),
         }
 
-    def refine(self, start: Ranker, shared: Path, seed: int) -> Profile:
+    def refine(self, start: Ranker, shared: Path, seed: int) -> Weights:
         trainer, settings = Trainer(start), replace(_THEN, seed=seed)
         sources = self.examples(trainer, shared, seed)
         examples = [example for source in sources.values() for example in source]
-        predictions = trainer.cross_validate(examples, settings, folds=4)
+        predictions = trainer.cross_validate(examples, settings, count=4)
         for title, source in sources.items():
             ids = {example.case.id for example in source}
             report(
                 f"{self.name}, {title}", [prediction for prediction in predictions if prediction.example.case.id in ids]
             )
-        ranker = trainer.fit([example.encoded for example in examples], settings)
+        ranker = trainer.fit(examples, settings)
         seen = frozenset(mark(example.proposals.document) for example in sources["real"])
-        fingerprint = examples[0].proposals.schema.fingerprint
-        return Profile(self.name, fingerprint, False, ranker, fit_calibration(predictions, Calibration()), seen)
+        return Weights(False, ranker, fit_calibration(predictions, Calibration()), seen)
 
 
 invoice = Recipe(

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from fieldwright.evaluation.cases import Case
 from fieldwright.extraction.confidence import Calibration
-from fieldwright.extraction.profile import GENERAL, Profile
-from fieldwright.learning.descent import Hyperparameters
-from fieldwright.learning.encoding import Encoded
-from fieldwright.learning.trainer import Example, Prediction, Trainer, fit_calibration
+from fieldwright.extraction.weights import GENERAL, Weights
+from fieldwright.learning.examples import Example
+from fieldwright.learning.validation import Prediction, fit_calibration
 from training.disguise import disguised
-from training.recipes.steps import generated, pipeline_of, prepare, report
+from training.ranker.descent import Hyperparameters
+from training.ranker.trainer import Trainer
+from training.recipes.steps import generated, pipeline_of, report
 from training.splits import BFCL, CROSSNER, FORMS, LETTERS, REDOCRED, SGD, WRITTEN, adapter_cases, ranker_cases
 
 _WRITTEN = {WRITTEN: (300, 1.5), FORMS: (300, 1.5), LETTERS: (300, 1.0)}
@@ -39,17 +40,17 @@ SECOND_FIT = Hyperparameters(
 )
 
 
-def general(shared: Path, seed: int) -> Profile:
+def general(shared: Path, seed: int) -> Weights:
     trainer = Trainer(None)
     unread = unread_examples(trainer, shared, seed)
     trainer.base = trainer.fit(unread, replace(FIRST_FIT, seed=seed))
     return finish(trainer, held_out_examples(trainer, shared, seed), replace(SECOND_FIT, seed=seed))
 
 
-def unread_examples(trainer: Trainer, shared: Path, seed: int) -> list[Encoded]:
+def unread_examples(trainer: Trainer, shared: Path, seed: int) -> Iterator[Example]:
     sets = [(some(adapter_cases(shared, name), count), weight) for name, (count, weight) in _UNREAD.items()]
     sets += [(_generated(name, count, seed + 1), _GENERATED_WEIGHT) for name, count in _UNREAD_FAMILIES.items()]
-    return [example.encoded for cases, weight in sets for example in examples_of(trainer, cases, weight, read=False)]
+    return (example for cases, weight in sets for example in examples_of(trainer, cases, weight, read=False))
 
 
 def held_out_examples(trainer: Trainer, shared: Path, seed: int) -> dict[str, list[Example]]:
@@ -65,12 +66,12 @@ def held_out_examples(trainer: Trainer, shared: Path, seed: int) -> dict[str, li
     }
 
 
-def finish(trainer: Trainer, sets: dict[str, list[Example]], settings: Hyperparameters) -> Profile:
+def finish(trainer: Trainer, sets: dict[str, list[Example]], settings: Hyperparameters) -> Weights:
     examples = [example for held in sets.values() for example in held]
-    predictions = trainer.cross_validate(examples, settings, folds=3)
+    predictions = trainer.cross_validate(examples, settings, count=3)
     report_each(GENERAL, sets, predictions)
-    ranker = trainer.fit([example.encoded for example in examples], settings)
-    return Profile(GENERAL, None, True, ranker, fit_calibration(predictions, Calibration(), per_field=False))
+    ranker = trainer.fit(examples, settings)
+    return Weights(True, ranker, fit_calibration(predictions, Calibration(), per_field=False))
 
 
 def report_each(profile: str, sets: dict[str, list[Example]], predictions: Sequence[Prediction]) -> None:
@@ -91,4 +92,4 @@ def _generated(family: str, count: int, seed: int) -> list[Case]:
 def examples_of(trainer: Trainer, cases: Iterable[Case], weight: float, *, read: bool) -> Iterator[Example]:
     for case in cases:
         spec = json.dumps(case.schema) if isinstance(case.schema, dict) else case.schema
-        yield from prepare(trainer, [case], pipeline_of(spec, read), weight)
+        yield from trainer.prepare([case], pipeline_of(spec, read), weight)

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fieldwright.evaluation.cases import Case
-from fieldwright.extraction.profile import GENERAL, Profile, mark, shipped_profile
-from fieldwright.learning.descent import Hyperparameters
-from fieldwright.learning.trainer import Trainer, fit_calibration
-from fieldwright.schemas import load_schema
+from fieldwright.extraction.weights import GENERAL, Weights, mark, shipped_weights
+from fieldwright.learning.validation import fit_calibration
 from training.long_contracts import long_contracts
+from training.ranker.descent import Hyperparameters
+from training.ranker.trainer import Trainer
 from training.recipes.general import examples_of, report_each, some
 from training.recipes.steps import generated
 from training.splits import adapter_cases, ranker_cases
@@ -29,7 +29,7 @@ class Part(NamedTuple):
     weight: float
 
 
-def support_ticket(shared: Path, seed: int) -> Profile:
+def support_ticket(shared: Path, seed: int) -> Weights:
     public = [
         replace(case, expected={name: label for name, label in case.expected.items() if name not in _UNVERSIONED})
         for case in some(ranker_cases(shared, "tickets"), 500)
@@ -37,12 +37,12 @@ def support_ticket(shared: Path, seed: int) -> Profile:
     return _fit("support_ticket", "ticket", "tickets", [Part("public", public, 90, 0.8)], seed)
 
 
-def job_description(shared: Path, seed: int) -> Profile:
+def job_description(shared: Path, seed: int) -> Weights:
     public = [*some(ranker_cases(shared, "jobs"), 500), *adapter_cases(shared, "jobs")]
     return _fit("job_description", "job", "jobs", [Part("public", public, 70, 1.0)], seed)
 
 
-def contract(shared: Path, seed: int) -> Profile:
+def contract(shared: Path, seed: int) -> Weights:
     return _fit(
         "contract",
         "contract",
@@ -52,8 +52,8 @@ def contract(shared: Path, seed: int) -> Profile:
     )
 
 
-def _fit(name: str, family: str, written: str, public: list[Part], seed: int) -> Profile:
-    general = shipped_profile(GENERAL)
+def _fit(name: str, family: str, written: str, public: list[Part], seed: int) -> Weights:
+    general = shipped_weights(GENERAL)
     trainer, own = Trainer(general.ranker), written_cases(written)
     made = [replace(case, group=case.id) for case in generated(family, 300, seed + 1)]
     parts = [*public, Part("written", own, len(own), 2.0), Part("generated", made, 60, 0.3)]
@@ -64,10 +64,8 @@ def _fit(name: str, family: str, written: str, public: list[Part], seed: int) ->
     examples = [example for held in sets.values() for example in held]
 
     settings = Hyperparameters(least_groups=2, epochs=6, seed=seed)
-    predictions = trainer.cross_validate(examples, settings, folds=3)
+    predictions = trainer.cross_validate(examples, settings, count=3)
     report_each(name, sets, predictions)
     seen = frozenset(mark(example.proposals.document) for example in sets.get("public, no reader", ()))
-    ranker = trainer.fit([example.encoded for example in examples], settings)
-    return Profile(
-        name, load_schema(name).fingerprint, True, ranker, fit_calibration(predictions, general.calibration), seen
-    )
+    ranker = trainer.fit(examples, settings)
+    return Weights(True, ranker, fit_calibration(predictions, general.calibration), seen)

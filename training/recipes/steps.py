@@ -1,7 +1,7 @@
 """The steps that recipes share."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -9,10 +9,8 @@ from fieldwright.engines.reader import ReaderEngine
 from fieldwright.evaluation.cases import Case
 from fieldwright.evaluation.matching import f1
 from fieldwright.extraction.pipeline import Pipeline
-from fieldwright.extraction.profile import default_profile
-from fieldwright.extraction.sources import open_source
-from fieldwright.learning.trainer import Example, Prediction, Trainer
-from fieldwright.limits import DEFAULT_LIMITS
+from fieldwright.extraction.weights import weights_for
+from fieldwright.learning.validation import Prediction
 from fieldwright.schemas import load_schema
 from training.cached_reader import cached_reader
 from training.generator import generate_cases
@@ -26,15 +24,10 @@ def generated(family: str, count: int, seed: int) -> Iterator[Case]:
 @cache
 def pipeline_of(spec: Path | str, read: bool = False) -> Pipeline:
     schema = load_schema(spec)
-    pipeline = Pipeline(schema, default_profile(schema), reader=read)
+    pipeline = Pipeline(schema, weights_for(schema), reader=read)
     for engine in (engine for engine in pipeline.engines if isinstance(engine, ReaderEngine)):
         engine.load = cached_reader
     return pipeline
-
-
-def prepare(trainer: Trainer, cases: Iterable[Case], pipeline: Pipeline, weight: float = 1.0) -> Iterator[Example]:
-    for case in cases:
-        yield trainer.prepare(case, open_source(case.source, None, DEFAULT_LIMITS), pipeline, weight)
 
 
 def report(title: str, predictions: Sequence[Prediction]) -> None:

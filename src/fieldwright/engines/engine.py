@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
@@ -35,6 +35,8 @@ class Proposals:
     conventions: Conventions
     decide: Callable[[Proposals], Draft]
     """The record that these proposals would give, for an engine that attends only to what is in doubt."""
+    learned: Mapping[str, Mapping[str, Mapping[str, float]]] = field(default_factory=dict)
+    """By a list's path, what the table engine observed in the user's labelled rows."""
     slots: list[Slot] = field(default_factory=list)
     tables: dict[Field, list[Table]] = field(default_factory=dict)
     """For each outermost list of objects, its readings, the best first."""

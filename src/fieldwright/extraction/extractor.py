@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import hashlib
 import json
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fieldwright.documents import Document
 from fieldwright.errors import UsageError
 from fieldwright.extraction.pipeline import Pipeline
-from fieldwright.extraction.profile import Profile, default_profile
+from fieldwright.extraction.profile import Profile
 from fieldwright.extraction.result import Result
 from fieldwright.extraction.sources import Source, open_source
+from fieldwright.extraction.weights import weights_for
 from fieldwright.limits import DEFAULT_LIMITS, Limits
 from fieldwright.schemas import SchemaSpec, load_schema
 from fieldwright.values import settle
@@ -51,16 +53,18 @@ class Extractor:
             )
         settle("", locale)
         self.schema = load_schema(schema, limits=limits)
-        if profile is None:
-            profile = default_profile(self.schema)
-        self._profile = profile if isinstance(profile, Profile) else Profile.load(profile)
-        self._profile.require(self.schema)
+        self._profile = Profile.load(profile) if isinstance(profile, str | PathLike) else profile
+        if self._profile:
+            self._profile.require(self.schema)
+        weights = weights_for(self.schema)
         self._llm = None if model is None else _as_llm(model)
         self._locale, self._escalate_below, self._limits = locale, escalate_below, limits
         # A model that is asked about every field leaves nothing for the reader to do.
-        self._reader = self._profile.uses_reader and (model is None or escalate_below is not None) and reader
+        self._reader = (
+            (self._profile or weights).uses_reader and (model is None or escalate_below is not None) and reader
+        )
         self._pipeline = Pipeline(
-            self.schema, self._profile, locale=locale, reader=self._reader, llm=self._llm, escalate_below=escalate_below
+            self.schema, weights, locale=locale, reader=self._reader, llm=self._llm, escalate_below=escalate_below
         )
 
     @property
@@ -74,7 +78,8 @@ class Extractor:
         model = self._llm and self._llm.identity
         settings = [
             self.schema.json,
-            self._profile.digest,
+            self._pipeline.weights.digest,
+            self._profile and self._profile.digest,
             model,
             self._locale,
             self._escalate_below,
@@ -88,7 +93,8 @@ class Extractor:
 
     def _extract_document(self, document: Document) -> Result:
         """For the server, which needs the document itself too and must not run OCR twice."""
-        return self._pipeline.run(document)
+        pipeline = self._pipeline.adapted(self._profile, document) if self._profile else self._pipeline
+        return pipeline.run(document)
 
     async def extract_async(self, source: Source, *, password: str | None = None) -> Result:
         """`extract`, without blocking the event loop."""

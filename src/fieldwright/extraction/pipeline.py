@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
+from functools import lru_cache, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,12 +16,14 @@ from fieldwright.engines.einvoice import EinvoiceEngine
 from fieldwright.engines.engine import Engine, Proposals
 from fieldwright.engines.layout import LayoutEngine
 from fieldwright.engines.lists import TableEngine
-from fieldwright.extraction.confidence import calibrate, is_calibrated
+from fieldwright.extraction.confidence import Calibration, calibrate, is_calibrated
 from fieldwright.extraction.decoding import decode
 from fieldwright.extraction.finish import finish
-from fieldwright.extraction.profile import Profile, builtin_name, shipped_profile
+from fieldwright.extraction.profile import Adaptation, Numbers, Profile
+from fieldwright.extraction.ranker import Ranker
 from fieldwright.extraction.ranking import rank
 from fieldwright.extraction.result import Result
+from fieldwright.extraction.weights import Weights, builtin_name, shipped_weights
 from fieldwright.schemas import Schema
 from fieldwright.values import settle
 
@@ -33,18 +37,19 @@ class Pipeline:
     def __init__(
         self,
         schema: Schema,
-        profile: Profile,
+        weights: Weights,
         *,
         locale: str | None = None,
         reader: bool | str | Path = False,
         llm: LLM | None = None,
         escalate_below: float | None = None,
     ) -> None:
-        self.schema, self.profile, self._locale = schema, profile, locale
+        self.schema, self.weights, self._locale = schema, weights, locale
+        self.learned: Mapping[str, Numbers] = {}
         self._model = llm.name if llm else None
         self.engines: list[Engine] = [LayoutEngine(schema), TableEngine(schema, has_model=llm is not None)]
         if not builtin_name(schema) and (builtin := closest_builtin(schema)):
-            self.engines.append(BuiltinEngine(builtin, shipped_profile(builtin.schema.name).ranker.rank))
+            self.engines.append(BuiltinEngine(builtin, shipped_weights(builtin.schema.name).ranker.rank))
         if reader:
             from fieldwright.engines.reader import ReaderEngine
 
@@ -58,23 +63,38 @@ class Pipeline:
     def using(self, **weights: Any) -> Pipeline:
         """The same engines with another ranker or calibration."""
         other = copy(self)
-        other.profile = replace(self.profile, **weights)
+        other.weights = replace(self.weights, **weights)
+        return other
+
+    def adapted(self, profile: Profile, document: Document) -> Pipeline:
+        """With what the profile has learned about documents like this one."""
+        adaptations = profile.adaptations(document)
+        # A model's calibration goes by its name, and holds whatever the layout.
+        fits = {key: fit for key, fit in profile.calibration.items() if adaptations or key == self._model}
+        calibration = Calibration({**self.weights.calibration.fits, **fits})
+        other = self.using(ranker=_added(self.weights.ranker, adaptations), calibration=calibration)
+        other.learned = {path: counts for each in adaptations for path, counts in each.tables.items()}
         return other
 
     def run(self, document: Document) -> Result:
         proposals = self.propose(document)
         draft = self.decide(proposals)
-        calibrated = is_calibrated(self.profile.calibration, draft, proposals.used_reader, self._model)
+        calibrated = is_calibrated(self.weights.calibration, draft, proposals.used_reader, self._model)
         return finish(draft, proposals, calibrated=calibrated)
 
     def propose(self, document: Document) -> Proposals:
-        proposals = Proposals(document, self.schema, settle(document.text, self._locale), self.decide)
+        proposals = Proposals(document, self.schema, settle(document.text, self._locale), self.decide, self.learned)
         for engine in self.engines:
             engine.propose(proposals)
         return proposals
 
     def decide(self, proposals: Proposals) -> Draft:
-        rankings = rank(proposals, self.profile.ranker)
+        rankings = rank(proposals, self.weights.ranker)
         draft = decode(rankings, proposals.document, self.schema)
-        calibrate(self.profile.calibration, draft, self.schema, proposals.used_reader, self._model)
+        calibrate(self.weights.calibration, draft, self.schema, proposals.used_reader, self._model)
         return draft
+
+
+@lru_cache(maxsize=8)
+def _added(ranker: Ranker, adaptations: tuple[Adaptation, ...]) -> Ranker:
+    return reduce(Ranker.plus, (each.weights for each in adaptations if each.weights), ranker)

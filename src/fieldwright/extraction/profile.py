@@ -1,45 +1,55 @@
-"""A ranker and its calibration as one versioned JSON file."""
+"""What was learned from a user's cases, kept apart from the shipped weights as one versioned JSON file."""
 
 from __future__ import annotations
 
-import base64
 import hashlib
 import json
 import math
 import zlib
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cache, cached_property
-from importlib.resources import files
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from fieldwright.disk import write_file
 from fieldwright.documents import Document
 from fieldwright.errors import ProfileError
-from fieldwright.extraction.confidence import Calibration
-from fieldwright.extraction.ranker import Floats, Ranker
-from fieldwright.schemas import Schema, builtin_names, load_schema
+from fieldwright.extraction.likeness import Wording, most_alike, wording_of
+from fieldwright.schemas import Schema
 
-GENERAL = "general"
-_FORMAT, _VERSION = "fieldwright-profile", 1
-_MOST_WEIGHTS = 100_000_000
+_FORMAT, _VERSION = "fieldwright-profile", 2
+
+Numbers = Mapping[str, Mapping[str, float]]
+
+
+@dataclass(frozen=True, eq=False)
+class Adaptation:
+    """Additions to the shipped weights. They name their features, so they still hold when those are fitted again."""
+
+    weights: Numbers = field(default_factory=dict)
+    """By field path, or by "" for every field, and then by feature."""
+    tables: Mapping[str, Numbers] = field(default_factory=dict)
+    """By a list's path, what the table engine observed in labelled rows."""
+    wording: Wording = field(default_factory=dict)
+    """The words of the sender or layout that this holds for."""
 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """What was learned about one schema, or about schemas in general."""
+    """What was learned about one schema."""
 
     schema_name: str
     fingerprint: str | None
-    """That of its schema; None for the general profile, which fits any."""
+    """That of its schema."""
     uses_reader: bool
-    ranker: Ranker = field(repr=False)
-    calibration: Calibration = field(repr=False)
-    seen: frozenset[str] = field(default=frozenset(), repr=False)
-    """For a shipped profile, the marks of the public documents that it was fitted on."""
+    calibration: Numbers = field(default_factory=dict, repr=False)
+    everywhere: Adaptation | None = field(default=None, repr=False)
+    """What holds for any document; None where the cases were of too few layouts to tell."""
+    layouts: tuple[Adaptation, ...] = field(default=(), repr=False)
+    """What holds besides, each for the documents of one sender or layout."""
+    cases: str = field(default="", repr=False)
+    """The labelled cases, packed, from which `learn` can fit it again. Extraction does not read them."""
 
     @classmethod
     def load(cls, path: Path | str) -> Profile:
@@ -62,38 +72,34 @@ class Profile:
                 raise ProfileError(
                     f"The profile has format version {stored['version']}, which is too new. Upgrade Fieldwright."
                 )
-            fits = {
-                key: {name: float(weight) for name, weight in fit.items()} for key, fit in stored["calibration"].items()
-            }
-            ranker = _read_ranker(stored["ranker"])
+            if stored["version"] == 1:
+                from fieldwright.extraction.profile_1 import migrated
+
+                stored = migrated(stored)
             return cls(
                 stored["schema"],
                 stored["fingerprint"],
                 stored["uses_reader"],
-                ranker,
-                Calibration(fits),
-                frozenset(stored["seen"]),
+                _numbers(stored["calibration"]),
+                stored["everywhere"] and _adaptation(stored["everywhere"]),
+                tuple(map(_adaptation, stored["layouts"])),
+                stored["cases"],
             )
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError, zlib.error):
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError, zlib.error):
             raise ProfileError("The file is not a profile, or is damaged. Make one with `fieldwright learn`.") from None
 
-    def to_bytes(self) -> bytes:
+    def to_bytes(self, *, with_cases: bool = True) -> bytes:
         """The content of the profile's file."""
-        ranker = self.ranker
         stored = {
             "format": _FORMAT,
             "version": _VERSION,
             "schema": self.schema_name,
             "fingerprint": self.fingerprint,
             "uses_reader": self.uses_reader,
-            "calibration": self.calibration.fits,
-            "seen": sorted(self.seen),
-            "ranker": {
-                "fields": ranker.fields,
-                "features": ranker.features,
-                "hidden_shape": ranker.hidden.shape,
-                **{name: _pack(getattr(ranker, name)) for name in ("hidden", "bias", "output", "direct")},
-            },
+            "calibration": self.calibration,
+            "everywhere": self.everywhere and asdict(self.everywhere),
+            "layouts": [*map(asdict, self.layouts)],
+            "cases": self.cases if with_cases else "",
         }
         return json.dumps(stored, separators=(",", ":")).encode() + b"\n"
 
@@ -104,11 +110,12 @@ class Profile:
     @cached_property
     def digest(self) -> str:
         """Differs between profiles that could give different results."""
-        return hashlib.sha256(self.to_bytes()).hexdigest()[:16]
+        return hashlib.sha256(self.to_bytes(with_cases=False)).hexdigest()[:16]
 
-    def has_seen(self, documents: Iterable[Document]) -> bool:
-        """Whether any of these was among the documents that the profile was fitted on."""
-        return not self.seen.isdisjoint(map(mark, documents))
+    def adaptations(self, document: Document) -> tuple[Adaptation, ...]:
+        """What applies to this document. Where nothing does, the shipped weights stand as they are."""
+        at = most_alike(wording_of(document), [each.wording for each in self.layouts]) if self.layouts else None
+        return tuple(filter(None, (self.everywhere, None if at is None else self.layouts[at])))
 
     def require(self, schema: Schema) -> None:
         """Refuse a schema other than the one that the profile was learned for."""
@@ -119,43 +126,12 @@ class Profile:
             )
 
 
-def mark(document: Document) -> str:
-    """A short digest of a document's words."""
-    return hashlib.sha256("".join(document.text.split()).encode(errors="replace")).hexdigest()[:10]
+def _adaptation(stored: Mapping[str, Any]) -> Adaptation:
+    tables = {path: _numbers(counts) for path, counts in stored["tables"].items()}
+    return Adaptation(_numbers(stored["weights"]), tables, _numbers({"": stored["wording"]})[""])
 
 
-def default_profile(schema: Schema) -> Profile:
-    """A built-in schema's own profile, also for a copy of that schema, and else the general one."""
-    return shipped_profile(builtin_name(schema) or GENERAL)
-
-
-def builtin_name(schema: Schema) -> str | None:
-    """The name of the built-in schema with the same fields, if there is one."""
-    names = sorted(builtin_names(), key=lambda name: name != schema.name)
-    return next((name for name in names if load_schema(name).fingerprint == schema.fingerprint), None)
-
-
-@cache
-def shipped_profile(name: str) -> Profile:
-    return Profile.from_bytes(files(__package__).joinpath("profiles", f"{name}.json").read_bytes())
-
-
-def _read_ranker(stored: dict[str, Any]) -> Ranker:
-    features, fields = tuple(map(str, stored["features"])), tuple(map(str, stored["fields"]))
-    rows, width = stored["hidden_shape"]
-    if rows > len(features):
-        raise ValueError(rows)
-    shapes = {"hidden": (rows, width), "bias": (width,), "output": (width,), "direct": (len(features), len(fields) + 1)}
-    return Ranker(features, fields, **{name: _unpack(stored[name], shape) for name, shape in shapes.items()})
-
-
-def _pack(weights: Floats) -> str:
-    return base64.b64encode(zlib.compress(weights.astype("<f2").tobytes())).decode()
-
-
-def _unpack(packed: str, shape: tuple[int, ...]) -> Floats:
-    raw = zlib.decompressobj().decompress(base64.b64decode(packed), 2 * min(math.prod(shape), _MOST_WEIGHTS) + 1)
-    weights = np.frombuffer(raw, "<f2").reshape(shape).astype(np.float32)
-    if not np.isfinite(weights).all():
-        raise ValueError(shape)
-    return weights
+def _numbers(stored: Mapping[str, Any]) -> Numbers:
+    if not all(math.isfinite(number) for inner in stored.values() for number in inner.values()):
+        raise ValueError(stored.keys())
+    return stored

@@ -6,8 +6,8 @@ and field. The first two carry over to any schema; the last is what a profile le
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, repeat
 
@@ -52,6 +52,22 @@ class Ranker:
 
     def rank(self, slots: Sequence[Slot]) -> None:
         """Set the probability of every candidate, and of null."""
+        for slot, scores in zip(slots, self.scores(slots), strict=True):
+            _share_out(slot, scores)
+            slot.ranked_by = self
+
+    def plus(self, additions: Mapping[str, Mapping[str, float]]) -> Ranker:
+        """With these added to the direct weights: by field path, or by "" for every field, and then by feature."""
+        features = tuple(dict.fromkeys(chain(self.features, *additions.values())))
+        fields = tuple(dict.fromkeys([*self.fields, *filter(None, additions)]))
+        direct = np.pad(self.direct, ((0, len(features) - len(self.features)), (0, len(fields) - len(self.fields))))
+        added = replace(self, features=features, fields=fields, direct=direct)
+        for path, weights in additions.items():
+            direct[[added._rows[name] for name in weights], ("", *fields).index(path)] += list(weights.values())
+        return added
+
+    def scores(self, slots: Sequence[Slot]) -> Iterator[NDArray[np.float64]]:
+        """For each slot, the scores of its candidates and then of null."""
         places = {
             id(candidate.span_features): candidate.span_features for slot in slots for candidate in slot.candidates
         }
@@ -65,8 +81,7 @@ class Ranker:
             scores = np.maximum(totals[:, :width] + self.bias, 0) @ self.output + totals[:, width]
             if slot.field.path in self.fields:
                 scores += totals[:, width + 1 + self.fields.index(slot.field.path)]
-            _share_out(slot, scores.astype(np.float64))
-            slot.ranked_by = self
+            yield scores.astype(np.float64)
 
     def _sum(self, bags: Sequence[Mapping[str, float]]) -> Floats:
         """For each set of features, the weighted sum of their rows."""

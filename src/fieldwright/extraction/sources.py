@@ -14,8 +14,10 @@ Source = str | bytes | PathLike[str]
 _FILE_NAME = re.compile(r"[^\n]{1,250}\.(pdf|txt|md|png|jpe?g|webp|tiff?|eml|html?|docx|xlsx|csv|xml)", re.IGNORECASE)
 
 
-def open_source(source: Source, password: str | None, limits: Limits) -> Document:
+def open_source(source: Source | Document, password: str | None, limits: Limits) -> Document:
     """A `str` is always text, and a path or bytes a file."""
+    if isinstance(source, Document):
+        return source
     if isinstance(source, str):
         document = read_text(source, limits)
         if not _FILE_NAME.fullmatch(source):

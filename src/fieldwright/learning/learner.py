@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fieldwright.errors import FieldwrightError, ModelError, UsageError
 from fieldwright.evaluation.cases import Case, not_a_file, read_cases
 from fieldwright.evaluation.matching import f1
-from fieldwright.extraction.confidence import BY_LLM, Calibration, calibrate
+from fieldwright.extraction.confidence import BY_LLM, Calibration, Fit, calibrate
 from fieldwright.extraction.pipeline import Pipeline
-from fieldwright.extraction.profile import GENERAL, Profile, default_profile, shipped_profile
+from fieldwright.extraction.profile import Profile
 from fieldwright.extraction.sources import open_source
-from fieldwright.learning.descent import Hyperparameters
+from fieldwright.extraction.weights import GENERAL, shipped_weights, weights_for
+from fieldwright.learning import stored_cases
+from fieldwright.learning.adapting import Adapter
+from fieldwright.learning.examples import Example
 from fieldwright.learning.logistic import fit_logistic
 from fieldwright.learning.threshold import Threshold, find_threshold
-from fieldwright.learning.trainer import Example, Prediction, Trainer, fit_calibration, predict
+from fieldwright.learning.validation import Prediction, fit_calibration, folds, predict
 from fieldwright.limits import DEFAULT_LIMITS, Limits
 from fieldwright.schemas import Schema, SchemaSpec, load_schema
 from fieldwright.schemas.field import write_path
@@ -26,6 +29,7 @@ from fieldwright.schemas.field import write_path
 if TYPE_CHECKING:
     from fieldwright.models.llm import LLM
 
+_FOLDS = 5
 _MOST_OF_A_GROUP = 3
 
 
@@ -50,8 +54,9 @@ class Learned:
 
 
 def learn(
-    cases: str | Path | Sequence[Case],
+    cases: str | Path | Sequence[Case] = (),
     *,
+    profile: Profile | str | Path | None = None,
     schema: SchemaSpec | None = None,
     max_error: float | None = None,
     model: str | LLM | None = None,
@@ -62,6 +67,7 @@ def learn(
 ) -> Learned:
     """Fit a profile to the labelled cases of a ground-truth file.
 
+    The cases that an earlier `profile` holds are learned again beside them.
     `schema` serves cases that name none, and picks its own from a file with several. With `max_error`, also find the
     confidence above which at most that share of values is wrong. With `model`, also calibrate that model's answers;
     the figures and the threshold are then the model's.
@@ -72,37 +78,71 @@ def learn(
         cases = read_cases(cases, schema)
     elif not all(isinstance(case, Case) for case in cases):
         raise not_a_file(cases)
+    if profile is not None:
+        earlier = stored_cases.unpack(
+            (profile if isinstance(profile, Profile) else Profile.load(profile)).cases, limits
+        )
+        cases, schema = [*cases, *earlier], schema or earlier[0].schema
     target, chosen = _select(cases, schema, limits)
-    base = default_profile(target)
+    base = weights_for(target)
     pipeline = Pipeline(target, base, locale=locale, reader=base.uses_reader and reader)
-    trainer = Trainer(base.ranker)
-    examples = [_prepare(trainer, case, pipeline, password, limits) for case in chosen]
-    if not any(example.encoded.fields or example.proposals.tables for example in examples):
+    examples = [_prepare(case, pipeline, password, limits) for case in chosen]
+    if profile is not None:
+        # A document that is given again counts once, with its new labels.
+        examples = list({each.proposals.document.text: each for each in reversed(examples)}.values())[::-1]
+    if not any(example.queries or example.proposals.tables for example in examples):
         names = ", ".join(field.name for field in target.fields)
         raise UsageError(
             f"No label was found in its document. Check that `expected` uses the schema's fields: {names}."
         )
 
-    settings = Hyperparameters()
-    ranker = trainer.fit([example.encoded for example in examples], settings)
-    # A shipped ranker that was fitted on these very documents would flatter every figure below.
-    if base.has_seen(example.proposals.document for example in examples):
-        trainer.base = shipped_profile(GENERAL).ranker
-    before = predict(examples, trainer.base or ranker)
-    predictions = trainer.cross_validate(examples, settings)
-    calibration = fit_calibration(predictions, base.calibration)
-    for prediction in predictions:
-        calibrate(calibration, prediction.draft, target, prediction.example.proposals.used_reader, None)
-    if model is not None:
-        predictions, calibration = _with_model(predictions, pipeline.using(calibration=calibration), model)
+    adapter = Adapter(examples, base.ranker)
+    blank = Profile(target.name, target.fingerprint, examples[0].proposals.used_reader)
+    learned = adapter.fit(examples, blank)
+    # Shipped weights that were fitted on these very documents would flatter every figure below.
+    if base.have_seen(example.proposals.document for example in examples):
+        pipeline = pipeline.using(ranker=shipped_weights(GENERAL).ranker)
+        adapter = Adapter(examples, pipeline.weights.ranker)
+    before = [predict(example, pipeline.weights.ranker) for example in examples]
+    splits = folds(examples, {example: example.group for example in examples}, _FOLDS)
+    unseen = {example: fitted for rest, held in splits for fitted in [adapter.fit(rest, blank)] for example in held}
+    predictions, calibration = _cross_validate(pipeline, unseen, model)
     return Learned(
-        profile=Profile(target.name, target.fingerprint, examples[0].proposals.used_reader, ranker, calibration),
+        profile=replace(learned, calibration=calibration, cases=stored_cases.pack(examples, target)),
         cases=len(examples),
         f1_before=_f1(before),
         f1_after=_f1(predictions),
         unfound=[Unfound(example.case.id, *label) for example in examples for label in _untaught(example, target)],
         threshold=None if max_error is None else find_threshold(_scored(_few_of_each_group(predictions)), max_error),
     )
+
+
+def _cross_validate(
+    pipeline: Pipeline, profiles: Mapping[Example, Profile], model: str | LLM | None
+) -> tuple[list[Prediction], dict[str, Fit]]:
+    """Each example as a profile that never saw it answers, and the calibration that this gives."""
+
+    def adapted(example: Example) -> Pipeline:
+        return pipeline.adapted(replace(profiles[example], calibration=fits), example.proposals.document)
+
+    fits: dict[str, Fit] = {}
+    predictions = [predict(example, adapted(example).weights.ranker) for example in profiles]
+    fits |= fit_calibration(predictions, pipeline.weights.calibration).fits
+    name = None
+    if model is not None:
+        from fieldwright.engines.llm.engine import LlmEngine
+        from fieldwright.models.llm import as_llm
+
+        llm = as_llm(model)
+        for example in profiles:
+            example.proposals.decide = adapted(example).decide
+            LlmEngine(llm, None).propose(example.proposals)
+        predictions, name = [predict(example, adapted(example).weights.ranker) for example in profiles], llm.name
+        fits[name] = fit_logistic([outcome for each in predictions for outcome in each.value_outcomes(BY_LLM)], {})
+    for example, draft in predictions:
+        calibration = Calibration({**adapted(example).weights.calibration.fits, **({name: fits[name]} if name else {})})
+        calibrate(calibration, draft, pipeline.schema, example.proposals.used_reader, name)
+    return predictions, fits
 
 
 def _select(cases: Sequence[Case], wanted: SchemaSpec | None, limits: Limits) -> tuple[Schema, list[Case]]:
@@ -122,9 +162,9 @@ def _select(cases: Sequence[Case], wanted: SchemaSpec | None, limits: Limits) ->
     return target, chosen
 
 
-def _prepare(trainer: Trainer, case: Case, pipeline: Pipeline, password: str | None, limits: Limits) -> Example:
+def _prepare(case: Case, pipeline: Pipeline, password: str | None, limits: Limits) -> Example:
     try:
-        example = trainer.prepare(case, open_source(case.source, password, limits), pipeline)
+        example = Example(case, pipeline.propose(open_source(case.source, password, limits)))
     except FieldwrightError as error:
         raise type(error)(f"Case {case.id}: {error}", error.code) from error
     for warning in (each for each in example.proposals.warnings if each.code == "reader_unavailable"):
@@ -135,26 +175,7 @@ def _prepare(trainer: Trainer, case: Case, pipeline: Pipeline, password: str | N
 def _untaught(example: Example, schema: Schema) -> list[tuple[str, Any]]:
     names = {field.name for field in schema.fields}
     strays = [(name, label) for name, label in example.case.expected.items() if name not in names and label is not None]
-    return [*example.encoded.unfound, *strays]
-
-
-def _with_model(
-    offline: list[Prediction], pipeline: Pipeline, model: str | LLM
-) -> tuple[list[Prediction], Calibration]:
-    """The predictions as the model answers them, and the calibration with a fit for that model."""
-    from fieldwright.engines.llm.engine import LlmEngine
-    from fieldwright.models.llm import as_llm
-
-    llm, asked = as_llm(model), []
-    for example, _, ranker in offline:
-        example.proposals.decide = pipeline.using(ranker=ranker).decide
-        LlmEngine(llm, None).propose(example.proposals)
-        asked += predict([example], ranker)
-    fit = fit_logistic([outcome for each in asked for outcome in each.value_outcomes(feature=BY_LLM)], {})
-    calibration = Calibration({**pipeline.profile.calibration.fits, llm.name: fit})
-    for example, draft, _ in asked:
-        calibrate(calibration, draft, pipeline.schema, example.proposals.used_reader, llm.name)
-    return asked, calibration
+    return [*example.unfound, *strays]
 
 
 def _f1(predictions: Sequence[Prediction]) -> float:
@@ -165,7 +186,7 @@ def _few_of_each_group(predictions: Sequence[Prediction]) -> Sequence[Prediction
     """Errors repeat within a layout, so its further cases would make a bound look firmer than it is."""
     by_group: dict[str, list[Prediction]] = defaultdict(list)
     for prediction in predictions:
-        by_group[prediction.example.encoded.group].append(prediction)
+        by_group[prediction.example.group].append(prediction)
     return (
         predictions
         if len(by_group) == 1

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fieldwright.extraction.ranker import Floats, Ranker
-from fieldwright.learning.batches import Batch, TrainingSet, spread
-from fieldwright.learning.encoding import Encoded, Vocabulary
+from training.ranker.batches import Batch, TrainingSet, spread
+from training.ranker.encoding import Encoded, Vocabulary
 
 _WIDTH = 64
 _WORD = re.compile(
@@ -23,7 +23,7 @@ _NEGLIGIBLE = 0.01
 
 @dataclass(frozen=True, kw_only=True)
 class Hyperparameters:
-    """How to fit. The defaults suit a user's few examples on top of a shipped ranker."""
+    """How to fit. The defaults suit a few examples on top of an earlier ranker."""
 
     per_field: bool = True
     """Whether to learn weights for the fields of one schema. A ranker for any schema has none."""

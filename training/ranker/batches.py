@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from fieldwright.extraction.ranker import Floats, Ranker
-from fieldwright.learning.encoding import Encoded, Indices, Vocabulary
+from training.ranker.encoding import Encoded, Indices, Vocabulary
 
 _HARDEST, _AT_RANDOM = 10, 3
 _EASY_MARGIN = 7.0

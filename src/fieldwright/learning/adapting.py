@@ -1,0 +1,82 @@
+"""What a user's examples teach: about each sender or layout among them, and about documents in general."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+from fieldwright.extraction.likeness import Wording, most_alike, shared_wording, wording_of
+from fieldwright.extraction.profile import Adaptation, Profile
+from fieldwright.extraction.ranker import Ranker
+from fieldwright.learning.examples import Example
+from fieldwright.learning.regression import Regression, Vector
+from fieldwright.learning.validation import folds
+
+_PULLS = (3.0, 10.0, 30.0, 100.0)
+"""How firmly the weights for all documents may be held to zero, against the summed loss."""
+_LAYOUT_PULL = 1.0
+_PLAINLY_RIGHT = 0.7
+
+
+class Adapter:
+    """Fits adaptations to any part of the examples, so that the rest can test them."""
+
+    def __init__(self, examples: Sequence[Example], ranker: Ranker) -> None:
+        self._regression = Regression(examples, ranker)
+        self._wordings = {example: wording_of(example.proposals.document) for example in examples}
+        layouts = self._layouts(examples)
+        self._is_varied = len(layouts) > 1
+        self._pulls = self._best_pulls(examples, layouts) if self._is_varied else {}
+
+    def fit(self, examples: Sequence[Example], blank: Profile) -> Profile:
+        """What holds everywhere, and then for each layout. A layout changes only the fields that it got wrong."""
+        regression, shared = self._regression, self._shared(examples)
+        layouts = []
+        for members in self._layouts(examples):
+            doubted = {path for path, chance in regression.chances(members, shared) if chance < _PLAINLY_RIGHT}
+            own = regression.named(regression.fit(members, _LAYOUT_PULL, shared, doubted)) if doubted else {}
+            if own or not self._is_varied:
+                layouts.append(Adaptation(own, {}, shared_wording([self._wordings[each] for each in members])))
+        everywhere = Adaptation(regression.named(shared)) if self._is_varied else None
+        return replace(blank, everywhere=everywhere, layouts=tuple(layouts))
+
+    def _shared(self, examples: Sequence[Example]) -> Vector:
+        zero = self._regression.zero
+        return sum((self._regression.fit(examples, pull, zero, paths) for pull, paths in self._pulls.items()), zero)
+
+    def _best_pulls(self, examples: Sequence[Example], layouts: Sequence[Sequence[Example]]) -> dict[float, set[str]]:
+        """The fields in which learning mends layouts that were left out of it, by the pull that does so best."""
+        regression, zero = self._regression, self._regression.zero
+        splits = folds(examples, {example: at for at, members in enumerate(layouts) for example in members}, 4)
+        paths = {path for path, _ in regression.chances(examples, zero)}
+        losses, errors = (defaultdict[tuple[str, float], float](float) for _ in range(2))
+        for (rest, held), pull in product(splits, (*_PULLS, math.inf)):
+            weights = regression.fit(rest, pull, zero, paths) if pull in _PULLS else zero
+            for path, chance in regression.chances(held, weights):
+                losses[path, pull] -= math.log(max(chance, 1e-3))
+                errors[path, pull] += chance < 0.5
+        best = defaultdict(set)
+        for path in paths:
+            loss, pull = min((losses[path, pull], pull) for pull in _PULLS)
+            if loss < losses[path, math.inf] and errors[path, pull] < errors[path, math.inf]:
+                best[pull].add(path)
+        return dict(sorted(best.items()))
+
+    def _layouts(self, examples: Sequence[Example]) -> list[list[Example]]:
+        """Each example joins the others of its group, or else the layout whose words it has."""
+        layouts: list[list[Example]] = []
+        wordings: list[Wording] = []
+        of_group: dict[str, int] = {}
+        for example in examples:
+            at = of_group.get(example.group, most_alike(self._wordings[example], wordings))
+            if at is None:
+                at = len(layouts)
+                layouts.append([])
+                wordings.append({})
+            of_group[example.group] = at
+            layouts[at].append(example)
+            wordings[at] = shared_wording([self._wordings[each] for each in layouts[at][:20]])
+        return layouts

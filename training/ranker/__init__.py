@@ -1,0 +1,1 @@
+"""Fits the shipped rankers, which are small networks, by gradient descent."""
