@@ -126,4 +126,4 @@ def _softmax(scores: Vector, sizes: Sequence[int]) -> tuple[Vector, Vector]:
 
 
 def _starts(sizes: Sequence[int]) -> NDArray[np.intp]:
-    return np.cumsum(sizes) - sizes
+    return np.cumsum([0, *sizes[:-1]])
