@@ -27,6 +27,14 @@ TARGETS = {
     "receipts-world": 0.80,
     "e-invoices": 0.98,
     "contracts-nda-pdf": None,
+    "paperwork": 0.85,
+    "tables": None,
+    "forms": 0.86,
+    "receipts-cord": 0.92,
+    "extract-bench": 0.60,
+    "desk-work": 0.88,
+    "other-languages": 0.65,
+    "reported-faults": None,
 }
 PARTS: dict[str, list[tuple[str, float, Callable[[str], bool]]]] = {
     "jobs": [
@@ -41,7 +49,27 @@ POOLS = {
 }
 RENAMED = ("invoices", "receipts-sroie")
 """These are also extracted with a few of their fields, under other names and with no labels."""
-COLUMNS = ("f1", "table_f1", "perfect", "null_rate", "auroc", "ece", "calibration_gap")
+UNSEEN_NAMES = {
+    "vendor_name": "creditor payee contractor_name",
+    "vendor_address": "creditor_address payee_address registered_office",
+    "vendor_tax_id": "vat_registration tax_registration_no fiscal_number",
+    "customer_name": "debtor payer invoiced_party",
+    "invoice_number": "doc_ref voucher_no billing_document_number",
+    "purchase_order": "customer_order_id requisition_no buyers_reference",
+    "invoice_date": "doc_date raised_on date_of_issue",
+    "due_date": "payable_until maturity settle_before",
+    "subtotal": "amount_excl_tax taxable_base pre_tax_sum",
+    "tax_amount": "output_tax vat_charged tax_sum",
+    "total_amount": "sum_payable amount_incl_tax final_price",
+    "iban": "payee_iban remit_to_account",
+    "merchant_name": "outlet trader place_of_purchase",
+    "merchant_address": "outlet_address premises where",
+    "date": "purchased_on day transaction_day",
+    "time": "purchased_at clock_time",
+    "payment_method": "settled_with means_of_payment",
+}
+"""No weights were fitted under any of these."""
+COLUMNS = ("f1", "table_f1", "perfect", "null_rate", "sure_precision", "sure_recall", "auroc", "ece")
 
 
 def extracted(shared: Path, name: str, keep: Path | None) -> list[Record]:
@@ -55,9 +83,9 @@ def extracted(shared: Path, name: str, keep: Path | None) -> list[Record]:
     return found
 
 
-def report(shared: Path, title: str, target: float | None, judged: list[Any]) -> None:
-    scores = summary(shared, judged)
-    doubted = sum(result.get("confidence", 0) < 0.8 for result, _ in judged)
+def report(title: str, target: float | None, judged: list[Any]) -> None:
+    scores = summary(judged)
+    doubted = sum((outcome.output.confidence or 0) < 0.8 for outcome in judged)
     cases = f"{scores['cases']}" + (f" ({scores['failed']} failed)" if scores["failed"] else "")
     figures = (None if scores[column] is None else float(scores[column]) for column in COLUMNS)
     print_row(title, cases, target and f"{target:.2f}", *figures, doubted)
@@ -73,20 +101,20 @@ def main() -> None:
     print_header("Set", "Cases", "F1 target", *COLUMNS, "Records below 0.8")
     for name in arguments.sets or TARGETS:
         cases, found = split(shared, name), extracted(shared, name, arguments.keep)
-        judged[name] = judge(shared, cases, found)
-        report(shared, name, TARGETS[name], judged[name])
+        judged[name] = judge(cases, found)
+        report(name, TARGETS[name], judged[name])
         for part, target, keep in PARTS.get(name, ()):
-            report(shared, f"{name}: {part}", target, judge(shared, cases, found, keep))
+            report(f"{name}: {part}", target, judge(cases, found, keep))
     if {"contracts-nda", "contracts-nda-pdf"} <= judged.keys():
         printed = [case.expected for case in split(shared, "contracts-nda-pdf")]
         texts = zip(split(shared, "contracts-nda"), judged["contracts-nda"], strict=True)
-        report(shared, "those contracts as text", None, [each for case, each in texts if case.expected in printed])
+        report("those contracts as text", None, [each for case, each in texts if case.expected in printed])
     for name in (name for name in RENAMED if name in judged):
-        cases = [disguised(case) for case in split(shared, name)]
-        report(shared, f"{name}, under a user's own schema", None, judge(shared, cases, results(cases)))
+        cases = [disguised(case, UNSEEN_NAMES) for case in split(shared, name)]
+        report(f"{name}, under a user's own schema", None, judge(cases, results(cases)))
     for title, names in POOLS.items():
         if judged.keys() >= set(names):
-            report(shared, title, None, [each for name in names for each in judged[name]])
+            report(title, None, [each for name in names for each in judged[name]])
 
 
 if __name__ == "__main__":

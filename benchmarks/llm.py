@@ -79,7 +79,7 @@ def real_server(shared: Path, url: str, keep: Path, below: float) -> None:
                 sum(each["usage"][name] for each in found) for name in ("requests", "input_tokens", "output_tokens")
             )
             seconds = sum(each["seconds"] for each in found) / len(found)
-            print_row(run, summary(shared, judge(shared, cases, found))["f1"], *spent, f"{seconds:.2f}")
+            print_row(run, summary(judge(cases, found))["f1"], *spent, f"{seconds:.2f}")
 
 
 def from_labels(parameters: Record, labels: Record, unlabelled: Record) -> Record:
@@ -110,7 +110,7 @@ def cascade_on_labels(case: Case, offline: Record, below: float) -> tuple[Record
 
 
 def wrong_values(judged: list[Any]) -> Counter[tuple[str, str]]:
-    return Counter((v.case, v.field) for _, verdicts in judged for v in verdicts if not (v.right or v.in_table))
+    return Counter((each.case.id, v.field) for each in judged for v in each.verdicts if not (v.right or v.in_table))
 
 
 def labels(shared: Path, keep: Path | None, below: float) -> None:
@@ -119,11 +119,11 @@ def labels(shared: Path, keep: Path | None, below: float) -> None:
         cases = split(shared, name)
         offline = extracted(shared, name, keep)
         found, asked, fields = zip(*map(cascade_on_labels, cases, offline, [below] * len(cases)), strict=True)
-        before, after = judge(shared, cases, offline), judge(shared, cases, list(found))
+        before, after = judge(cases, offline), judge(cases, list(found))
         old, new = wrong_values(before), wrong_values(after)
         mended = f"{(old - new).total()} ({(old - new).total() / max(old.total(), 1):.0%})"
         share = f"{sum(asked)} of {sum(fields)} ({sum(asked) / sum(fields):.0%})"
-        scores = (summary(shared, judged)["f1"] for judged in (before, after))
+        scores = (summary(judged)["f1"] for judged in (before, after))
         print_row(name, *scores, old.total(), mended, (new - old).total(), share)
 
 

@@ -1,28 +1,20 @@
-"""Extract a set of the data folder, and score it with that folder's own scorer."""
+"""Extract a set of the data folder, and score it as `fieldwright eval` does."""
 
-import importlib.util
 import json
-import sys
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import asdict, replace
 from pathlib import Path
-from types import ModuleType
+from statistics import fmean
 from typing import Any
 
 from fieldwright import Extractor, FieldwrightError
 from fieldwright.evaluation.cases import Case, read_cases
+from fieldwright.evaluation.outcomes import Outcome, outcomes_of
+from fieldwright.evaluation.outputs import Output
+from fieldwright.evaluation.summary import summarise
 
 Record = dict[str, Any]
-
-
-@cache
-def scorer(shared: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location("score", shared / "score.py")
-    if spec is None or spec.loader is None:
-        raise SystemExit(f"{shared} holds no score.py.")
-    module = sys.modules["score"] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+SURE = 0.9
 
 
 def split(shared: Path, name: str, part: str = "dev") -> list[Case]:
@@ -43,17 +35,20 @@ def results(cases: Sequence[Case], **options: Any) -> list[Record]:
     return found
 
 
-def judge(shared: Path, cases: Sequence[Case], found: list[Record], keep: Any = lambda field: True) -> list[Any]:
-    """The scorer's verdicts on the fields for which `keep` holds."""
-    labels = [
-        {"id": case.id, "spans": case.spans, "expected": {name: v for name, v in case.expected.items() if keep(name)}}
-        for case in cases
-    ]
-    return list(scorer(shared).judge_all(labels, found))
+def judge(cases: Sequence[Case], found: list[Record], keep: Any = lambda field: True) -> list[Outcome]:
+    """The verdicts on the fields for which `keep` holds."""
+    kept = (replace(case, expected={name: v for name, v in case.expected.items() if keep(name)}) for case in cases)
+    return outcomes_of(kept, map(Output.parse, found))
 
 
-def summary(shared: Path, judged: list[Any]) -> Record:
-    return dict(scorer(shared).summarise(judged))
+def summary(outcomes: Sequence[Outcome]) -> Record:
+    """What `eval` reports, and how the values at 0.9 confidence or more fare, cells included."""
+    verdicts = [(verdict, each.confidence(verdict) >= SURE) for each in outcomes for verdict in each.verdicts]
+    shares = {
+        "sure_precision": [verdict.right for verdict, sure in verdicts if sure and verdict.predicted is not None],
+        "sure_recall": [verdict.right and sure for verdict, sure in verdicts if verdict.expected is not None],
+    }
+    return asdict(summarise(outcomes)) | {name: fmean(flags) if flags else None for name, flags in shares.items()}
 
 
 def print_row(*cells: object) -> None:

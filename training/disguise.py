@@ -1,6 +1,7 @@
 """A case of a built-in schema as a user might have described it: some of its fields, other names, no labels."""
 
 import random
+from collections.abc import Mapping
 from dataclasses import replace
 
 from fieldwright.evaluation.cases import Case
@@ -44,8 +45,8 @@ _TYPED_KEYWORDS = ("type", "format", "enum")
 _MOST_FIELDS = 6
 
 
-def disguised(case: Case) -> Case:
-    """The same document and labels under an inline schema."""
+def disguised(case: Case, names: Mapping[str, str] | None = None) -> Case:
+    """The same document and labels under an inline schema: with these names only, or else as training has them."""
     rng = random.Random(case.id)
     fields = [
         field
@@ -55,7 +56,7 @@ def disguised(case: Case) -> Case:
     described = rng.random() < 0.5
     properties, expected = {}, {}
     for field in rng.sample(fields, min(len(fields), _MOST_FIELDS)):
-        name = rng.choice([field.name, *_NAMES.get(field.name, "").split()])
+        name = rng.choice(names[field.name].split() if names else [field.name, *_NAMES.get(field.name, "").split()])
         definition = {keyword: field.json[keyword] for keyword in _TYPED_KEYWORDS if keyword in field.json}
         definition |= {"items": {"type": "string"}} if field.item else {}
         properties[name] = definition | ({"description": field.description} if described else {})

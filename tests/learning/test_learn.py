@@ -141,7 +141,8 @@ def bill(supplier, number):
     if supplier == "Alder":
         return (
             f"Alder Mills Ltd\n8 Elm Row, Leeds LS1 4AB\nMillers of stoneground flour since 1921\n\n"
-            f"Invoice number: AM-{900 + number}\nJob: J-{5100 + number}\nInvoice date: {number + 1} March 2026\n\n{sums}"
+            f"Invoice number: AM-{900 + number}\nJob: J-{5100 + number}\n"
+            f"Invoice date: {number + 1} March 2026\n\n{sums}"
         )
     return (
         f"Kestrel Joinery\n2 Quay Street, Bristol BS1 2JL\nBespoke staircases, doors and windows\n\n"

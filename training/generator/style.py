@@ -5,16 +5,23 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
-from typing import TYPE_CHECKING
+from random import Random
+from typing import Protocol
 
 from babel import Locale
 from babel.dates import parse_pattern
 
-if TYPE_CHECKING:
-    from training.generator.writer import Writer
-
 _locale = cache(Locale.parse)
 _ORDINALS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
+
+
+class PhraseSource(Protocol):
+    rng: Random
+    language: str
+
+    def chance(self, probability: float) -> bool: ...
+
+    def say(self, key: str) -> str: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +40,7 @@ class Style:
     """What stands between the parts of an address or footer set on one line."""
 
     @classmethod
-    def choose(cls, writer: Writer, *, prose: bool) -> Style:
+    def choose(cls, writer: PhraseSource, *, prose: bool) -> Style:
         foreign = writer.chance(0.07)
         currency, *symbols = writer.say("foreign_currency" if foreign else "currency").split()
         symbol = writer.rng.choice(symbols)

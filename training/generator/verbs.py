@@ -8,16 +8,12 @@ import unicodedata
 from collections.abc import Callable
 from datetime import timedelta
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from faker import Factory
 
 from training.generator.checksums import fill_code, valid_number
-
-if TYPE_CHECKING:
-    from training.generator.writer import Writer
-
-VERBS: dict[str, Callable[..., str]] = {}
+from training.generator.writer import VERBS, Writer
 
 _NUMBERS_PER_SCHEME = 60
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from random import Random
@@ -10,9 +10,10 @@ from typing import Any
 
 from training.generator.grammar import Choice, Slot, Template, alternatives, phrase_bank
 from training.generator.style import Style
-from training.generator.verbs import VERBS
 
 Case = dict[str, Any]
+VERBS: dict[str, Callable[..., str]] = {}
+"""The functions that a template may call, which `verbs` registers."""
 
 _FIRST_DAY = date(2012, 1, 1)
 _SKEW = 1.5
