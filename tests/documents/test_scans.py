@@ -1,10 +1,15 @@
+from pathlib import Path
+
 import pypdfium2
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+from reportlab.lib.utils import ImageReader
 
 from fieldwright.documents import Span, read_file
+from fieldwright.documents.image import ImageFile
 from fieldwright.documents.ocr import Glyph
 from fieldwright.documents.scan import _with_faint_points
+from fieldwright.limits import DEFAULT_LIMITS
 from tests.documents.samples import cells_of, draw_picture, drawn, picture_of, saved, slip
 
 ROWS = [["Corner Bakery", "14/03/2025"], ["Rye bread", "4.20"], ["Butter croissant", "2.15"], ["Total", "6.35"]]
@@ -95,3 +100,85 @@ def test_reads_the_page_when_its_font_maps_to_nonsense():
 def test_restores_a_faded_decimal_point(digits, trace, expected):
     glyphs = [Glyph(digit, index / 5, 1.0, 0.0, (trace * (index == 2), ".")) for index, digit in enumerate(digits)]
     assert "".join(glyph.character for glyph in _with_faint_points(glyphs)) == expected
+
+
+def test_reads_text_that_runs_up_the_margin_after_the_page():
+    def draw(canvas):
+        canvas.setPageSize((240, 160))
+        for index, (caption, value) in enumerate(ROWS):
+            canvas.drawString(50, 120 - 20 * index, caption)
+            canvas.drawRightString(220, 120 - 20 * index, value)
+        canvas.rotate(90)
+        canvas.drawString(50, -25, "Serial 884512")
+
+    document = read_file(saved(picture_of(drawn(draw)).reduce(2).save, "PNG"))
+    assert cells_of(document) == [*ROWS, ["Serial 884512"]]
+    assert document.lines[-1].cells[0].words[0].box[2] < 0.15
+
+
+def test_reads_an_avif_photo_upright(picture):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    data = saved(picture.rotate(90, expand=True).save, "AVIF", exif=exif, speed=10)
+    with ImageFile(data, DEFAULT_LIMITS) as file:
+        assert cells_of(file.read().document(DEFAULT_LIMITS)) == ROWS
+        assert file.render(0, 10**6).size == picture.size
+
+
+def test_reads_a_heic_photo_upright():
+    with ImageFile((Path(__file__).parent / "sideways.heic").read_bytes(), DEFAULT_LIMITS) as file:
+        assert cells_of(file.read().document(DEFAULT_LIMITS)) == ROWS
+        assert file.render(0, 10**6).width > file.render(0, 10**6).height
+
+
+LONG = [*ROWS[:3], ["Sparkling water", "1.80"], ["Total", "8.15"]]
+
+
+def letter(picture):
+    def draw(canvas):
+        for row in range(8):
+            canvas.drawString(50, 740 - 14 * row, f"This is line {row} of a letter that has plenty of text of its own")
+        canvas.drawImage(ImageReader(picture), 50, 300, 220, 160)
+        canvas.drawString(50, 200, "Yours faithfully")
+
+    return drawn(draw)
+
+
+def test_reads_a_receipt_that_is_pasted_into_a_letter():
+    document = read_file(letter(slip(*LONG)))
+    assert cells_of(document)[8:] == [*LONG, ["Yours faithfully"]]
+    assert [warning.code for warning in document.warnings] == ["ocr_used"]
+    left, top, right, bottom = document.cite(Span(document.lines[-2].start, document.lines[-2].end)).box
+    assert (left, right, (top + bottom) / 2) == pytest.approx((70 / 600, 250 / 600, 446 / 800), abs=0.01)
+
+
+def test_leaves_a_logo_and_a_photo_alone():
+    photo = Image.effect_mandelbrot((440, 320), (-2, -1, 1, 1), 60)
+    for picture in slip(["ACME", ""], ["Trading", ""]), photo:
+        assert read_file(letter(picture)).warnings == ()
+
+
+def in_two_scripts(*lines):
+    try:
+        font = ImageFont.truetype("DejaVuSans.ttf", 22)
+    except OSError:
+        pytest.skip("The font DejaVu Sans is not installed.")
+    picture = Image.new("RGB", (420, 60 + 40 * len(lines)), "white")
+    for row, line in enumerate(["Invoice number 4411", *lines]):
+        ImageDraw.Draw(picture).text((20, 15 + 40 * row), line, "black", font)
+    return picture
+
+
+@pytest.mark.parametrize(
+    ("lines", "codes"),
+    [
+        (["Поставщик: Южный двор", "Итого 1250,00"], ["text_not_read"]),
+        (["המרכז לציוד משרדי בעמ", "סכום לתשלום 120.00"], ["text_not_read"]),
+        (["- - - - - - - - - - - - - - - - - -", "*************************", "▌▍▏▌▎▍▌▏▎▌▍▏▌▎▍▌▏▎"], []),
+    ],
+    ids=["Cyrillic", "Hebrew", "ornaments"],
+)
+def test_reports_lines_in_a_script_that_ocr_lacks(lines, codes):
+    document = read_file(saved(in_two_scripts(*lines).save, "PNG"))
+    assert "4411" in document.text
+    assert [problem.code for problem in document.unread] == codes

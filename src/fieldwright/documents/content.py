@@ -52,6 +52,8 @@ class Content:
     def document(self, limits: Limits) -> Document:
         text, lines = _written(self.pages)
         limits.enforce("max_characters", len(text), "The number of characters")
+        if not lines and self.unread:
+            raise DocumentError(self.unread[0].message, "empty_document")
         if not lines:
             raise DocumentError("No text was found in the document. Check that it is not blank.", "empty_document")
         return Document(

@@ -89,6 +89,9 @@ class Line(NamedTuple):
     cells: tuple[Cell, ...]
 
 
+ShapeKind = Literal["rule", "fill", "frame", "mark", "cell", "header"]
+
+
 class Shape(NamedTuple):
     """Something on a page that is not text. The edges are as for `Word`.
 
@@ -96,7 +99,7 @@ class Shape(NamedTuple):
     could be ticked, and a `mark` a tick, cross or dot. A `cell` or `header` is a cell of a table in the file's markup.
     """
 
-    kind: Literal["rule", "fill", "frame", "mark", "cell", "header"]
+    kind: ShapeKind
     page: int
     left: float
     top: float

@@ -14,7 +14,7 @@ from fieldwright.documents.page import LONGEST_SIDE, SCAN_PIXELS
 from fieldwright.errors import DocumentError, FieldwrightError, LimitError
 from fieldwright.limits import Limits
 
-_FORMATS = ["PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP"]
+_FORMATS = ["PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "AVIF"]
 # Pillow warns of odd metadata, and of sizes that `max_pixels` governs. `catch_warnings` is not thread-safe.
 warnings.filterwarnings("ignore", module=r"PIL\.", append=True)
 
@@ -24,12 +24,12 @@ class ImageFile:
 
     def __init__(self, data: bytes, limits: Limits) -> None:
         with _translated_errors():
-            self._image = Image.open(io.BytesIO(data), formats=_FORMATS)
+            self._image = Image.open(io.BytesIO(data), formats=_formats_for(data))
             # The further frames of other formats are animation or a camera's previews.
             self._count: int = getattr(self._image, "n_frames", 1) if self._image.format == "TIFF" else 1
             limits.enforce("max_pages", self._count, "The number of pages")
             for index in range(self._count):
-                self._image.seek(index)
+                self._seek(index)
                 limits.enforce("max_pixels", math.prod(self._image.size), "The number of pixels in the image")
 
     def __enter__(self) -> Self:
@@ -50,7 +50,7 @@ class ImageFile:
     def render(self, index: int, pixels: int) -> Image.Image:
         """One page as displayed, in at most this many pixels."""
         with _translated_errors():
-            self._image.seek(index)
+            self._seek(index)
             page = _on_white(ImageOps.exif_transpose(self._image))
             across, down = map(float, self._image.info.get("dpi", (1, 1)))
         # A fax has pixels twice as high as they are wide, which would squash the type.
@@ -58,6 +58,20 @@ class ImageFile:
         width, height = page.width, page.height * stretch
         scale = min(math.sqrt(pixels / (width * height)), LONGEST_SIDE / max(width, height), 1)
         return page.resize((max(round(width * scale), 1), max(round(height * scale), 1)), reducing_gap=2).convert("RGB")
+
+    def _seek(self, index: int) -> None:
+        # The main picture of a HEIC file need not be its first.
+        if self._count > 1:
+            self._image.seek(index)
+
+
+def _formats_for(data: bytes) -> list[str]:
+    if data[4:8] != b"ftyp":
+        return _FORMATS
+    import pi_heif
+
+    pi_heif.register_heif_opener()
+    return [*_FORMATS, "HEIF"]
 
 
 def _on_white(image: Image.Image) -> Image.Image:

@@ -3,9 +3,8 @@
 import unicodedata
 from itertools import pairwise
 
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
-
+from fieldwright.documents.content import Content
+from fieldwright.documents.drawing import Drawing
 from fieldwright.documents.page import Page
 from fieldwright.documents.text_layer import Piece
 
@@ -13,19 +12,17 @@ _FEW_CHARACTERS = 300
 _SEGMENTS_OF_A_LETTER = 25
 
 
-def needs_ocr(page: pdfium.PdfPage, pieces: list[Piece]) -> bool:
+def needs_ocr(drawing: Drawing, size: tuple[float, float], pieces: list[Piece]) -> bool:
     """Whether the text is nonsense, or so sparse that a picture or drawn outlines may hold the rest."""
     if _is_nonsense(pieces):
         return True
     visible = _visible_characters(pieces)
     if visible >= _FEW_CHARACTERS:
         return False
-    images = list(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))
-    width, height = page.get_size()
-    if sum(map(_area, images)) > (0.25 if visible else 0.01) * width * height:
+    area = sum((right - left) * (bottom - top) for left, top, right, bottom in drawing.pictures)
+    if area > (0.25 if visible else 0.01) * size[0] * size[1]:
         return True
-    segments = sum(raw.FPDFPath_CountSegments(path) for path in page.get_objects(filter=[raw.FPDF_PAGEOBJ_PATH]))
-    return bool(segments > _SEGMENTS_OF_A_LETTER * (visible + 10))
+    return drawing.segments > _SEGMENTS_OF_A_LETTER * (visible + 10)
 
 
 def is_better(scan: Page, pieces: list[Piece]) -> bool:
@@ -34,18 +31,14 @@ def is_better(scan: Page, pieces: list[Piece]) -> bool:
     return _is_nonsense(pieces) or found > 1.2 * _visible_characters(pieces)
 
 
+def is_transcript(hidden: list[Piece], scan: Content) -> bool:
+    """Whether a scanner's hidden text, which is seldom as good as a second reading, has the letters that OCR lacks."""
+    foreign = sum(character.isalpha() and character > "\u036f" for piece in hidden for character in piece.text)
+    return bool(scan.unread) and foreign > 0.1 * _visible_characters(hidden) and not _is_nonsense(hidden)
+
+
 def _visible_characters(pieces: list[Piece]) -> int:
-    # A scanner's own text layer is hidden, and is seldom as good as a second reading.
-    return sum(len(piece.text) for piece in pieces if not piece.hidden)
-
-
-def _area(image: pdfium.PdfObject) -> float:
-    left, bottom, right, top = image.get_bounds()
-    area = (right - left) * (top - bottom)
-    while (image := image.container) is not None:
-        a, b, c, d, _, _ = image.get_matrix().get()
-        area *= abs(a * d - b * c)
-    return float(area)
+    return sum(len(piece.text) for piece in pieces)
 
 
 def _is_nonsense(pieces: list[Piece]) -> bool:

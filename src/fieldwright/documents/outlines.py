@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from fieldwright.documents.document import Box, enclosing
+from fieldwright.documents.document import Box, ShapeKind, enclosing
 
 Outline = list[tuple[float, float, bool]]
 """Joined points, each with whether it belongs to a curve."""
@@ -21,13 +21,13 @@ _VISIBLE, _DARK = 0.015, 0.4
 class Figure(NamedTuple):
     """A `Shape` that has no page yet."""
 
-    kind: Literal["rule", "fill", "frame", "mark"]
+    kind: ShapeKind
     edges: Box
 
 
 def figures_of(outlines: list[Outline], fill: float | None, stroke: float | None, thickness: float) -> Iterator[Figure]:
     """`fill` and `stroke` are how dark the path is painted, from 0 to 1, and None where it is not."""
-    boxes = [_box(outline) for outline in outlines]
+    boxes = [box_of(outline) for outline in outlines]
     if fill and fill > _VISIBLE and len(boxes) == 2 and _is_border(*boxes):
         outlines, boxes, fill, stroke, thickness = outlines[:1], [enclosing(boxes)], None, fill, 0.5
     for outline, box in zip(outlines, boxes, strict=True):
@@ -46,7 +46,7 @@ def figures_of(outlines: list[Outline], fill: float | None, stroke: float | None
             continue
         if is_small:
             # Letters that are drawn as outlines have more points, or come many to a path.
-            if (fill > _DARK or not is_frame) and len(outlines) <= 2 and len(outline) <= 20:
+            if (fill > _DARK or not is_frame) and len(outlines) <= 2 and len(outline) <= 30:
                 if _slants(outline) or (fill > _DARK and short > 4):
                     yield Figure("mark", box)
             elif is_frame and fill > _VISIBLE and not stroke:
@@ -77,11 +77,21 @@ def with_built_frames(figures: list[Figure]) -> list[Figure]:
     return list({(f.kind, *(round(edge, 1) for edge in f.edges)): f for f in figures + frames}.values())
 
 
+def slashes_of(outlines: list[Outline]) -> Iterator[Box]:
+    """The strokes that run from one end of a low box to the other without being level, as a pen's do."""
+    for outline in outlines:
+        left, top, right, bottom = box = box_of(outline)
+        run, rise = abs(outline[-1][0] - outline[0][0]), abs(outline[-1][1] - outline[0][1])
+        is_direct = max(run, rise) > 0.9 * max(right - left, bottom - top) and _coverage(outline, box) < 0.55
+        if is_direct and min(right - left, bottom - top) > _SLACK:
+            yield box
+
+
 def is_rectangle(outline: Outline) -> bool:
-    return len(outline) <= 5 and _coverage(outline, _box(outline)) > 0.99
+    return len(outline) <= 5 and _coverage(outline, box_of(outline)) > 0.99
 
 
-def _box(outline: Outline) -> Box:
+def box_of(outline: Outline) -> Box:
     xs, ys, _ = zip(*outline, strict=True)
     return min(xs), min(ys), max(xs), max(ys)
 
@@ -104,7 +114,7 @@ def _slants(outline: Outline) -> bool:
 
 
 def _sides(outline: Outline, thickness: float) -> Iterator[Figure]:
-    kind: Literal["rule", "fill"] = "rule" if thickness <= 2 * _THICKEST_RULE else "fill"
+    kind: ShapeKind = "rule" if thickness <= 2 * _THICKEST_RULE else "fill"
     half = thickness / 2
     for (x0, y0, _), (x1, y1, is_curved) in pairwise(outline):
         width, height = abs(x1 - x0), abs(y1 - y0)

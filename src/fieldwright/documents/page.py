@@ -44,6 +44,14 @@ def joined(tokens: Phrase) -> Token:
     return Token("".join(texts), *edges, box, min(qualities), styles[0], spaced[-1])
 
 
+def set_below(page: Page, tokens: list[Token]) -> list[Token]:
+    """The words, moved to start well under the rows of the page."""
+    if not page or not tokens:
+        return tokens
+    shift = max(row[0][0].bottom for row in page) + 36 - min(token.top for token in tokens)
+    return [token._replace(top=token.top + shift, bottom=token.bottom + shift) for token in tokens]
+
+
 def turned(edges: Box, turns: int, size: tuple[float, float]) -> Box:
     """Where a rectangle lies after its page, of this size, is turned clockwise."""
     left, top, right, bottom = edges

@@ -1,5 +1,6 @@
 """Phrases scattered over a page to rows and cells."""
 
+from bisect import insort
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from statistics import median
@@ -43,7 +44,7 @@ def phrases_of(tokens: Iterable[Token]) -> Iterator[Phrase]:
 def rows_of(phrases: Iterable[Phrase]) -> list[Row]:
     """The visual rows, from top to bottom."""
     bands = sorted(map(_band, phrases), key=lambda band: band.baseline)
-    inner = [token.spaced for band in bands for token in band.phrase[:-1]]
+    inner = [token.spaced for band in bands for token in band.phrase[:-1] if token.quality == 1]
     # Where words are parted by real spaces, even a narrow gap without one parts cells.
     unspaced_gap = _UNSPACED_CELL_GAP if sum(inner) > 0.7 * len(inner) else CELL_GAP
     return [_cells(layer, unspaced_gap) for row in _level_groups(bands) for layer in _layers(row)]
@@ -83,12 +84,21 @@ def _layers(row: list[_Band]) -> list[list[Token]]:
         if not phrase:
             continue
         is_clear = not base or phrase[0].left > base[-1].right - band.height
-        (base if is_clear else overlaid).extend(phrase)
+        if is_clear:
+            base += phrase
+        elif len(phrase) == 1 and not any(_covers(phrase[0], token) for token in base[-40:]):
+            insort(base, phrase[0], key=lambda token: token.left)
+        else:
+            overlaid += phrase
     return [base, sorted(overlaid, key=lambda token: token.left)] if overlaid else [base]
 
 
 def _overlaps(band: _Band, tokens: list[Token]) -> bool:
     return bool(tokens) and band.phrase[0].left < tokens[-1].right
+
+
+def _covers(one: Token, other: Token) -> bool:
+    return min(one.right, other.right) - max(one.left, other.left) > 0.1 * one.height
 
 
 def _is_copy(token: Token, tokens: list[Token]) -> bool:

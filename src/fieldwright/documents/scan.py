@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from statistics import fmean, median
 
@@ -12,12 +12,14 @@ from PIL import Image
 from fieldwright.documents import ocr
 from fieldwright.documents.columns import arrange
 from fieldwright.documents.content import Content
+from fieldwright.documents.illegible import is_real_part, unread_length
 from fieldwright.documents.normalise import normalise
 from fieldwright.documents.ocr import Glyph, Pixels, Quad
 from fieldwright.documents.outlines import Figure
-from fieldwright.documents.page import Phrase, Token, fractions, turned
+from fieldwright.documents.page import Phrase, Token, fractions, set_below, turned
 from fieldwright.documents.scan_shapes import figures_in
 from fieldwright.documents.skew import Leveller
+from fieldwright.errors import Problem
 
 _TYPE_SIZE = 10.0
 _STRIP_SIZE = _TYPE_SIZE / 0.75
@@ -27,6 +29,13 @@ _LIKELY_SPACE = 0.38
 _FAINT_POINT = 0.015
 _CENTS = re.compile(r"(?<=\d)\d\d(?![\d.,])")
 _SAMPLE = 10
+_SURE_SCORE = 0.9
+_ILLEGIBLE = Problem(
+    None,
+    "text_not_read",
+    "Some lines of a scan or picture could not be read. OCR has no letters for scripts such as Cyrillic, Arabic, "
+    "Hebrew, Korean and Thai. Give a PDF with a text layer, or the text itself.",
+)
 
 
 def read_scan(image: Image.Image) -> Content:
@@ -40,10 +49,27 @@ def read_scan(image: Image.Image) -> Content:
         return Content([[]], [1])
     size = pixels.shape[1], pixels.shape[0]
     leveller = Leveller(quads, size)
-    phrases = [_phrase(quad, glyphs, leveller, size, turns) for quad, glyphs in _readings(pixels, quads)]
-    content = Content.of_page(arrange(phrase for phrase in phrases if phrase), _figures(pixels, leveller, phrases))
+    # Text in the margin runs up or down the page, and would cut through the rows beside it.
+    level = [quad for quad in quads if _height(quad) <= 3 * _length(quad)]
+    margins = [_upright(pixels, quad) for quad in quads if _height(quad) > 3 * _length(quad)]
+    strips = [ocr.strip_of(pixels, quad) for quad in level]
+    read = [ocr.recognise(strip) for strip in strips]
+    phrases = [_phrase(quad, glyphs, leveller, size, turns) for quad, glyphs in _legible(zip(level, read, strict=True))]
+    page = arrange(phrase for phrase in phrases if phrase)
+    for quad, glyphs in _legible(margins):
+        if _score(glyphs) > _SURE_SCORE and len({glyph.character for glyph in glyphs}) > 3:
+            page += arrange(filter(None, [set_below(page, _phrase(quad, glyphs, leveller, size, turns))]))
+    content = Content.of_page(page, _figures(pixels, leveller, phrases))
     content.scanned.append(1)
+    if level and is_real_part(list(map(unread_length, strips, read)), [_length(q) / _height(q) for q in level]):
+        content.unread.append(_ILLEGIBLE)
     return content
+
+
+def _upright(pixels: Pixels, quad: Quad) -> tuple[Quad, list[Glyph]]:
+    """The better of the two readings of a strip that runs up or down."""
+    readings = ((way, ocr.recognise(ocr.strip_of(pixels, way))) for way in (np.roll(quad, 1, 0), np.roll(quad, -1, 0)))
+    return max(readings, key=lambda reading: sum(glyph.score**4 for glyph in reading[1]))
 
 
 def _figures(pixels: Pixels, leveller: Leveller, phrases: list[Phrase]) -> Iterator[Figure]:
@@ -80,9 +106,7 @@ def _turns_to_upright(pixels: Pixels, quads: list[Quad]) -> int:
     return turns + 2 if flipped > as_given else turns
 
 
-def _readings(pixels: Pixels, quads: list[Quad]) -> list[tuple[Quad, list[Glyph]]]:
-    # Text in the margin runs up or down the page, and would cut through the rows beside it.
-    strips = [(quad, ocr.recognise(ocr.strip_of(pixels, quad))) for quad in quads if _height(quad) <= 3 * _length(quad)]
+def _legible(strips: Iterable[tuple[Quad, list[Glyph]]]) -> list[tuple[Quad, list[Glyph]]]:
     readings = [(quad, _with_faint_points(glyphs)) for quad, glyphs in strips if _score(glyphs) >= _LOWEST_SCORE]
     characters = [glyph for _, glyphs in readings for glyph in glyphs]
     if sum(map(_is_ideograph, characters)) > 0.05 * len(characters):
@@ -111,12 +135,15 @@ def _phrase(quad: Quad, glyphs: list[Glyph], leveller: Leveller, size: tuple[int
     half_height = _TYPE_SIZE * _height(quad) / leveller.strip_height / 2
     middle = _STRIP_SIZE * leveller(quad.mean(axis=0))[1]
     displayed_size = size[::-1] if turns % 2 else size
+    runs_down = abs(quad[1, 1] - quad[0, 1]) > 2 * abs(quad[1, 0] - quad[0, 0])
     phrase = []
     for word, start, end in _words(glyphs, _height(quad) / _length(quad)):
         text = "".join(normalise("".join(glyph.character for glyph in word)).split())
         along = np.array([[start], [end]], np.float32)
         upper, lower = quad[0] + along * (quad[1] - quad[0]), quad[3] + along * (quad[2] - quad[3])
         left, right = (_STRIP_SIZE * leveller(end)[0] for end in (upper + lower) / 2)
+        if runs_down:
+            left, right = (_STRIP_SIZE * share * _length(quad) / leveller.strip_height for share in (start, end))
         corners = np.concatenate([upper, lower])
         (x0, y0), (x1, y1) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
         box = fractions(turned((x0, y0, x1, y1), -turns, size), displayed_size)
