@@ -17,7 +17,8 @@ from babel.numbers import get_decimal_symbol, get_territory_currencies
 from babel.units import format_unit
 from unicode_rbnf import FormatPurpose, RbnfEngine
 
-from fieldwright.values.lexicon import LANGUAGES, LEXICON_FILE, spellings
+from fieldwright.lang import LANGUAGES
+from fieldwright.values.lexicon import LEXICON_FILE, spellings
 
 LOCALES = [Locale(language) for language in LANGUAGES]
 OLDEST_CURRENCY = date(2010, 1, 1)

@@ -3,8 +3,8 @@ import random
 import pytest
 from unicode_rbnf import RbnfEngine
 
+from fieldwright.lang import LANGUAGES
 from fieldwright.values import Conventions, parse
-from fieldwright.values.lexicon import LANGUAGES
 from tests.values.reading import values
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from fieldwright.documents import Document, Span
 from fieldwright.engines.candidate import Candidate
 from fieldwright.schemas import Field
-from fieldwright.values import Conventions, parse
+from fieldwright.values import KINDS, Conventions, parse
 
 _UNIT = r"(?:[kK][gG]s?|m?g|(?i:lbs?|oz|tonnes?|tons?|kilos?|grams?|lit(?:re|er)s?|[km]wh|pcs)|[kcm]?m[²³23]?|ml|l|t)"
 _UNIT_AFTER = re.compile(rf" ?{_UNIT}(?![\w.'-]\w|\w)")
@@ -29,13 +29,6 @@ _TWO_NUMBERS = re.compile(r"\d(?:\s{2,}|[\t\n])\d")
 _COUNTED = re.compile(r"(?<=\d) [a-z]+\Z")
 _DIGIT = re.compile(r"\d")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-# Looser than the finders: a masked account or a number that is spelled for dialling is still the field's value.
-_SHAPES = {
-    "email": re.compile(r"[^\s@\u2e80-\ud7ff]+(?:@| ?[(\[]at[)\]] ?)[^\s@\u2e80-\ud7ff]+"),
-    "url": re.compile(r"[^\s\u2e80-\ud7ff]*[./][^\s\u3000-\u303f]+"),
-    "phone": re.compile(r"(?=(?:\D*\d){3})(?:[\dA-Z ()+*#•,./–-]|x|ext)+"),
-    "iban": re.compile(r"(?=.*\d)[A-Za-z]{2}[\w *•.-]{8,}", re.ASCII),
-}
 _YEARS_AHEAD = {"birth": 0, "past": 10, None: 25, "future": 50}
 """How far from today a date with a two-digit year may lie ahead, by the field's tense."""
 _REACH = 40
@@ -62,7 +55,7 @@ class Fitting:
             return self._as_number(field, candidate)
         if field.kind in ("date", "datetime") and field.kind_declared and _ISO_DATE.match(value):
             return _in_century(field, candidate, self._text[start:end])
-        if field.is_strict and field.kind in _SHAPES and not _SHAPES[field.kind].fullmatch(value):
+        if field.is_strict and (shape := KINDS[field.kind].shape) and not re.fullmatch(shape, value):
             return None
         return candidate
 

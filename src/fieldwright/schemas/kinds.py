@@ -2,44 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, cast, get_args
+from typing import Any
 
+from fieldwright import lang
 from fieldwright.errors import SchemaError
 from fieldwright.schemas.field import FieldType, Tense
-from fieldwright.values.mention import Kind
+from fieldwright.values import KINDS, Kind
 
-_FORMATS: dict[str, Kind] = {
-    "date": "date",
-    "date-time": "datetime",
-    "time": "time",
-    "duration": "duration",
-    "email": "email",
-    "idn-email": "email",
-    "phone": "phone",
-    "uri": "url",
-    "url": "url",
-    "uuid": "identifier",
-}
-NUMERIC_KINDS = ("number", "integer", "amount")
-_NOUNS: dict[Kind, str] = {
-    "email": "email mail",
-    "phone": "phone telephone tel mobile fax cellphone",
-    "url": "url website link homepage",
-    "iban": "iban",
-    "tax_id": "vat vatin gstin tin ein abn",
-    "currency": "currency",
-    "datetime": "datetime timestamp",
-    "date": "date day dob birthday birthdate deadline",
-    "time": "time",
-    "duration": "duration term",
-    "address": "address",
-    "identifier": "id number no nr num code ref reference sku identifier serial postcode zip",
-    "name": "name company organisation organization person vendor supplier customer merchant employer employee "
-    "author owner assignee",
-}
-_KIND_OF_NOUN = {noun: kind for kind, nouns in _NOUNS.items() for noun in nouns.split()}
-# These tell more than the noun that follows them, as in "phone number" and "e-mail address".
-_QUALIFIERS = ("email", "phone", "url", "iban", "tax_id", "currency")
+_FORMATS = {format: name for name, kind in KINDS.items() for format in kind.formats}
+NUMERIC_KINDS = tuple(name for name, kind in KINDS.items() if kind.type != "string")
+_KIND_OF_NOUN = {noun: name for name, kind in KINDS.items() for noun in kind.nouns.split()}
 _MONEY = re.compile(
     r"\b(amount|price|cost|total|subtotal|fee|charge|salary|wage|pay|paid|payment|rent|deposit|balance|tax|vat|"
     r"discount|budget|premium|revenue|fare|debit|credit|usd|eur|gbp|dollar|euro)s?\b"
@@ -60,9 +32,7 @@ _LIMIT = re.compile(
 )
 _TENSES: dict[Tense, re.Pattern[str]] = {
     "future": re.compile(r"expir|expect|matur|renew|retire|plan|schedul|estimat|\b(due|until|ends?|deadline|next)\b"),
-    "birth": re.compile(
-        r"birth(?!day party)|\b(born|dob|d o b|geboren)\b|geburt|geboorte|naissance|nacimiento|nasci|urodzen"
-    ),
+    "birth": re.compile(rf"{lang.either('birth')}(?!day party)|\b(born|dob|d o b)\b"),
     "past": re.compile(r"death|marriage|issue|invoice|\b(built|since|paid|\w{2,}ed)\b"),
 }
 _PREPOSITIONS = frozenset({"of", "for", "in", "on", "to", "at", "from", "that", "which", "who", "when", "where", "as"})
@@ -78,11 +48,11 @@ def declared_kind(json: Mapping[str, Any], field_type: FieldType, path: str) -> 
     kind = json.get("x-kind")
     if kind is None:
         return _FORMATS.get(str(json.get("format"))) if field_type == "string" else None
-    if kind not in get_args(Kind):
-        raise SchemaError(f"Field {path!r} has unknown x-kind {kind!r}. Use one of: {', '.join(get_args(Kind))}.")
+    if not isinstance(kind, str) or kind not in KINDS:
+        raise SchemaError(f"Field {path!r} has unknown x-kind {kind!r}. Use one of: {', '.join(KINDS)}.")
     if field_type in ("number", "integer") and kind not in NUMERIC_KINDS:
         raise SchemaError(f"Field {path!r} is a number, but x-kind {kind!r} is text. Make its type string.")
-    return cast(Kind, kind)
+    return kind
 
 
 def guess_kind(name: str, description: str, field_type: FieldType) -> Kind:
@@ -91,7 +61,7 @@ def guess_kind(name: str, description: str, field_type: FieldType) -> Kind:
     if field_type in ("number", "integer"):
         phrase = " ".join(words)
         is_money = _MONEY.search(phrase) or (field_type == "number" and _MONEY.search(description.lower()))
-        return "amount" if is_money and not _COUNTING.search(phrase) else cast(Kind, field_type)
+        return "amount" if is_money and not _COUNTING.search(phrase) else field_type
     if field_type != "string":
         return "text"
     return _kind_of_phrase(words) or _kind_of_phrase(name_words(re.split(r"[.,;(]", description)[0])) or "text"
@@ -125,6 +95,6 @@ def _kind_of_phrase(words: list[str]) -> Kind | None:
     kinds = [_KIND_OF_NOUN.get(word) or _KIND_OF_NOUN.get(word.removesuffix("s")) for word in words[:end]]
     if words[:end][-2:] in (["tax", "id"], ["tax", "number"]):
         return "tax_id"
-    if len(kinds) > 1 and kinds[-1] in ("identifier", "address") and kinds[-2] in _QUALIFIERS:
+    if len(kinds) > 1 and kinds[-1] in ("identifier", "address") and kinds[-2] and KINDS[kinds[-2]].qualifies:
         return kinds[-2]
     return kinds[-1] if kinds else None

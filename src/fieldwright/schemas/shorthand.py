@@ -2,23 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from fieldwright.errors import SchemaError
 from fieldwright.schemas.kinds import guess_kind, is_quantity, name_words
-from fieldwright.values.mention import Kind
+from fieldwright.values import KINDS
 
 _TYPES: dict[str, dict[str, Any]] = {
-    **{kind: {"type": "string", "x-kind": kind} for kind in get_args(Kind)},
+    **{name: {"type": kind.type, "x-kind": name} for name, kind in KINDS.items()},
     **{name: {"type": "string"} for name in ("str", "string")},
     **{name: {"type": "integer"} for name in ("int", "integer")},
     **{name: {"type": "number"} for name in ("float", "number")},
     **{name: {"type": "boolean"} for name in ("bool", "boolean")},
-    "amount": {"type": "number", "x-kind": "amount"},
     "date": {"type": "string", "format": "date"},
     "list": {"type": "array", "items": {"type": "string"}},
 }
-_NOUNS = frozenset(get_args(Kind)) - {"integer"}
+_NOUNS = KINDS.keys() - {"integer"}
 """The types that are also everyday words, and so may be part of a name."""
 _DOCUMENTS = frozenset({"bill", "contract", "document", "invoice", "order", "policy", "quote", "receipt", "statement"})
 _NOT_POSTAL = {"email": "email", "mail": "email", "web": "url", "website": "url", "ip": "identifier"}

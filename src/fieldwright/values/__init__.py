@@ -3,10 +3,12 @@
 from fieldwright.values.addresses import address_traits, join_address
 from fieldwright.values.conventions import settle
 from fieldwright.values.finders import find, parse
+from fieldwright.values.kinds import KINDS
 from fieldwright.values.mention import Conventions, Kind, Mention
 from fieldwright.values.names import is_legal_form, name_traits
 
 __all__ = [
+    "KINDS",
     "Conventions",
     "Kind",
     "Mention",

@@ -5,38 +5,20 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from fieldwright import lang
 from fieldwright.values.countries import is_country, without_country, without_country_code
 from fieldwright.values.dates import inside_dates
-from fieldwright.values.lexicon import vocabulary
 from fieldwright.values.mention import Mention
 from fieldwright.values.name_words import name_word
 from fieldwright.values.postcodes import POSTCODE
 from fieldwright.values.scan import WORD, Scan, traits
 
-# "Harbor Road" closes with its street word and "Via Roma" opens with it.
-_CLOSING_STREET_WORDS = vocabulary(
-    "street st road rd avenue ave boulevard blvd lane ln drive dr way court ct place pl square sq terrace close "
-    "crescent highway hwy parkway pkwy circle plaza row quay wharf walk trail parade broadway gardens mews loop "
-    "str strasse straße weg platz allee gasse ring damm ufer markt straat laan plein marg"
-)
-_OPENING_STREET_WORDS = vocabulary(
-    "box postfach postbus apartado bp avenue boulevard bd place pl rue chemin allée impasse quai route cours calle c/ "
-    "av avda avenida plaza paseo carrer carretera camino ronda via viale piazza piazzale corso largo vicolo strada "
-    "rua praça travessa estrada alameda rodovia ul ulica al aleja aleje plac os jalan jln lorong persiaran lebuh"
-)
-_STREET_ENDING = re.compile(
-    r".{3}(?:stra(?:ß|ss)e|str|street|weg|platz|allee|gasse|damm|ufer|straat|laan|plein|gracht|kade|singel|dijk|gatan)\Z"
-)
-_UNIT_WORDS = vocabulary(
-    "suite ste unit floor fl level apt apartment flat building bldg block lot room tower étage piso planta andar lok"
-)
-_CONTACT_WORDS = vocabulary(
-    "tel phone telephone telefon tél fax email mail www http https vat gst iban bic nip ust tva btw abn invoice total"
-)
-_SMALL_WORDS = vocabulary(
-    "de del della dei di da do dos das du des la le les los las el am an im der den upon van aan sur en y e "
-    "nr no n nº bis m"
-)
+_CLOSING_STREET_WORDS = lang.words("closing_street")
+_OPENING_STREET_WORDS = lang.words("opening_street")
+_STREET_ENDING = re.compile(rf".{{3}}{lang.either('street_ending')}\Z")
+_UNIT_WORDS = lang.words("address_unit")
+_CONTACT_WORDS = lang.words("contact")
+_SMALL_WORDS = lang.words("small_address_word")
 _LONG_ABBREVIATIONS = ("str", "blvd", "avda", "pkwy", "bldg")
 _TOKEN = re.compile(r"#?[^\W_][\w'’/°ºª-]*+(?:\.[^\W_][\w/-]*+)*+\.?|&")
 _BULLET = re.compile(r" {1,2}[·•●▪] {1,2}| [-–] ")

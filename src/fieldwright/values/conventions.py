@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, TypeVar
 
+from fieldwright import lang
 from fieldwright.errors import UsageError
 from fieldwright.values.cues import guess_language, region_cues, winner
 from fieldwright.values.lexicon import lexicon
@@ -18,8 +19,8 @@ _NUMERIC_DATE = re.compile(r"(?<![\d./])(?<![\d.A-Z]-(?=\d\d?-))(\d\d?)([./-])(\
 _SEPARATED = re.compile(r"(?<![\d.,])(?<![vV])\d{1,15}+(?:[.,]\d{1,9}+){1,6}+(?![.,]?\d)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])(?:\d\d\1)*\d{3}(?:(\1\d{3})+|(?:\1\d{3})*(?!\1)[.,]\d+)")
 _TWO_DECIMALS = re.compile(r"\d+([.,])\d\d")
-_NOT_AN_AMOUNT = re.compile(r"[./-]\d|\. ?-| ?(?:uhr|uur|h|[ap]m)\b", re.IGNORECASE)
-_NUMBERING = re.compile(r"(?:\[|§ ?|\b(?:version|section|clause|article|art\.|ver\.|um|at) )\Z", re.IGNORECASE)
+_NOT_AN_AMOUNT = re.compile(rf"[./-]\d|\. ?-| ?(?:{lang.either('clock')}|[ap]m)\b", re.IGNORECASE)
+_NUMBERING = re.compile(rf"(?:\[|§ ?|\b{lang.either('numbering')} )\Z", re.IGNORECASE)
 
 
 def settle(text: str, locale: str | None = None) -> Conventions:

@@ -6,54 +6,13 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
+from fieldwright import lang
 from fieldwright.values.lexicon import lexicon, vocabulary
 from fieldwright.values.postcodes import NATIONAL_POSTCODES
 from fieldwright.values.scan import WORD
 
 _SAMPLE = 20_000
-_COMMON_WORDS = {
-    "en": "the and of to for with from is are you your this that by on at be will please thank my we it amount "
-    "invoice due tax price quantity qty number payment receipt cash change bill per year month",
-    "de": "der die das und für von mit ist sie wir ihre den dem zu bis vom im auf nicht bitte ich rechnung betrag "
-    "datum menge gesamt summe mwst ust preis rechnungsnummer rechnungsdatum gesamtbetrag",
-    "fr": "le la les de des du et pour est vous nous votre au une sur par avec dans je facture montant tva ttc ht "
-    "prix quantité échéance merci",
-    "es": "el la los las de del y para por con es su una que al en factura fecha importe cantidad precio iva pago "
-    "gracias",
-    "it": "il la di del della per con che una al gli le dei sono è fattura importo quantità prezzo iva totale "
-    "scadenza imponibile grazie",
-    "nl": "de het een van en voor met op te uw wij zijn niet ik factuur bedrag datum aantal btw totaal prijs "
-    "factuurnummer factuurdatum",
-    "pt": "de do da dos das para por com em não uma que os ao é fatura valor quantidade preço iva vencimento "
-    "pagamento obrigado",
-    "pl": "w z na do się nie jest dla od oraz przez faktura kwota ilość cena razem sprzedawca nabywca zapłaty "
-    "płatności wartość wystawienia nip",
-}
-_NATIONAL_WORDS = {
-    "US": "usa",
-    "GB": "uk england scotland hmrc",
-    "AU": "pty abn acn nsw qld bsb sydney melbourne brisbane",
-    "NZ": "auckland",
-    "CA": "hst qst tps tvq ontario québec quebec alberta manitoba saskatchewan toronto montreal montréal vancouver "
-    "calgary ottawa",
-    "IN": "gstin ifsc cgst sgst pvt",
-    "MY": "sdn bhd",
-    "SG": "pte uen",
-    "CH": "che",
-    "DE": "hrb amtsgericht steuernummer",
-    "FR": "siret siren",
-    "NL": "kvk",
-    "PL": "nip regon zł",
-    "BR": "cnpj cpf",
-    "MX": "cfdi méxico",
-    "AR": "cuit afip",
-    "CO": "dian bogotá",
-    "PK": "ntn karachi lahore islamabad",
-    "DK": "cvr aps danmark københavn aarhus odense beløb ialt forfaldsdato betalingsbetingelser mobilepay",
-    "NO": "mva norge oslo trondheim foretaksregisteret beløp forfallsdato vipps",
-    "SE": "sverige stockholm göteborg malmö bankgiro plusgiro belopp förfallodatum momsreg swish betala",
-    "IS": "kennitala ehf vsk ísland reykjavík reikningur",
-}
+_COMMON_WORDS = {language: lang.words("common", language=language) for language in lang.LANGUAGES}
 _NATIONAL_MARKS = {
     "GB": re.compile("£"),
     "IN": re.compile("₹"),
@@ -64,8 +23,7 @@ _NATIONAL_MARKS = {
     "JP": re.compile("[ぁ-ヺ円]|株式会社"),
     "CN": re.compile("人民币|有限公司|发票"),
 }
-# Also a US state, a first name or an everyday word.
-_NOT_ONLY_COUNTRIES = vocabulary("georgia jersey jordan chad turkey china island reunion mali malta grenade")
+_NOT_ONLY_COUNTRIES = lang.words("not_only_country")
 # The dollar and the euro are used too widely to name a country.
 _NATIONAL_CURRENCIES = vocabulary("gbp chf pln inr aud cad nzd sgd myr brl mxn sek nok dkk zar hkd")
 _DOMAIN = re.compile(r"(?:@|www\.)[a-z0-9.-]{1,60}\.([a-z]{2})\b(?!\.?[a-z])")
@@ -77,7 +35,7 @@ _PREFIXED_NUMBER = re.compile(r"\b([A-Z]{2})(?:U?\d{8}|\d\d [A-Z\d]{4} \d{4})")
 def guess_language(text: str) -> str | None:
     words = Counter(WORD.findall(text[:_SAMPLE].lower()))
     votes = Counter(
-        {language: sum(min(words[word], 3) for word in common.split()) for language, common in _COMMON_WORDS.items()}
+        {language: sum(min(words[word], 3) for word in common) for language, common in _COMMON_WORDS.items()}
     )
     return winner(votes)
 
@@ -111,5 +69,5 @@ def _region_cues(text: str) -> Iterator[str]:
 @cache
 def _national_terms() -> dict[str, str]:
     terms = {name: region for name, region in lexicon().countries.items() if name not in _NOT_ONLY_COUNTRIES}
-    terms |= {word: region for region, words in _NATIONAL_WORDS.items() for word in words.split()}
+    terms |= lang.meanings("region")
     return terms | {code: code[:2].upper() for code in _NATIONAL_CURRENCIES}

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from fieldwright import lang
 from fieldwright.values.lexicon import lexicon, vocabulary
 from fieldwright.values.mention import Mention
 from fieldwright.values.scan import WRAP, Scan, traits
@@ -32,30 +33,12 @@ _INFORMAL = {
 }
 # Symbols made of letters count only in their own country, except these, which mean little else beside a number.
 _KNOWN_ABROAD = vocabulary("rm zł zl kr kč fr sfr rs rp rmb lei ksh 元 円")
-_UNITS = {
-    "dollar": "dollar dollars dólar dólares dolares dollari dollaro dolarów bucks",
-    "euro": "euro euros",
-    "pound": "pound pounds sterling pfund quid",
-    "franc": "franc francs franken franchi",
-    "peso": "peso pesos",
-    "rupee": "rupee rupees",
-    "kron": "krona kronor krone kroner kronen",
-    "zloty": "zloty zlotys złoty złote złotych zlotych",
-    "real": "reais",
-    "ringgit": "ringgit",
-    "rupiah": "rupiah",
-    "yen": "yen",
-    "yuan": "yuan renminbi",
-    "rand": "rand",
-    "baht": "baht",
-    "dirham": "dirham dirhams",
-}
 # Codes that are also words, units or abbreviations: currencies only in capitals, beside a sum of money.
 _WORD_CODES = vocabulary(
     "all top try cup mad pen sos gel bob mop rub cop bam ron lak kgs php amd ang dop sar bhd mdl gip ern mga tmt bsd "
     "cve sdg std svc crc rsd kes nad wst yer ars"
 )
-_WORD_NAMES = vocabulary("pound pounds pfund sterling rand")
+_WORD_NAMES = lang.words("not_only_currency")
 _SIGN = re.compile(r"[$£¥€\u20a0-\u20bf฿]")
 _SIGN_PREFIX = re.compile(r"(?<![^\W\d])[a-z]{1,3}\Z")
 _SIGN_SUFFIX = re.compile(r" ?[a-z]{2,3}\b|s\b")
@@ -115,9 +98,9 @@ def _short_meanings() -> dict[str, list[str]]:
     """Symbols made of letters, and units named without their country."""
     names = lexicon().currency_names
     meanings = {symbol: codes for symbol, codes in _symbols().items() if symbol.isalpha()}
-    for unit, words in _UNITS.items():
+    for unit, words in lang.groups("currency").items():
         codes = sorted({code for name, code in names.items() if unit in name})
-        meanings |= dict.fromkeys(words.split(), codes)
+        meanings |= dict.fromkeys(words, codes)
     return meanings
 
 

@@ -3,12 +3,13 @@
 from datetime import date
 from typing import NamedTuple
 
+from fieldwright import lang
 from fieldwright.values.mention import Mention
 from fieldwright.values.scan import WRAP, traits
 
 YEAR_END = r"(?=\d\d?:\d\d|(?!\d))"
 """A time may follow the year with no space, where OCR dropped it."""
-UNTIL = rf"(?: ?[-–—] ?|{WRAP}(?:to|through|until|till|and|&|bis|bis zum|und|au|et|al|a|y|tot|t/m|do){WRAP})"
+UNTIL = rf"(?: ?[-–—] ?|{WRAP}{lang.either('until')}{WRAP})"
 """What joins the two ends of a range."""
 
 _FIRST_YEAR_OF_LAST_CENTURY = 69

@@ -4,12 +4,13 @@ import datetime
 import re
 from collections.abc import Iterator
 
+from fieldwright import lang
 from fieldwright.values.dates import find_dates
 from fieldwright.values.mention import Mention
 from fieldwright.values.scan import WRAP, Scan, traits
 from fieldwright.values.times import find_times
 
-_AT = r"(?:at|from|on|um|am|à|a las|alle ore|alle|ore|om|às|o godz\.|godz\.|o|[-–@])"
+_AT = rf"(?:{lang.either('at')}|[-–@])"
 _LINK = re.compile(rf"t(?=\d)|(?: ?r\.)?,?(?:{WRAP}{_AT})?{WRAP}? ?")
 _SECONDS = re.compile(r"\d\d?[:.]\d\d[:.](\d\d)")
 _ZONE = re.compile(r" ?(?:utc|gmt)?([+-](?:0\d|1[0-4])):?(00|30|45)(?![\d:])|(?:z| ?utc| ?gmt)\b")

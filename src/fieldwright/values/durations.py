@@ -4,26 +4,21 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from fieldwright.values.lexicon import lexicon, vocabulary
+from fieldwright import lang
+from fieldwright.values.lexicon import lexicon
 from fieldwright.values.mention import Mention
 from fieldwright.values.number_words import find_number_words
 from fieldwright.values.scan import WRAP, Scan, traits
 
-# Cases and abbreviations that CLDR's unit names leave out.
-_MORE_UNITS = vocabulary(
-    "yr yrs mo mos wk wks hr hrs h min mins sec secs night nights fortnight decade decades tagen tages monaten monats "
-    "jahren jahres werktage werktagen arbeitstage arbeitstagen kalendertage kalendertagen std année années annee "
-    "annees jaren uren werkdagen kalenderdagen miesiącach latach"
-)
-_QUALIFIER = r"(?:business|working|calendar|consecutive|full|whole|additional|successive|more|further)"
-_LINK = re.compile(rf"(?:-|{WRAP})?(?:\(\d{{1,4}}\)(?:-|{WRAP})?)?(?:(?:and a half|{_QUALIFIER}){WRAP})?\Z")
+_QUALIFIER = lang.either("before_duration_unit")
+_LINK = re.compile(rf"(?:-|{WRAP})?(?:\(\d{{1,4}}\)(?:-|{WRAP})?)?(?:{_QUALIFIER}{WRAP})?\Z")
 _DIGITS = re.compile(r"(?<![\w.,:/])(?:\d{1,4}(?:[.,]\d\d?)?\+?(?: \([a-zà-ž -]{3,30}\))?|\(\d{1,4}\))\Z")
 _ARTICLE = re.compile(r"\b(?:half an?|an?)\Z")
-_LOWER_BOUND = re.compile(r"(?<![\w.,])\d{1,3}(?: ?[-–] ?| (?:to|or|bis|à|a|tot|do) )\Z")
-_QUALIFIER_AFTER = re.compile(r" (?:ouvrés|ouvrables|hábiles|naturales|lavorativi|úteis|roboczych|kalendarzowych)\b")
+_LOWER_BOUND = re.compile(rf"(?<![\w.,])\d{{1,3}}(?: ?[-–] ?| (?:or|{lang.either('up_to')}) )\Z")
+_QUALIFIER_AFTER = re.compile(rf" {lang.either('after_duration_unit')}\b")
 _ANNIVERSARY = re.compile("anniversary")
 _ORDINAL = re.compile(rf"\b(?:first|second|third|[a-z]+th|\d\d?[a-z]{{2}})(?: \(\w{{1,4}}\))?{WRAP}\Z")
-_AND = re.compile(rf",?{WRAP}(?:(?:and|und|et|y|e|en|i){WRAP})?")
+_AND = re.compile(rf",?{WRAP}(?:{lang.either('and')}{WRAP})?")
 
 
 def find_durations(scan: Scan) -> list[Mention]:
@@ -39,7 +34,7 @@ def find_durations(scan: Scan) -> list[Mention]:
 
 @cache
 def _units() -> frozenset[str]:
-    return _MORE_UNITS.union(lexicon().duration_units)
+    return lang.words("duration_unit").union(lexicon().duration_units)
 
 
 def _mention(scan: Scan, start: int, end: int, noticed: tuple[str, ...]) -> Mention:

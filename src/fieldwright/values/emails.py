@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from fieldwright import lang
 from fieldwright.values.mention import Mention
 from fieldwright.values.scan import Scan, traits
 
 # Scripts that are written without spaces run straight into an address.
-_UNSPACED = r"\u0e00-\u0eff\u2e80-\ud7ff"
-_CHAR = rf"[^\W{_UNSPACED}]"
-_DOMAIN = re.compile(rf"@(?:[^\W_][\w-]{{0,62}}+\.){{1,8}}[^\W\d_{_UNSPACED}]{{2,24}}(?!{_CHAR})")
+_ALPHABETIC = r"(?![^\0-\u052f])"
+_CHAR = rf"(?:{_ALPHABETIC}\w)"
+_DOMAIN = re.compile(rf"@(?:[^\W_][\w-]{{0,62}}+\.){{1,8}}(?:{_ALPHABETIC}[^\W\d_]){{2,24}}(?!{_CHAR})")
 _MAILBOX = re.compile(rf"(?<!{_CHAR}|[+%-]){_CHAR}(?:{_CHAR}|[+%'-]|\.(?!\.))*+\Z")
-_ROLE = re.compile(r"(?:info|support|billing|sales|contact|kontakt|office|hello|help|service|accounts?|no-?reply)@")
+_ROLE = re.compile(f"{lang.either('role_mailbox')}@")
 
 
 def find_emails(scan: Scan) -> Iterator[Mention]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from fieldwright import lang
 from fieldwright.values.dates import inside_dates
 from fieldwright.values.ibans import find_ibans
 from fieldwright.values.lexicon import vocabulary
@@ -12,7 +13,7 @@ from fieldwright.values.scan import Scan, traits
 _TOKEN = re.compile(r"[A-Za-zÀ-ž\d]++(?:[-/._–][A-Za-zÀ-ž\d]++)*+")
 _DIGIT = re.compile(r"\d")
 _GLUED_CAPTION = re.compile(
-    r"(?:[^\W\d]+[-.]?)?(?:no|nr|n|num|number|nummer|ref|id)\.(?=\w)|[^\W\d]*(?:invoice|number|nummer|order|receipt|no|nr)(?=\d)|nº"
+    rf"(?:[^\W\d]+[-.]?)?{lang.either('reference_caption')}\.(?=\w)|[^\W\d]*{lang.either('glued_caption')}(?=\d)|nº"
 )
 _NEXT_GROUP = re.compile(r"(?: [-/] | ?/ | /| )(?:[A-Z]{0,4}\d[A-Z\d]*+(?:[-/.][A-Z\d]++)*+)(?![\w%]|[,:]\d)")
 _SERIES = re.compile(r"(?<![\w./-])([A-Z]{1,5})(?: [-/] |[-/]? )\Z")

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, TypedDict
 
-LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl")
 LEXICON_FILE = Path(__file__).with_name("lexicon.json")
 
 

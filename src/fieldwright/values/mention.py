@@ -3,25 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Kind = Literal[
-    "text",
-    "name",
-    "address",
-    "identifier",
-    "number",
-    "integer",
-    "amount",
-    "currency",
-    "date",
-    "time",
-    "datetime",
-    "duration",
-    "email",
-    "phone",
-    "url",
-    "iban",
-    "tax_id",
-]
+Kind = str
+"""A key of `KINDS`."""
 Scalar = str | int | float | bool
 
 

@@ -5,27 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from fieldwright.values.lexicon import LANGUAGES, lexicon, vocabulary
+from fieldwright import lang
+from fieldwright.values.lexicon import lexicon
 from fieldwright.values.mention import Mention
 from fieldwright.values.scan import WORD, WRAP, Scan, traits
 
-# Stems that CLDR spells only inside compounds, and words that it does not use at all.
-_EXTRA = {
-    "en": {"lakh": 10**5, "lakhs": 10**5, "lacs": 10**5, "crore": 10**7, "crores": 10**7, "trillion": 10**12},
-    "de": {"hundert": 100, "tausend": 1000, "billion": 10**12, "billionen": 10**12},
-    "fr": {"vingts": 20, "septante": 70, "huitante": 80, "nonante": 90},
-    "es": {"ciento": 100},
-    "it": {"mila": 1000, "cent": 100, "tré": 3},
-    "pt": {"cento": 100, "dezesseis": 16, "dezasseis": 16, "dezassete": 17, "dezanove": 19, "quatorze": 14},
-    "nl": {"één": 1},
-}
-_AND = {"en": "and", "de": "und", "fr": "et", "es": "y", "it": "e", "nl": "en", "pt": "e", "pl": "i"}
-_DOZEN = vocabulary("dozen dutzend douzaines docenas dozzine dozijn dúzias tuziny")
-_COMPOUNDING = ("de", "it", "nl")
-# Articles, and numbers that are everyday words in another of the languages.
-_COMMON_WORDS = vocabulary(
-    "ein eine einen einem einer eines un une una uno um uma een due once cent cents sept dos sei elf otto mil nove null"
-)
+_AND = {language: lang.listed("and", language)[0] for language in lang.LANGUAGES}
+_DOZEN = lang.words("dozen")
+_COMPOUNDING = [language for language in lang.LANGUAGES if lang.listed("compounding", language)]
+_COMMON_WORDS = lang.words("not_only_number")
 _NEXT_WORD = re.compile(rf"(?:-|,?{WRAP})([^\W\d_]+)")
 _MOST_WORDS = 24
 _LONGEST_PART = 20
@@ -40,12 +28,12 @@ class _Term(NamedTuple):
 
 @cache
 def cardinals(language: str) -> dict[str, int]:
-    return lexicon().cardinals[language] | _EXTRA.get(language, {})
+    return lexicon().cardinals[language] | {word: int(key) for word, key in lang.meanings("number", language).items()}
 
 
 def languages_to_read(language: str | None) -> tuple[str, ...]:
     """The document's language and English, or all when it is unknown."""
-    return tuple(dict.fromkeys((language, "en"))) if language in LANGUAGES else LANGUAGES
+    return tuple(dict.fromkeys((language, "en"))) if language in lang.LANGUAGES else lang.LANGUAGES
 
 
 def find_number_words(scan: Scan) -> list[Mention]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from fieldwright import lang
 from fieldwright.values.dates import inside_dates
 from fieldwright.values.mention import Mention
 from fieldwright.values.scan import Scan, traits
@@ -14,7 +15,7 @@ _PHONE = re.compile(
 _EXTENSION = re.compile(r",? ?(?:x|ext\.?) ?\d{1,5}\b")
 _GAP = re.compile(r"(?<=\d) ")
 _AMOUNT = re.compile(r"[\d ]+\.\d\d|\d{1,3}(?:\.\d{3})+")
-_CAPTION = re.compile(r"\b(?:tel|phone|fax|mob|cell|call|tél|fon|ph\b|hp\b|whatsapp)[^\d\n]*\Z")
+_CAPTION = re.compile(rf"\b(?:{lang.either('phone_caption')}|ph\b|hp\b)[^\d\n]*\Z")
 _DIGITS = range(7, 16)
 _WITH_AREA_CODE = range(9, 16)
 

@@ -3,16 +3,15 @@
 import re
 from typing import NamedTuple
 
+from fieldwright import lang
 from fieldwright.values.digits import Figure
 from fieldwright.values.lexicon import vocabulary
 from fieldwright.values.scan import Scan
 from fieldwright.values.surroundings import Extent
 
 _MINUS = re.compile(r"(?:(?<![\w.,%)/+€£$-])[-–]|−)\Z")
-_MINUS_WORD = re.compile(
-    r"(?<!\bor )(?<!plus[ /-])(?<!\b(?:au|al|lo|ou|de|du|le|el) )(?<!\bo )(?<!pelo )\b(?:minus|moins|menos|meno) \Z"
-    r"|(?<!tested )(?<!tests )(?<!test )(?<!back )\bnegative \Z"
-)
+_MINUS_WORD = re.compile(rf"\b{lang.either('minus')} \Z")
+_NO_SIGN_AFTER = re.compile(rf"\b{lang.either('not_before_minus')}[ /-]\Z")
 _SPACED_MINUS = re.compile(r"(?:\S {2,}|\t|[|:=] )([-−] )\Z")
 _OPEN_RANGE = re.compile(r"[\dk%] [-–]\Z")
 _MINUS_AFTER = re.compile(r"[-−](?![\w-]| ?[$€£¥₹]? ?\d)| ?cr\b(?!\.? ?\d)")
@@ -56,7 +55,9 @@ def read_sign(scan: Scan, extent: Extent, figure: Figure) -> list[Signed]:
 def minus_word(scan: Scan, start: int) -> int | None:
     """Where a word for the sign starts, if one stands before the number. A test's result "Negative" is none."""
     word = scan.before(_MINUS_WORD, start, 9)
-    return word.start() if word and scan.text[word.start()] != "N" else None
+    if not word or scan.text[word.start()] == "N" or scan.before(_NO_SIGN_AFTER, word.start()):
+        return None
+    return word.start()
 
 
 def _dashed(scan: Scan, extent: Extent, dash: int, is_money: bool) -> list[Signed]:

@@ -4,25 +4,21 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from fieldwright import lang
 from fieldwright.values.currencies import find_currencies
 from fieldwright.values.digits import Figure
-from fieldwright.values.lexicon import vocabulary
 from fieldwright.values.number_words import cardinals, languages_to_read
 from fieldwright.values.scan import WRAP, Scan, traits
 
 NO_CENTS = re.compile(r"[.,][-–—]{1,2}(?!\d)|/-")
 _EXPONENT = re.compile(r"e[-+]?\d\d?\b")
 _SUFFIX = re.compile(rf"(?P<gap>{WRAP})?(?P<word>[%×]|per cent\b|[^\W\d_]+)")
-_RANGE_END = re.compile(r"(?: ?[-–] ?| (?:to|and|bis|à|a|tot|do) )[$€£]?\d[\d.,]{0,9}+")
+_RANGE_END = re.compile(rf"(?: ?[-–] ?| (?:and|{lang.either('up_to')}) )[$€£]?\d[\d.,]{{0,9}}+")
 _JOINED_BEFORE = re.compile(r"(?:[^\W\dx]|[^\W\d]x|\w[-/_#]|\d[:/])\Z")
 _JOINED_AFTER = re.compile(r"[^\W\d]{1,6}\d|[-/_]\w|:\d")
-_PERCENT = vocabulary("% percent pct prozent pourcent procent") | {"per cent"}
-_ORDINAL_ENDINGS = vocabulary("st nd rd th er re e ème eme º ª o de ste")
-_SHORT_SCALES = {
-    word: 10**power
-    for power, words in {3: "tsd tys", 6: "mn mio mln", 9: "bn mrd mld"}.items()
-    for word in words.split()
-}
+_PERCENT = lang.words("percent") | {"%"}
+_ORDINAL_ENDINGS = lang.words("ordinal_ending")
+_SHORT_SCALES = {word: int(scale) for word, scale in lang.meanings("scale").items()}
 # These are also kelvins, metres, millimetres, bytes and the tax classes on a receipt.
 _LETTER_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9}
 _RUPEE_SCALES = {"l": 10**5, "lac": 10**5, "lk": 10**5, "lpa": 10**5, "cr": 10**7, "crs": 10**7}

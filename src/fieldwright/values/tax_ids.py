@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from importlib import import_module
 
+from fieldwright import lang
 from fieldwright.values import lookalikes
 from fieldwright.values.dates import inside_dates
 from fieldwright.values.ibans import find_ibans
@@ -24,11 +25,8 @@ _NUMBER = re.compile(
 _ALSO_WORDS = vocabulary("NO AT BE IT DE ES EL SE SI")
 _LENGTHS = range(7, 17)
 _GROUP_END = re.compile(r" |\Z")
-_SUFFIX = re.compile(r" ?(?:mwst|tva|iva|mva)\b")
-_CAPTION = re.compile(
-    r"\b(?:vat|tax|gst|hst|sst|ust|uid|mwst|steuer|st\.?-?nr|tva|iva|btw|nip|nif|cif|nipc|cnpj|cpf|abn|f?ein|tin|rfc|"
-    r"siret|siren|cuit|rut|fiscal|contribuinte|trn|moms|cvr)[^\d\n]*\Z"
-)
+_SUFFIX = re.compile(rf" ?{lang.either('tax_suffix')}\b")
+_CAPTION = re.compile(rf"\b{lang.either('tax_caption')}[^\d\n]*\Z")
 _AMOUNT = re.compile(r"[\d. ]+\.\d\d")
 # The stdnum module for each national format: by its own punctuation anywhere, or by its length in its own country.
 _BY_SHAPE = {

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from fieldwright.values.lexicon import vocabulary
+from fieldwright import lang
 from fieldwright.values.mention import Mention
 from fieldwright.values.number_words import find_number_words
 from fieldwright.values.scan import Scan, traits
 
 _HALF_DAY = r"[ap]\.m\b\.?|[ap]m\b|in the (?:morning|afternoon|evening)|at night"
-_CLOCK = r"o['’\"]? ?clock|uhr\b|uur\b|heures?\b|horas?\b|hrs?\b|h\b"
+_CLOCK = rf"o['’\"]? ?clock|{lang.either('clock', 'hours')}\b"
+_ON_THE_CLOCK = ("o", *(word for word in lang.words("clock") if len(word) > 1))
 _MARK = rf"(?: ?(?P<clock>{_CLOCK}))?(?: ?(?P<half>{_HALF_DAY}))?"
 _TIME = re.compile(
     r"(?:(?<![\d:.,])|(?<=[./-]20\d\d)|(?<=\d[./-]\d\d[./-]\d\d)(?=\d\d:)|(?<=[^\d][:.,]))(?P<hour>\d\d?)"
@@ -17,15 +18,11 @@ _TIME = re.compile(
     rf"(?![\d%]|[:.,]\d){_MARK}"
 )
 _MARK_AFTER = re.compile(_MARK)
-_LEAD = re.compile(
-    r"\b(?:at|past|quarter to|um|à|a las|alle|ore|om|às|godz\.?|godzinie|time|uhrzeit|zeit|heure|hora|ora|tijd):? \Z"
-)
+_LEAD = re.compile(rf"\b{lang.either('before_time')}:? \Z")
 _ZONE_SIGN = re.compile(r"(?:(?:utc|gmt|:\d\d:\d\d|t\d\d:\d\d|:\d\d\.\d{1,9})[-+]|:\d\d ?\+)\Z")
 _RANGE_END = re.compile(rf"(?: ?[-–] ?| (?:to|until|and) )(\d\d?)(?:[:.][0-5]\d)? ?({_HALF_DAY})")
 _FRACTION = re.compile(r"\b(?:(half|quarter) (past|to)) \Z")
-_NAMED = dict.fromkeys(vocabulary("noon midday midi mediodía mezzogiorno"), "12:00") | dict.fromkeys(
-    vocabulary("midnight mitternacht minuit medianoche mezzanotte middernacht"), "00:00"
-)
+_NAMED = {word: f"{hour}:00" for word, hour in lang.meanings("time").items()}
 
 
 def find_times(scan: Scan) -> list[Mention]:
@@ -54,7 +51,7 @@ def _in_words(scan: Scan) -> Iterator[Mention]:
         mark = scan.after(_MARK_AFTER, number.end)
         if not mark or not 1 <= int(number.value) <= 12 or "ordinal" in number.traits:
             continue
-        if mark["half"] or (mark["clock"] or "").startswith(("o", "uh")) or scan.before(_FRACTION, number.start):
+        if mark["half"] or (mark["clock"] or "").startswith(_ON_THE_CLOCK) or scan.before(_FRACTION, number.start):
             yield from _mention(scan, number.start, mark.end(), int(number.value), 0, mark["half"], ("in_words",))
 
 

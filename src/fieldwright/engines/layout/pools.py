@@ -12,6 +12,7 @@ from fieldwright.engines.layout import arithmetic, pieces, prose
 from fieldwright.engines.layout.captions import Captions
 from fieldwright.engines.layout.grid import Grid, Node
 from fieldwright.values import (
+    KINDS,
     Conventions,
     Kind,
     Mention,
@@ -25,18 +26,7 @@ from fieldwright.values.mention import Scalar
 
 _SHORT_TEXT = 700
 """Up to this many characters, any few words may be a value."""
-_WRITTEN_KINDS: tuple[Kind, ...] = (
-    "name",
-    "address",
-    "identifier",
-    "date",
-    "time",
-    "duration",
-    "email",
-    "phone",
-    "url",
-    "number",
-)
+_WRITTEN_KINDS = [name for name, kind in KINDS.items() if kind.may_be_text]
 _TALLEST_ADDRESS = 6
 _LONGEST_NAME = 90
 _CAPTION_END = re.compile(r"\.? {0,3}:(?:\n|\Z| {2})")

@@ -9,8 +9,9 @@ from functools import cache
 from typing import NamedTuple
 
 from fieldwright.documents import Span
+from fieldwright.lang import LANGUAGES
 from fieldwright.values import Conventions, find
-from fieldwright.values.lexicon import LANGUAGES, vocabulary
+from fieldwright.values.lexicon import vocabulary
 
 _FURTHER_LANGUAGES = vocabulary("ar bg ca cs da el et fi he hr hu id lt lv ms nb ro ru sk sl sr sv tr uk")
 _WORD = re.compile(r"[^\W\d_]{3,}")
