@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from fieldwright import Extractor
 from fieldwright.documents import Span, read_text
 from fieldwright.engines.candidate import Candidate
 from fieldwright.engines.fitting import Fitting
@@ -73,3 +74,26 @@ def test_a_field_takes_only_what_it_means(schema, text, written, value, expected
 def test_a_bound_or_a_code_is_no_number(schema, text, reason):
     _, refusal = judged(schema, text, "5", 5)
     assert (refusal and refusal.partition(" and not")[0]) == reason
+
+
+@pytest.mark.parametrize(
+    ("text", "schema", "data", "rejected"),
+    [
+        (
+            "Invoice number: INV-2025-0417\nInvoice date: 14 March 2025\nPhone number: 0117 496 0958",
+            "invoice number, invoice date, phone number",
+            {"invoice_number": "INV-2025-0417", "invoice_date": "2025-03-14", "phone_number": "0117 496 0958"},
+            [],
+        ),
+        ("Code: AB-77X", EITHER, {"code": "AB-77X"}, []),
+        ("Date of birth: 24/03/65", "date_of_birth date", {"date_of_birth": "1965-03-24"}, []),
+        ("Revenue: ₹7.8 Cr", "revenue float", {"revenue": 78_000_000}, []),
+        ("Lead: <0.5\nZinc: 2.1", "lead float, zinc float", {"lead": None, "zinc": 2.1}, ["lead"]),
+        ("Total weight: 158.40 kg", "total_amount float", {"total_amount": None}, []),
+        ("Temperature: minus five", "temperature int", {"temperature": -5}, []),
+        ("Email: 邮箱暂缺。", "email str", {"email": None}, []),
+    ],
+)
+def test_the_pipeline_gives_the_value_or_the_reason(text, schema, data, rejected):
+    result = Extractor(schema, reader=False).extract(text)
+    assert (result.data, [problem.path for problem in result.validation_errors]) == (data, rejected)

@@ -7,10 +7,13 @@ from bisect import bisect_right
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from html import unescape
 
 from fieldwright.documents import Document, Span
-from fieldwright.engines.candidate import Candidate
-from fieldwright.schemas import Field
+from fieldwright.engines.candidate import Candidate, Keys, Row
+from fieldwright.engines.draft import renumbered
+from fieldwright.engines.engine import Proposals
+from fieldwright.schemas import Field, Schema
 from fieldwright.values import KINDS, Conventions, parse
 
 _UNIT = r"(?:[kK][gG]s?|m?g|(?i:lbs?|oz|tonnes?|tons?|kilos?|grams?|lit(?:re|er)s?|[km]wh|pcs)|[kcm]?m[²³23]?|ml|l|t)"
@@ -39,6 +42,33 @@ class Fitting:
 
     def __init__(self, document: Document, conventions: Conventions) -> None:
         self._document, self._text, self._conventions = document, document.text, conventions
+        self._sifted: set[Candidate] = set()
+
+    def sift(self, proposals: Proposals) -> None:
+        """Fit all that was proposed since the last time."""
+        schema = proposals.schema
+        for slot in proposals.slots:
+            if self._concerns(slot.field) and (fitted := self._all(slot.field, slot.candidates)) != slot.candidates:
+                slot.candidates, slot.ranked_by = fitted, None
+        for tables in proposals.tables.values():
+            tables[:] = [replace(table, cells=renumbered(self._cells(schema, (), table.cells))) for table in tables]
+        for field, votes in proposals.votes.items():
+            for engine, vote in votes.items():
+                rows = filter(None, (self._cells(schema, (*field.data_keys, 0), row) for row in vote.rows))
+                votes[engine] = replace(vote, candidates=self._all(field, vote.candidates), rows=list(rows))
+
+    def _concerns(self, field: Field) -> bool:
+        """Most candidates are those of free text, which takes anything."""
+        is_free = field.type == "string" and not (field.kind_declared or field.number_type or KINDS[field.kind].shape)
+        return not is_free or self._contents is not None
+
+    def _all(self, field: Field, candidates: list[Candidate]) -> list[Candidate]:
+        fitted = [kept for each in candidates if (kept := each if each in self._sifted else self.fit(field, each))]
+        self._sifted.update(fitted)
+        return fitted
+
+    def _cells(self, schema: Schema, prefix: Keys, cells: Row) -> Row:
+        return {at: kept for at, cell in cells.items() for kept in self._all(schema.field_at((*prefix, *at)), [cell])}
 
     def fit(self, field: Field, candidate: Candidate) -> Candidate | None:
         """The candidate as a value of this field, or None if it cannot be one."""
@@ -48,6 +78,8 @@ class Fitting:
         if self._contents is not None and not all(map(self._is_content, candidate.spans)):
             return None
         start, end = candidate.spans[0].start, candidate.spans[-1].end
+        if self._contents is not None and value == self._text[start:end] and "&" in str(value):
+            candidate = replace(candidate, value=(value := unescape(str(value))))
         if not isinstance(value, str):
             is_other = _TWO_NUMBERS.search(self._text, start, end) or (field.is_money and self._has_unit(start, end))
             return None if is_other else candidate
@@ -64,7 +96,7 @@ class Fitting:
         if isinstance(candidate.value, str | bool) or not candidate.spans or candidate.engine == "einvoice":
             return None
         text, (start, end) = self._text, candidate.spans[0]
-        if field.choices or not (digit := _DIGIT.search(text, start, end)):
+        if field.choices or self._contents is not None or not (digit := _DIGIT.search(text, start, end)):
             return None
         before = max(digit.start() - _REACH, 0)
         if (bound := _BOUND.search(text, before, digit.start())) and not field.is_limit and text[end : end + 1] != ">":
@@ -117,5 +149,7 @@ def _in_century(field: Field, candidate: Candidate, written: str) -> Candidate |
         return None if field.tense == "birth" else candidate
     today = date.today()
     latest = f"{today.year + _YEARS_AHEAD[field.tense]}-{today:%m-%d}"
+    if candidate.engine == "llm" and value[:10] <= latest:
+        return candidate
     dated = next(dated for century in (21, 20, 19) if (dated := f"{century}{value[2:]}")[:10] <= latest)
     return candidate if dated == value else replace(candidate, value=dated)

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 from fieldwright.documents import Document, Span
 from fieldwright.engines.candidate import overlap
 from fieldwright.engines.draft import Draft
+from fieldwright.engines.engine import Proposals
 from fieldwright.engines.layout.terms import TermIndex, terms
+from fieldwright.engines.tables import unbalanced
 from fieldwright.errors import Problem
 from fieldwright.schemas import Check, Schema
 from fieldwright.values import Conventions, find
@@ -24,19 +26,23 @@ class _Adjustment(NamedTuple):
     amount: float
 
 
-def judge_checks(
-    data: Mapping[str, Any], draft: Draft, document: Document, schema: Schema, conventions: Conventions
-) -> tuple[list[Problem], list[Problem]]:
-    """The checks that fail as errors, and as warnings those that amounts under `x-adjustments` captions explain."""
+def judge_checks(data: Mapping[str, Any], draft: Draft, proposals: Proposals) -> tuple[list[Problem], list[Problem]]:
+    """The checks that fail as errors, and as warnings those that the document's further amounts explain."""
+    schema = proposals.schema
     failures = [(check, problem) for check in schema.checks for problem in check.failures(data)]
-    if not (failures and schema.adjustments):
-        return [problem for _, problem in failures], []
-    stated = list(islice(_stated(draft, document, schema, conventions), _MOST_STATED))
-    errors, warnings = [], []
+    found = _stated(draft, proposals.document, schema, proposals.conventions) if failures else ()
+    stated = list(islice(found, _MOST_STATED))
+    errors = [problem for problem in unbalanced(schema, data) if problem.path not in proposals.balanced]
+    warnings = []
     for check, problem in failures:
-        if explaining := check.scope is schema.root and _explaining(check, data, stated):
-            quoted = " and ".join(repr(adjustment.text) for adjustment in explaining)
-            message = f"{problem.message} The difference is {quoted}, for which the schema has no field."
+        places = {problem.path, (problem.path or "").rpartition(".")[0]}
+        if places & proposals.balanced and "==" in check.text and len(check.operands) > 1:
+            difference = "an allowance or charge that the e-invoice states"
+        else:
+            explaining = _explaining(check, data, stated) if check.scope is schema.root else ()
+            difference = " and ".join(repr(adjustment.text) for adjustment in explaining)
+        if difference:
+            message = f"{problem.message} The difference is {difference}, for which the schema has no field."
             warnings.append(replace(problem, code="adjusted", message=message))
         else:
             errors.append(problem)

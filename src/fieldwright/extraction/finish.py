@@ -7,7 +7,7 @@ from dataclasses import replace
 from fieldwright.engines.candidate import Candidate, Keys
 from fieldwright.engines.draft import Draft, assemble, renumbered
 from fieldwright.engines.engine import Proposals
-from fieldwright.engines.tables import unbalanced
+from fieldwright.engines.fitting import Fitting
 from fieldwright.errors import Problem
 from fieldwright.extraction.adjustments import judge_checks
 from fieldwright.extraction.confidence import allow_for_unread, record_confidence
@@ -20,11 +20,11 @@ def finish(draft: Draft, proposals: Proposals, *, calibrated: bool) -> Result:
     """Values that the schema forbids are withheld from the data and reported; failed checks are only reported."""
     document, schema = proposals.document, proposals.schema
     data = assemble(schema, draft.values)
-    problems = schema.validate(data)
+    problems = [*_refusals(draft, proposals), *schema.validate(data)]
     if withheld := _withhold(draft, problems):
         data = assemble(schema, draft.values)
         problems = schema.validate(data)
-    failed, adjusted = judge_checks(data, draft, document, schema, proposals.conventions)
+    failed, adjusted = judge_checks(data, draft, proposals)
     if document.unread:
         allow_for_unread(draft)
     values = _in_order(draft, schema)
@@ -46,7 +46,6 @@ def finish(draft: Draft, proposals: Proposals, *, calibrated: bool) -> Result:
             *withheld,
             *problems,
             *failed,
-            *unbalanced(schema, data),
         ],
         warnings=[
             *schema.notes,
@@ -70,6 +69,12 @@ def _in_order(draft: Draft, schema: Schema) -> list[tuple[Keys, Candidate]]:
         return [key if isinstance(key, int) else order[schema.field_at(keys[:to])] for to, key in enumerate(keys, 1)]
 
     return sorted(draft.values.items(), key=lambda item: position(item[0]))
+
+
+def _refusals(draft: Draft, proposals: Proposals) -> list[Problem]:
+    fitting = Fitting(proposals.document, proposals.conventions)
+    reasons = {keys: fitting.refusal(proposals.schema.field_at(keys), chosen) for keys, chosen in draft.values.items()}
+    return [Problem(write_path(keys), "invalid_value", reason) for keys, reason in reasons.items() if reason]
 
 
 def _withhold(draft: Draft, problems: list[Problem]) -> list[Problem]:

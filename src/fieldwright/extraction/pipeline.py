@@ -14,6 +14,7 @@ from fieldwright.engines.builtin import BuiltinEngine, closest_builtin
 from fieldwright.engines.draft import Draft
 from fieldwright.engines.einvoice import EinvoiceEngine
 from fieldwright.engines.engine import Engine, Proposals
+from fieldwright.engines.fitting import Fitting
 from fieldwright.engines.layout import LayoutEngine
 from fieldwright.engines.lists import TableEngine
 from fieldwright.extraction.confidence import Calibration, calibrate, is_calibrated
@@ -84,8 +85,10 @@ class Pipeline:
 
     def propose(self, document: Document) -> Proposals:
         proposals = Proposals(document, self.schema, settle(document.text, self._locale), self.decide, self.learned)
+        fitting = Fitting(document, proposals.conventions)
         for engine in self.engines:
             engine.propose(proposals)
+            fitting.sift(proposals)
         return proposals
 
     def decide(self, proposals: Proposals) -> Draft:

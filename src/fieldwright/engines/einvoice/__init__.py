@@ -1,4 +1,4 @@
-"""Exact values from ZUGFeRD, Factur-X, XRechnung and other CII or UBL e-invoices."""
+"""Exact values from CII (ZUGFeRD, Factur-X), UBL and FatturaPA e-invoices."""
 
 from fieldwright.engines.einvoice.engine import EinvoiceEngine
 

@@ -31,8 +31,8 @@ def element_contents(document: Document) -> list[Span] | None:
 class InMarkup:
     """Places in a document that is the XML itself."""
 
-    def __init__(self, document: Document) -> None:
-        self._contents = [_content(match) for match in _MARKUP.finditer(document.text) if match[1]]
+    def __init__(self, contents: Sequence[Span]) -> None:
+        self._contents = contents
 
     def spans(self, fact: Fact, after: int = 0) -> tuple[Span, ...]:
         return tuple(self._contents[source.number] for source in fact.sources)

@@ -1,6 +1,7 @@
-"""Where CII and UBL keep each field of the invoice schema.
+"""Where CII, UBL and FatturaPA keep each value of an invoice.
 
-Paths leave out namespaces, which differ between versions. The first path that finds something wins.
+Paths leave out namespaces, which differ between versions. The first path that finds something wins. All that a path
+with a leading `+` finds is one value: text is joined, and amounts are added up.
 """
 
 from collections.abc import Mapping
@@ -21,17 +22,34 @@ class Address(NamedTuple):
 
 class Standard(NamedTuple):
     fields: Mapping[str, Paths]
-    vendor_address: str
+    addresses: Mapping[str, str]
     address: Address
     lines: Paths
     line_fields: Mapping[str, Paths]
     """Paths from a line's element."""
+    base_quantity: Paths
+    """How many units a line's price is for."""
+    is_credit: str
+    line_adjustment: str
+    """An XPath number: what a line's charges and allowances add to its price times its quantity."""
+    net_adjustment: str
+    """What those on the whole invoice add to the sum of the lines."""
+    gross_adjustment: str = "0"
+    """What they add to the subtotal and the tax."""
+
+
+def _charges(path: str, is_charge: str, amount: str) -> str:
+    charge = f"normalize-space({is_charge}) = 'true' or normalize-space({is_charge}) = '1'"
+    return f"sum({path}[{charge}]/{amount}) - sum({path}[not({charge})]/{amount})"
+
+
+_CREDIT_CODES = "contains(' 81 83 261 262 296 308 396 420 458 532 381 ', concat(' ', normalize-space(.), ' '))"
 
 
 def _cii(document: str, transaction: str, trade: str, totals: str, line_totals: str) -> Standard:
     agreement = f"{transaction}/Applicable{trade}Agreement"
     settlement = f"{transaction}/Applicable{trade}Settlement"
-    seller = f"{agreement}/SellerTradeParty"
+    seller, buyer = f"{agreement}/SellerTradeParty", f"{agreement}/BuyerTradeParty"
     line = trade.replace("Header", "Line")
     return Standard(
         fields={
@@ -40,7 +58,12 @@ def _cii(document: str, transaction: str, trade: str, totals: str, line_totals: 
                 f"{seller}/SpecifiedTaxRegistration/ID[@schemeID='VA']",
                 f"{seller}/SpecifiedTaxRegistration/ID",
             ),
-            "customer_name": (f"{agreement}/BuyerTradeParty/Name",),
+            "customer_name": (f"{buyer}/Name",),
+            "customer_tax_id": (f"{buyer}/SpecifiedTaxRegistration/ID[@schemeID='VA']",),
+            "delivery_date": (f"{transaction}/*/ActualDeliverySupplyChainEvent/OccurrenceDateTime/DateTimeString",),
+            "buyer_reference": (f"{agreement}/BuyerReference",),
+            "amount_paid": (f"{settlement}/{totals}/TotalPrepaidAmount",),
+            "amount_due": (f"{settlement}/{totals}/DuePayableAmount",),
             "invoice_number": (f"{document}/ID",),
             "purchase_order": (
                 f"{agreement}/BuyerOrderReferencedDocument/IssuerAssignedID",
@@ -57,17 +80,29 @@ def _cii(document: str, transaction: str, trade: str, totals: str, line_totals: 
             "currency": (f"{settlement}/InvoiceCurrencyCode",),
             "iban": (f"{settlement}/SpecifiedTradeSettlementPaymentMeans/PayeePartyCreditorFinancialAccount/IBANID",),
         },
-        vendor_address=f"{seller}/PostalTradeAddress",
+        addresses={"vendor_address": f"{seller}/PostalTradeAddress", "customer_address": f"{buyer}/PostalTradeAddress"},
         address=Address(
             ("LineOne", "LineTwo", "LineThree"), "CityName", "CountrySubDivisionName", "PostcodeCode", "CountryID"
         ),
-        lines=(f"{transaction}/IncludedSupplyChainTradeLineItem",),
+        # A group line repeats the sum of the lines under it, and an information line is not billed.
+        lines=(
+            f"{transaction}/IncludedSupplyChainTradeLineItem"
+            "[not(AssociatedDocumentLineDocument/LineStatusReasonCode[.='GROUP' or .='INFORMATION'])]",
+        ),
         line_fields={
             "description": ("SpecifiedTradeProduct/Name",),
+            "product_code": ("SpecifiedTradeProduct/SellerAssignedID",),
+            "tax_rate": ("*/ApplicableTradeTax/RateApplicablePercent", "*/ApplicableTradeTax/ApplicablePercent"),
             "quantity": (f"Specified{line}Delivery/BilledQuantity",),
             "unit_price": (f"Specified{line}Agreement/NetPriceProductTradePrice/ChargeAmount",),
             "total": (f"Specified{line}Settlement/{line_totals}/LineTotalAmount",),
         },
+        base_quantity=(f"Specified{line}Agreement/NetPriceProductTradePrice/BasisQuantity",),
+        is_credit=f"{document}/TypeCode[{_CREDIT_CODES}]",
+        line_adjustment=_charges(
+            f"Specified{line}Settlement/SpecifiedTradeAllowanceCharge", "ChargeIndicator", "ActualAmount"
+        ),
+        net_adjustment=f"sum({settlement}/{totals}/ChargeTotalAmount) - sum({settlement}/{totals}/AllowanceTotalAmount)",
     )
 
 
@@ -80,6 +115,11 @@ _UBL = Standard(
             f"{_SUPPLIER}/PartyTaxScheme/CompanyID",
         ),
         "customer_name": (f"{_CUSTOMER}/PartyLegalEntity/RegistrationName", f"{_CUSTOMER}/PartyName/Name"),
+        "customer_tax_id": (f"{_CUSTOMER}/PartyTaxScheme/CompanyID",),
+        "delivery_date": ("Delivery/ActualDeliveryDate",),
+        "buyer_reference": ("BuyerReference",),
+        "amount_paid": ("LegalMonetaryTotal/PrepaidAmount",),
+        "amount_due": ("LegalMonetaryTotal/PayableAmount",),
         "invoice_number": ("ID",),
         # Peppol prescribes "NA" where there is no order.
         "purchase_order": ("OrderReference/ID[.!='NA']",),
@@ -91,7 +131,7 @@ _UBL = Standard(
         "currency": ("DocumentCurrencyCode",),
         "iban": ("PaymentMeans/PayeeFinancialAccount/ID",),
     },
-    vendor_address=f"{_SUPPLIER}/PostalAddress",
+    addresses={"vendor_address": f"{_SUPPLIER}/PostalAddress", "customer_address": f"{_CUSTOMER}/PostalAddress"},
     address=Address(
         ("StreetName | BuildingNumber", "AdditionalStreetName", "AddressLine/Line"),
         "CityName",
@@ -102,10 +142,62 @@ _UBL = Standard(
     lines=("InvoiceLine", "CreditNoteLine"),
     line_fields={
         "description": ("Item/Name", "Item/Description"),
+        "product_code": ("Item/SellersItemIdentification/ID",),
+        "tax_rate": ("Item/ClassifiedTaxCategory/Percent",),
         "quantity": ("InvoicedQuantity", "CreditedQuantity"),
         "unit_price": ("Price/PriceAmount",),
         "total": ("LineExtensionAmount",),
     },
+    base_quantity=("Price/BaseQuantity",),
+    is_credit=f"self::CreditNote | InvoiceTypeCode[{_CREDIT_CODES}]",
+    line_adjustment=_charges("AllowanceCharge", "ChargeIndicator", "Amount"),
+    net_adjustment=_charges("AllowanceCharge", "ChargeIndicator", "Amount"),
+)
+
+_SELLER, _BUYER = (f"FatturaElettronicaHeader/{party}" for party in ("CedentePrestatore", "CessionarioCommittente"))
+_BODY = "FatturaElettronicaBody[1]"
+_GENERAL, _SUMMARY = f"{_BODY}/DatiGenerali/DatiGeneraliDocumento", f"{_BODY}/DatiBeniServizi/DatiRiepilogo"
+_NAME = "*[self::Denominazione or self::Nome or self::Cognome]"
+_FATTURA = Standard(
+    fields={
+        "vendor_name": (f"+{_SELLER}//{_NAME}[not(ancestor::RappresentanteFiscale)]",),
+        "vendor_tax_id": (f"+{_SELLER}/DatiAnagrafici/IdFiscaleIVA/*", f"+{_SELLER}/IdFiscaleIVA/*"),
+        "customer_name": (f"+{_BUYER}//{_NAME}[not(ancestor::RappresentanteFiscale)]",),
+        "customer_tax_id": (f"+{_BUYER}/*/IdFiscaleIVA[not(parent::RappresentanteFiscale)]/*",),
+        "amount_due": (f"+{_BODY}/DatiPagamento/DettaglioPagamento/ImportoPagamento",),
+        "invoice_number": (f"{_GENERAL}/Numero",),
+        "purchase_order": (f"{_BODY}/DatiGenerali/DatiOrdineAcquisto/IdDocumento",),
+        "invoice_date": (f"{_GENERAL}/Data",),
+        "due_date": (f"{_BODY}/DatiPagamento/DettaglioPagamento/DataScadenzaPagamento",),
+        "subtotal": (f"+{_SUMMARY}/ImponibileImporto",),
+        "tax_amount": (f"+{_SUMMARY}/Imposta", f"+{_BODY}/DatiBeniServizi/DatiIVA/Imposta"),
+        "total_amount": (
+            f"{_GENERAL}/ImportoTotaleDocumento",
+            f"+{_SUMMARY}/*[self::ImponibileImporto or self::Imposta]",
+            f"+{_BODY}/DatiBeniServizi/Importo",
+        ),
+        "currency": (f"{_GENERAL}/Divisa",),
+        "iban": (f"{_BODY}/DatiPagamento/DettaglioPagamento/IBAN",),
+    },
+    addresses={"vendor_address": f"{_SELLER}/Sede", "customer_address": f"{_BUYER}//Sede"},
+    address=Address(("Indirizzo | NumeroCivico",), "Comune", "Provincia", "CAP", "Nazione"),
+    # The simplified invoice has no lines within its goods.
+    lines=(f"{_BODY}/DatiBeniServizi/DettaglioLinee", f"{_BODY}/DatiBeniServizi[Importo]"),
+    line_fields={
+        "description": ("Descrizione",),
+        "product_code": ("CodiceArticolo/CodiceValore",),
+        "tax_rate": ("AliquotaIVA",),
+        "quantity": ("Quantita",),
+        "unit_price": ("PrezzoUnitario",),
+        "total": ("PrezzoTotale", "Importo"),
+    },
+    base_quantity=(),
+    is_credit=f"{_GENERAL}/TipoDocumento[.='TD04' or .='TD08']",
+    # Discounts may be percentages of one another, and stamp duty may or may not be billed: the stated result stands.
+    line_adjustment="boolean(ScontoMaggiorazione) * (PrezzoTotale - Quantita * PrezzoUnitario)",
+    net_adjustment=f"sum({_GENERAL}/DatiCassaPrevidenziale/ImportoContributoCassa | {_SUMMARY}/Arrotondamento)",
+    gross_adjustment=f"boolean({_GENERAL}/*[self::ScontoMaggiorazione or self::DatiBollo or self::Arrotondamento])"
+    f" * ({_GENERAL}/ImportoTotaleDocumento - sum({_SUMMARY}/ImponibileImporto | {_SUMMARY}/Imposta))",
 )
 
 STANDARDS = {
@@ -125,7 +217,7 @@ STANDARDS = {
     ),
     "Invoice": _UBL,
     "CreditNote": _UBL,
+    "FatturaElettronica": _FATTURA,
+    "FatturaElettronicaSemplificata": _FATTURA,
 }
 """By the name of the root element. ZUGFeRD 1 is CrossIndustryDocument."""
-
-FIELD_NAMES = frozenset({*_UBL.fields, "vendor_address", "line_items"})

@@ -10,6 +10,7 @@ from fieldwright.engines.layout.terms import terms
 
 _LONGEST_VALUE = 200
 _SEPARATOR = re.compile(r":(?!\d|//)\s?|\s?[|•●·▪;]\s?|\s[-–—/*]\s|,\s|\s?\(|\)\s?")
+_ELEMENT = re.compile(r">([^<>]+)</")
 _BULLET = re.compile(r"(?:[-*•●▪#>]|\d{1,2}[.)])\s")
 _CAPTION_WORDS = 4
 _TRIMMED = " \n\t,;:|•●·*-–—/"
@@ -30,6 +31,7 @@ def cell_pieces(node: Node, captions: Captions) -> Iterator[tuple[int, int, str]
         yield start + bullet.end(), end, "bullet"
     else:
         yield start, end, "cell"
+    yield from ((start + text.start(1), start + text.end(1), "after_colon") for text in _ELEMENT.finditer(node.text))
     cuts = list(_SEPARATOR.finditer(node.text))
     starts = [start, *(start + cut.end() for cut in cuts)]
     ends = [*(start + cut.start() for cut in cuts), end]
