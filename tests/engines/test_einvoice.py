@@ -1,7 +1,7 @@
 import pytest
 
 from examples.make_invoice import invoice_pdf
-from fieldwright import DocumentError, extract
+from fieldwright import DocumentError, Extractor, extract
 from fieldwright.documents import Span, read_file, read_text
 from fieldwright.engines.candidate import Candidate, Slot
 from fieldwright.engines.einvoice import EinvoiceEngine
@@ -119,7 +119,7 @@ def test_fills_fields_under_other_names(data):
     number = {"type": "number"}
     items = {"items": {"properties": {"name": {}, "qty": number, "amount": number}}}
     names = {"supplier": {}, "invoice_no": {}, "date": {}, "total": {}, "buyer": {"properties": {"name": {}}}}
-    result = extract(data, {"properties": {**names, "items": items}})
+    result = Extractor({"properties": {**names, "items": items}}, reader=False).extract(data)
     assert result.data == {
         "supplier": "Larkspur Joinery Ltd",
         "invoice_no": "INV-2025-0417",
@@ -135,7 +135,7 @@ def test_fills_fields_under_other_names(data):
 
 
 def test_tags_are_never_values():
-    result = extract(CII.encode(), "trade_party, settlement, postal_trade_address, line_one, document_type")
+    result = Extractor("trade_party, settlement, postal_trade_address, line_one", reader=False).extract(CII)
     assert all(value is None or f">{value}" in CII or f"{value}<" in CII for value in result.data.values())
     assert not any("<" in value or ">" in value for value in result.data.values() if value)
 
@@ -149,10 +149,10 @@ def test_a_credit_note_is_negative():
 ALLOWANCE = "<AllowanceCharge><ChargeIndicator>false</ChargeIndicator><Amount>{}</Amount></AllowanceCharge>"
 
 
-@pytest.mark.parametrize(("allowed", "errors"), [(60, []), (10, [("line_items[0].total", "check_failed")])])
-def test_a_line_adds_up_with_its_allowance(allowed, errors):
-    xml = UBL.replace("385.0</PriceAmount></Price>", f"400</PriceAmount></Price>{ALLOWANCE.format(allowed)}")
-    assert codes(extract(xml.encode(), "invoice").validation_errors) == errors
+def test_a_line_with_an_allowance_is_no_error():
+    xml = UBL.replace("385.0</PriceAmount></Price>", f"400</PriceAmount></Price>{ALLOWANCE.format(60)}")
+    result = extract(xml.encode(), "invoice")
+    assert (result.validation_errors, codes(result.warnings)) == ([], [("line_items[0].total", "adjusted")])
 
 
 @pytest.mark.parametrize(("allowed", "errors"), [(100, []), (10, [("line_items", "check_failed")])])

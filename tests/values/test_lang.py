@@ -20,7 +20,7 @@ def test_the_lexicon_was_built_for_every_language():
 def test_each_list_is_named_once_and_used(path):
     names = re.findall(r"^([^#\s][^:]*):", path.read_text(encoding="utf-8"), re.MULTILINE)
     assert len(names) == len(set(names))
-    assert [name for name in names if not re.search(f"[\"']{name.partition('.')[0]}[\"']", SOURCE)] == []
+    assert [name for name in names if not re.search(f"[\"']{name}[\"'.]", SOURCE)] == []
 
 
 def test_lists_are_pooled_over_languages_unless_one_is_named():

@@ -45,7 +45,7 @@ class Proposals:
     layout: Layout | None = None
     """Describes any span as the ranker needs it."""
     balanced: set[str] = field(default_factory=set)
-    """The paths of amounts, lists and rows whose sums an engine has proved with amounts that may have no field."""
+    """The paths of amounts and lists whose sums an engine has proved with amounts that may have no field."""
     used_reader: bool = False
     errors: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)

@@ -51,7 +51,8 @@ class Fitting:
             if self._concerns(slot.field) and (fitted := self._all(slot.field, slot.candidates)) != slot.candidates:
                 slot.candidates, slot.ranked_by = fitted, None
         for tables in proposals.tables.values():
-            tables[:] = [replace(table, cells=renumbered(self._cells(schema, (), table.cells))) for table in tables]
+            kept = ((table, self._cells(schema, (), table.cells)) for table in tables)
+            tables[:] = [replace(table, cells=renumbered(cells)) for table, cells in kept if cells]
         for field, votes in proposals.votes.items():
             for engine, vote in votes.items():
                 rows = filter(None, (self._cells(schema, (*field.data_keys, 0), row) for row in vote.rows))

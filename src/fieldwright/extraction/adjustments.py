@@ -35,9 +35,12 @@ def judge_checks(data: Mapping[str, Any], draft: Draft, proposals: Proposals) ->
     errors = [problem for problem in unbalanced(schema, data) if problem.path not in proposals.balanced]
     warnings = []
     for check, problem in failures:
-        places = {problem.path, (problem.path or "").rpartition(".")[0]}
-        if places & proposals.balanced and "==" in check.text and len(check.operands) > 1:
-            difference = "an allowance or charge that the e-invoice states"
+        if (
+            (problem.path or "").partition("[")[0] in proposals.balanced
+            and "==" in check.text
+            and len(check.operands) > 1
+        ):
+            difference = "an allowance, charge or duty in the e-invoice"
         else:
             explaining = _explaining(check, data, stated) if check.scope is schema.root else ()
             difference = " and ".join(repr(adjustment.text) for adjustment in explaining)

@@ -51,8 +51,8 @@ def _inspect(text: str, losses: Losses) -> None:
             tag = getattr(event, "tag", None)
             if tag not in (None, "!") and tag.removeprefix("tag:yaml.org,2002:") not in _DATA_TAGS:
                 raise ValueError(f"the tag {tag!r} names an object, and only plain data is read")
-            is_number = isinstance(event, yaml.ScalarEvent) and (tag.endswith("float") if tag else not event.style)
-            if is_number and _FLOAT.fullmatch(event.value):
+            is_plain = tag.endswith("float") if tag else not getattr(event, "style", None)
+            if is_plain and isinstance(event, yaml.ScalarEvent) and _FLOAT.fullmatch(event.value):
                 read_float(event.value, losses)
 
 

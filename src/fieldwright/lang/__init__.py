@@ -17,7 +17,11 @@ def _lists() -> dict[str, dict[str, list[str]]]:
         for line in _FILES[language].read_text(encoding="utf-8").replace("\n ", " ").splitlines():
             if line and not line.startswith("#"):
                 name, _, entries = line.partition(":")
-                lists[name][language] = [entry.replace("_", " ") for entry in entries.split()]
+                for group in entries.split("[")[1:] or [f"]{entries}"]:
+                    key, _, members = group.partition("]")
+                    lists[f"{name}.{key}" if key else name][language] = [
+                        entry.replace("_", " ") for entry in members.split()
+                    ]
     return dict(lists)
 
 
@@ -36,11 +40,11 @@ def either(*names: str) -> str:
 
 
 def groups(family: str, language: str | None = None) -> dict[str, list[str]]:
-    """The lists named `family.KEY`, by key."""
+    """The groups of a list, by key. Each is also a list of its own, named `family.KEY`."""
     prefix = f"{family}."
     return {name.removeprefix(prefix): listed(name, language) for name in _lists() if name.startswith(prefix)}
 
 
 def meanings(family: str, language: str | None = None) -> dict[str, str]:
-    """Each entry of the lists named `family.KEY`, with its key."""
+    """Each entry of a list, with the key of its group."""
     return {word: key for key, entries in groups(family, language).items() for word in entries}

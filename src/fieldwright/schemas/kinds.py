@@ -25,6 +25,8 @@ _PER_UNIT = re.compile(r"\b(unit|per|rate)\b|^price$")
 _QUANTITY = re.compile(
     r"\b(amount|price|cost|total|subtotal|fee|salary|wage|rent|balance|budget|revenue|discount|count|quantity|qty|"
     r"percent|percentage|rate|ratio|score|rating|age|weight|height|width|length|depth|area|volume|size|distance|"
+    r"confidence|probability|share|level|duration|time|capacity|mass|pressure|voltage|power|energy|dose|interest|"
+    r"income|profit|sum|average|mean|min|max|population|calories|points|units|mileage|deposit|tip|charge|premium|"
     r"speed|temperature|value|latitude|longitude|year|kg|cm|km|days|hours|minutes|months|years|nights)$"
 )
 _LIMIT = re.compile(

@@ -22,7 +22,7 @@ _YEAR = re.compile(
 )
 _SHORT_YEAR = re.compile(r"\.?(?:,? ?['’]|[-/ ]|, )?(\d\d)(?![\w:%]|[.,/]\d| ?[ap]m\b)")
 _COUNT = re.compile(r", \d\d [a-z]{3}")
-_YEAR_BEFORE = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/ .]\Z")
+_YEAR_BEFORE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-/ ]|\. ?)\Z")
 _FIRST_DAY = re.compile(rf"(?<![\w.,/:-]){_DAY}\.?{UNTIL}\Z")
 _LAST_DAY = re.compile(rf"{UNTIL}{_DAY}(?![\d:/a-z]|\.\d)")
 _MORE_MONTHS = {name: int(month) for name, month in lang.meanings("month").items()}

@@ -38,17 +38,14 @@ class Fact(NamedTuple):
     sources: tuple[Source, ...]
 
 
-class Record(NamedTuple):
-    """The invoice's own values, or those of one line."""
-
-    facts: dict[str, Fact]
-    balances: bool
-    """Whether its amounts add up, with the allowances and charges that the XML states."""
+Record = dict[str, Fact]
 
 
 class Invoice(NamedTuple):
     header: Record
     lines: list[Record]
+    balances: bool
+    """Whether the lines and totals add up, with the allowances and charges that the XML states."""
     count: int
     """How many invoices the file holds. This is the first."""
 
@@ -65,13 +62,17 @@ def read_invoice(xml: str) -> Invoice | None:
     currency = next((_text(group[0]) for group in _found(invoice, standard.fields["currency"])), None)
     reader = _Reader(standard, numbers, currency)
     elements = [group[0] for group in _found(invoice, standard.lines)]
-    lines = [line for line in map(reader.line, elements) if line.facts]
-    header = reader.header(invoice, lines)
+    lines = list(filter(None, map(reader.line, elements)))
+    header = reader.header(invoice)
+    subtotal, tax, total = (_amount(header, name) for name in ("subtotal", "tax_amount", "total_amount"))
+    net = sum(_amount(line, "total") for line in lines) + _number(invoice, standard.net_adjustment)
+    gross = subtotal + tax + _number(invoice, standard.gross_adjustment)
+    balances = max(abs(net - subtotal), abs(gross - total)) < _HALF_A_CENT * (len(lines) + 2)
     # Most credit notes state their amounts as positive, and a few as negative already.
-    if invoice.xpath(standard.is_credit) and _amount(header.facts, "total_amount") >= 0:
-        for facts in (record.facts for record in (header, *lines)):
+    if invoice.xpath(standard.is_credit) and total >= 0:
+        for facts in (header, *lines):
             facts |= {name: facts[name]._replace(value=0 - _amount(facts, name)) for name in _SIGNED if name in facts}
-    return Invoice(header, lines, len(invoice.findall("FatturaElettronicaBody")) or 1)
+    return Invoice(header, lines, balances, len(invoice.findall("FatturaElettronicaBody")) or 1)
 
 
 class _Reader(NamedTuple):
@@ -79,24 +80,20 @@ class _Reader(NamedTuple):
     numbers: Mapping[_Element, int]
     currency: str | None
 
-    def header(self, invoice: _Element, lines: list[Record]) -> Record:
+    def header(self, invoice: _Element) -> Record:
         standard = self.standard
         facts = self.fields(invoice, standard.fields, ())
         for name, path in standard.addresses.items():
-            facts |= {name: fact for each in invoice.xpath(path)[:1] if (fact := self.address(each, standard.address))}
-        subtotal, tax, total = (_amount(facts, name) for name in ("subtotal", "tax_amount", "total_amount"))
-        net = sum(_amount(line.facts, "total") for line in lines) + _number(invoice, standard.net_adjustment)
-        gross = subtotal + tax + _number(invoice, standard.gross_adjustment)
-        return Record(facts, max(abs(net - subtotal), abs(gross - total)) < _HALF_A_CENT * (len(lines) + 2))
+            if (found := invoice.xpath(path)) and (address := self.address(found[0], standard.address)):
+                facts[name] = address
+        return facts
 
     def line(self, line: _Element) -> Record:
         facts = self.fields(line, self.standard.line_fields, ("line_items", None))
         base = self.fact(line, self.standard.base_quantity, "number")
         if base and base.value and (price := facts.get("unit_price")):
             facts["unit_price"] = price._replace(value=float(Decimal(str(price.value)) / Decimal(str(base.value))))
-        quantity, each, total = (_amount(facts, name) for name in ("quantity", "unit_price", "total"))
-        billed = quantity * each + _number(line, self.standard.line_adjustment)
-        return Record(facts, abs(billed - total) < _HALF_A_CENT * (abs(quantity) + 2))
+        return facts
 
     def fields(self, parent: _Element, places: Mapping[str, Paths], keys: tuple[str | None, ...]) -> dict[str, Fact]:
         found = ((name, self.fact(parent, places[name], stated().field_at((*keys, name)).kind)) for name in places)

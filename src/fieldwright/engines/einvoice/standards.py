@@ -30,19 +30,13 @@ class Standard(NamedTuple):
     base_quantity: Paths
     """How many units a line's price is for."""
     is_credit: str
-    line_adjustment: str
-    """An XPath number: what a line's charges and allowances add to its price times its quantity."""
     net_adjustment: str
-    """What those on the whole invoice add to the sum of the lines."""
+    """An XPath number: what the charges and allowances on the whole invoice add to the sum of the lines."""
     gross_adjustment: str = "0"
     """What they add to the subtotal and the tax."""
 
 
-def _charges(path: str, is_charge: str, amount: str) -> str:
-    charge = f"normalize-space({is_charge}) = 'true' or normalize-space({is_charge}) = '1'"
-    return f"sum({path}[{charge}]/{amount}) - sum({path}[not({charge})]/{amount})"
-
-
+_IS_CHARGE = "ChargeIndicator[normalize-space() = 'true' or . = 1]"
 _CREDIT_CODES = "contains(' 81 83 261 262 296 308 396 420 458 532 381 ', concat(' ', normalize-space(.), ' '))"
 
 
@@ -99,10 +93,8 @@ def _cii(document: str, transaction: str, trade: str, totals: str, line_totals: 
         },
         base_quantity=(f"Specified{line}Agreement/NetPriceProductTradePrice/BasisQuantity",),
         is_credit=f"{document}/TypeCode[{_CREDIT_CODES}]",
-        line_adjustment=_charges(
-            f"Specified{line}Settlement/SpecifiedTradeAllowanceCharge", "ChargeIndicator", "ActualAmount"
-        ),
-        net_adjustment=f"sum({settlement}/{totals}/ChargeTotalAmount) - sum({settlement}/{totals}/AllowanceTotalAmount)",
+        net_adjustment=f"sum({settlement}/{totals}/ChargeTotalAmount)"
+        f" - sum({settlement}/{totals}/AllowanceTotalAmount)",
     )
 
 
@@ -150,8 +142,7 @@ _UBL = Standard(
     },
     base_quantity=("Price/BaseQuantity",),
     is_credit=f"self::CreditNote | InvoiceTypeCode[{_CREDIT_CODES}]",
-    line_adjustment=_charges("AllowanceCharge", "ChargeIndicator", "Amount"),
-    net_adjustment=_charges("AllowanceCharge", "ChargeIndicator", "Amount"),
+    net_adjustment=f"sum(AllowanceCharge[{_IS_CHARGE}]/Amount) - sum(AllowanceCharge[not({_IS_CHARGE})]/Amount)",
 )
 
 _SELLER, _BUYER = (f"FatturaElettronicaHeader/{party}" for party in ("CedentePrestatore", "CessionarioCommittente"))
@@ -193,9 +184,8 @@ _FATTURA = Standard(
     },
     base_quantity=(),
     is_credit=f"{_GENERAL}/TipoDocumento[.='TD04' or .='TD08']",
-    # Discounts may be percentages of one another, and stamp duty may or may not be billed: the stated result stands.
-    line_adjustment="boolean(ScontoMaggiorazione) * (PrezzoTotale - Quantita * PrezzoUnitario)",
     net_adjustment=f"sum({_GENERAL}/DatiCassaPrevidenziale/ImportoContributoCassa | {_SUMMARY}/Arrotondamento)",
+    # Discounts may be percentages, and stamp duty may or may not be billed: the stated total stands.
     gross_adjustment=f"boolean({_GENERAL}/*[self::ScontoMaggiorazione or self::DatiBollo or self::Arrotondamento])"
     f" * ({_GENERAL}/ImportoTotaleDocumento - sum({_SUMMARY}/ImponibileImporto | {_SUMMARY}/Imposta))",
 )

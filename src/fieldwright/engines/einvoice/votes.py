@@ -13,7 +13,7 @@ from fieldwright.engines.einvoice.places import InMarkup, InPrint, element_conte
 from fieldwright.engines.engine import Proposals
 from fieldwright.errors import Problem
 from fieldwright.schemas import Field
-from fieldwright.schemas.field import Keys, write_path
+from fieldwright.schemas.field import Keys
 from fieldwright.values.mention import Scalar
 
 _CREDIBLE = 0.5
@@ -28,7 +28,7 @@ def vote(proposals: Proposals, xml: str) -> None:
     places = InPrint(proposals.document, proposals.conventions) if contents is None else InMarkup(contents)
     printed = proposals.decide(proposals).values if contents is None else {}
     for field, own in binding.values.items():
-        fact, other = invoice.header.facts.get(own.name), printed.get(field.data_keys)
+        fact, other = invoice.header.get(own.name), printed.get(field.data_keys)
         if fact and (stated := _candidate(field, fact, places, other)):
             proposals.votes[field]["einvoice"] = Vote([stated])
             if other and not stated.spans and _disputes(other, stated, fact):
@@ -40,10 +40,9 @@ def vote(proposals: Proposals, xml: str) -> None:
     if binding.lines and (invoice.lines or contents is not None):
         rows = _rows(invoice.lines, binding, places, printed)
         proposals.votes[binding.lines]["einvoice"] = Vote(rows=[row for row in rows if row], null=1.0)
-        balanced = [line.balances for line, row in zip(invoice.lines, rows, strict=True) if row]
-        proposals.balanced |= {write_path((*binding.lines.data_keys, at)) for at, holds in enumerate(balanced) if holds}
-    if invoice.header.balances:
+    if invoice.balances:
         proposals.balanced |= {field.path for field, own in binding.values.items() if own.kind == "amount"}
+        # The standards do not hold a line to its price times its quantity, so the sum of the lines vouches for each.
         proposals.balanced |= {binding.lines.path} if binding.lines else set()
     if invoice.count > 1:
         message = f"The file holds {invoice.count} invoices, and only the first was read. Split the file."
@@ -61,7 +60,7 @@ def _rows(
     for index, line in enumerate(lines):
         row, start = {}, end
         for field, own in columns:
-            keys, fact = field.data_keys[len(listed) :], line.facts.get(own.name)
+            keys, fact = field.data_keys[len(listed) :], line.get(own.name)
             if fact and (cell := _candidate(field, fact, places, printed.get((*listed, index, *keys)), start)):
                 row[keys] = cell
                 if cell.spans:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
+from fieldwright import lang
 from fieldwright.documents import Document, Span
 from fieldwright.engines.candidate import Candidate
 from fieldwright.engines.layout.context import Contexts
@@ -12,10 +13,8 @@ from fieldwright.engines.layout.terms import FUNCTION_TERMS, TermIndex, Terms, n
 from fieldwright.schemas import Field
 from fieldwright.values.mention import Scalar
 
-_ANSWERS = {True: "yes, true, ja, oui, sí, sim, tak", False: "no, false, none, nein, non, nee, não, nie"}
-_NEGATIONS = frozenset(
-    terms("no not never without non t cannot nobody none nor kein keine nicht sans pas sin niet geen nie")
-)
+_ANSWERS = {True: lang.listed("yes"), False: lang.listed("no")}
+_NEGATIONS = frozenset(terms(" ".join(lang.words("negation"))))
 _MOST_MENTIONS = 3
 _MOST_WORDS = 300
 _STEM = 4
@@ -47,7 +46,7 @@ def propose(field: Field, document: Document, contexts: Contexts) -> Iterator[Ca
 
 @lru_cache(maxsize=4096)
 def _wordings(field: Field, choice: Scalar) -> list[Terms]:
-    stated = _ANSWERS[choice].split(", ") if isinstance(choice, bool) else [str(choice)]
+    stated = [*_ANSWERS[choice]] if isinstance(choice, bool) else [str(choice)]
     return [found for text in (*stated, *field.choice_labels.get(str(choice), ())) if (found := name_terms(text))]
 
 

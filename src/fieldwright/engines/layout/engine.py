@@ -22,9 +22,8 @@ from fieldwright.engines.layout.places import Places, step
 from fieldwright.engines.layout.pools import Found, Passage, Pools
 from fieldwright.engines.layout.terms import DIGITS, name_terms, terms
 from fieldwright.schemas import Field, Schema
-from fieldwright.values import Conventions, Kind, parse
+from fieldwright.values import KINDS, Conventions, Kind, parse
 
-_ORDERED_KINDS = frozenset({"amount", "number", "integer", "date", "time", "datetime"})
 _MOST_PAIRS, _FEWEST_KEPT = 40_000, 60
 _MOST_REPEATS = 6
 _MOST_EXAMPLES = 30
@@ -147,7 +146,7 @@ class Layout:
         entries = [self._describe(found) for found in pool]
         described = [entry.context.shared for entry in entries]
         self._places.compare(pool, described)
-        if kind in _ORDERED_KINDS:
+        if KINDS[kind].is_ordered:
             self._places.order(pool, described)
         _share_captions(entries)
         return list(_without_echoes(entries))

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from functools import cache
-from importlib.resources import files
 
+from fieldwright import lang
 from fieldwright.engines.layout.terms import Terms, name_terms, terms, weight
 from fieldwright.schemas import Field, builtin_names, load_schema
 
@@ -38,8 +38,8 @@ def _rewordings(name: Terms) -> list[Terms]:
 @cache
 def _synonyms() -> dict[Terms, list[Terms]]:
     found: dict[Terms, list[Terms]] = defaultdict(list)
-    for line in files(__package__).joinpath("synonyms.txt").read_text(encoding="utf-8").splitlines():
-        group = [] if line.startswith("#") else [terms(wording) for wording in line.split(",")]
+    for wordings in lang.groups("synonym").values():
+        group = [terms(wording) for wording in wordings]
         for wording in group:
             found[wording] += [other for other in group if other != wording]
     return found

@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from itertools import groupby
 from statistics import median
 
+from fieldwright import lang
 from fieldwright.documents import Document
 from fieldwright.engines.layout.grid import Grid, Node
 from fieldwright.engines.layout.pools import Found, Pools
@@ -17,9 +18,7 @@ from fieldwright.engines.layout.terms import terms
 
 _STEPS = (1, 2, 3, 4, 6, 9, 13, 20, 30, 50, 100)
 _DOMAIN = re.compile(r"(?:@|www\.|://)((?:[\w-]{1,40}\.){1,3})[a-z]{2,6}\b", re.IGNORECASE)
-_RANGE_LINK = re.compile(
-    r"\s{0,8}(?:[-–—~]|to|and|through|thru|until|till|bis|au|à|al?|tot|t/m|até|do)\s{0,8}[$€£]?\s?", re.I
-)
+_RANGE_LINK = re.compile(rf"\s{{0,8}}(?:[-–—~]|{lang.either('up_to', 'range_link')})\s{{0,8}}[$€£]?\s?", re.I)
 _SHAPES = str.maketrans(
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "A" * 26 + "a" * 26 + "0" * 10
 )

@@ -7,6 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from fieldwright import lang
+
 Terms = tuple[str, ...]
 
 DIGITS = "0"
@@ -14,16 +16,9 @@ DIGITS = "0"
 
 _TOKEN = re.compile(r"(?:[^\W\d_]\.){2,6}|[eE]-[mM]ail|[nN]\.?[°º]|[^\W\d_]+|\d+(?:[.,:/'-]\d+)*|[#%@&€$£¥№]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_COMPOUND = re.compile(r"(.{3,}?)(nummer|nr|datum|bedrag|betrag|summe)$")
-_NUMBER_SIGNS = frozenset({"#", "no", "nr", "num", "nro", "nummer", "numer", "numero", "nbr"})
+_COMPOUND = re.compile(rf"(.{{3,}}?)({lang.either('compound_ending')})$")
+_NUMBER_SIGNS = lang.words("number_sign")
 _UNACCENTED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "°": "o", ".": None, "-": None})
-
-_FUNCTION_WORDS = """a an and any are as at be been but by can could do does e eg for from g had has have he her his
-how i if in into is it its me my not of on or our please s she should so such than that the their them then there
-these they this to us was we were what when where whether which who will with would you your al alla am au auf bis con
-da das de dei del della dem den der des di die dla du een ein eine el em en et fur het i il im ist la las le les lo los
-met mit na o op ou par para per por pour sie sur te um un una und une van vom von voor w y z zu zum"""
-_GENERIC_WORDS = "number date datum name amount id value type code data fecha betrag bedrag text list detail"
 
 
 @lru_cache(maxsize=50_000)
@@ -54,8 +49,8 @@ def name_terms(name: str) -> Terms:
     return terms(_CAMEL_HUMP.sub(" ", name))
 
 
-FUNCTION_TERMS = frozenset(terms(_FUNCTION_WORDS))
-_GENERIC_TERMS = frozenset(terms(_GENERIC_WORDS))
+FUNCTION_TERMS = frozenset(terms(" ".join(lang.words("function"))))
+_GENERIC_TERMS = frozenset(terms(" ".join(lang.words("generic"))))
 
 
 @lru_cache(maxsize=50_000)

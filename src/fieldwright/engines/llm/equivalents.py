@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from fieldwright import lang
 from fieldwright.documents import Span
 from fieldwright.values import Conventions, find, parse
 from fieldwright.values.lexicon import lexicon
@@ -13,11 +14,13 @@ _WEB_ADDRESS = re.compile(r"https?://(?:www\.)?(\w[^\s.]*\.\S+?)/?", re.IGNORECA
 _SHORT_COUNTRIES = {"usa": "US", "u.s.a.": "US", "united states of america": "US", "uk": "GB", "great britain": "GB"}
 _NOTHING = re.compile(r"(?<=: |  |.\t)(?:free|nil|none|waived|no charge|[-–—])(?=\Z|\n|  |\t)", re.IGNORECASE)
 _SCALES = {
-    1e3: re.compile(r"\bin (?:thousands|Tausend|Tsd)\b|(?<!\d)[$£€'’]000\b|\b[Tk](?:EUR\b|€)", re.IGNORECASE),
-    1e6: re.compile(r"\bin (?:millions?|Millionen|Mio)\b|[$£€] ?(?:m|million)\b", re.IGNORECASE),
-    1e9: re.compile(r"\bin (?:billions?|Milliarden|Mrd)\b|[$£€] ?(?:bn|billion)\b", re.IGNORECASE),
-    1e-2: re.compile(r"\d ?(?:¢|p\b|cents?\b|pence\b)"),
-}
+    scale: re.compile(rf"\bin {lang.either(f'unit_of_figures.{scale:.0f}')}\b|{signs}", re.IGNORECASE)
+    for scale, signs in (
+        (1e3, r"(?<!\d)[$£€'’]000\b|\b[Tk](?:EUR\b|€)"),
+        (1e6, r"[$£€] ?(?:m|million)\b"),
+        (1e9, r"[$£€] ?(?:bn|billion)\b"),
+    )
+} | {1e-2: re.compile(r"\d ?(?:¢|p\b|cents?\b|pence\b)")}
 
 
 def other_names(value: str) -> list[str]:

@@ -16,13 +16,13 @@ from typing import Any
 from fieldwright.models.llm.providers import Provider
 from fieldwright.models.llm.tokens import estimate_tokens
 from fieldwright.schemas import Field
+from fieldwright.values import KINDS
 
 _MAX_OBJECT_DEPTH = 4
 _MAX_CHOICES = 250
 _MAX_CHOICES_IN_ALL = 1_000
 _MAX_NAME = 64
 _CONSTRAINTS = ("pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "maxLength")
-_FORMS = {"date": "YYYY-MM-DD", "time": "HH:MM", "datetime": "ISO 8601", "currency": "ISO 4217 code"}
 _SUMMARY_NAME = re.compile(r"summary|synopsis|overview|tl_?dr", re.IGNORECASE)
 _SUMMARY_WORDING = re.compile(r"\b(summar(y|i[sz]e)|paraphrase|own words)", re.IGNORECASE)
 
@@ -163,8 +163,8 @@ def _described(parameter: Parameter, as_strings: bool) -> dict[str, str]:
     hints = [f"{keyword} {value.json[keyword]}" for keyword in _CONSTRAINTS if keyword in value.json]
     if not parameter.name.endswith(field.name):
         hints.append(f"named {field.name}")
-    if value.kind_declared and value.kind in _FORMS:
-        hints.append(_FORMS[value.kind])
+    if value.kind_declared and (form := KINDS[value.kind].form):
+        hints.append(form)
     if value.choices and (as_strings or not _is_enum(value)):
         hints.append(f"one of {json.dumps(value.choices, ensure_ascii=False)}")
     if value.derived:

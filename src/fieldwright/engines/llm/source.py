@@ -13,17 +13,17 @@ from typing import NamedTuple
 
 from fieldwright.documents import Document, Span
 from fieldwright.engines.llm import equivalents
-from fieldwright.engines.llm.dates import PartialDate, partial_dates
 from fieldwright.engines.llm.spelling import Spelling
 from fieldwright.schemas import Field
-from fieldwright.values import Conventions, Kind, Mention, find, join_address, parse
+from fieldwright.values import KINDS, Conventions, Kind, Mention, find, join_address, parse
+from fieldwright.values.date_parts import DateParts
 from fieldwright.values.mention import Scalar
+from fieldwright.values.partial_dates import partial_dates
 
 EXACT, LOOSE = 1.0, 0.5
 
-_CONVERTED_KINDS: tuple[Kind, ...] = ("date", "time", "datetime", "currency")
-_REWRITTEN_KINDS = ("address", "iban", "tax_id", "phone")
-_NUMBER_KINDS: tuple[Kind, ...] = ("amount", "number", "integer")
+_CONVERTED_KINDS = [name for name, kind in KINDS.items() if kind.form]
+_NUMBER_KINDS = [name for name, kind in reversed(KINDS.items()) if kind.type != "string"]
 _ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])(?:-(\d\d))?")
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:.*")
 _FIGURE = re.compile(r"[\d.,]+")
@@ -134,16 +134,16 @@ class _Stretch:
         """A date, or a month as `2025-03`."""
         if not (parts := _ISO_DATE.fullmatch(value)) or (year := int(parts[1])) < 1:
             return []
-        dates = [date for date in self._dates.get(int(parts[2]), ()) if parts[1].endswith(date.year)]
+        dates = [date for date in self._dates.get(int(parts[2]), ()) if parts[1].endswith(date.year or "")]
         if not parts[3]:
-            return self._at((date.span for date in dates if date.year), value)
+            return self._at((Span(*date[:2]) for date in dates if date.year), value)
         # A statement from December to January may name only one of its years.
         year_is_known = any(str(near) in self._document.text for near in (year, year + 1, year - 1))
-        if spans := [date.span for date in dates if date.day == int(parts[3]) and (date.year or year_is_known)]:
+        if spans := [Span(*date[:2]) for date in dates if date.day == int(parts[3]) and (date.year or year_is_known)]:
             return self._at(spans, value)
         if int(parts[3]) not in (1, monthrange(year, int(parts[2]))[1]):
             return []
-        months = self._at((date.span for date in dates if date.day is None), value, LOOSE)
+        months = self._at((Span(*date[:2]) for date in dates if not date.day), value, LOOSE)
         return [place._replace(doubt=f"The document gives {value} without its day.") for place in months]
 
     def _moment(self, value: str) -> list[Place]:
@@ -220,8 +220,11 @@ class _Stretch:
                     yield mention._replace(value=reading.value)
 
     @cached_property
-    def _dates(self) -> dict[int, list[PartialDate]]:
-        return partial_dates(self._text, self._conventions)
+    def _dates(self) -> dict[int, list[DateParts]]:
+        by_month = defaultdict(list)
+        for date in partial_dates(self._text, self._conventions):
+            by_month[date.month].append(date)
+        return by_month
 
     @cached_property
     def _scales(self) -> list[float]:
@@ -245,7 +248,7 @@ def _written(field: Field, value: str, quotation: str) -> str:
     """The document's spelling, unless the value has a form of its own."""
     if field.kind_declared and field.kind in ("iban", "tax_id"):
         return value.replace(" ", "")
-    has_form = field.kind in _REWRITTEN_KINDS or "pattern" in field.json or _ISO_DATE.fullmatch(value)
+    has_form = KINDS[field.kind].is_tidied or "pattern" in field.json or _ISO_DATE.fullmatch(value)
     return value if has_form else quotation
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice, pairwise
 
+from fieldwright import lang
 from fieldwright.documents import Span
 from fieldwright.values.lexicon import lexicon
 from fieldwright.values.mention import Scalar
@@ -19,7 +20,7 @@ _MAX_GAP, _MAX_GAP_OUT_OF_ORDER = 300, 60
 _MAX_STARTS = 500
 _MAX_NAME_WORDS = 14
 _LONGEST_WORD = 40
-_CONJUNCTIONS = frozenset({"and", "und", "et"})
+_CONJUNCTIONS = frozenset(word for word in lang.words("and") if len(word) > 1)
 # These are no punctuation: they tell C++ from C#, A+ from A- and <18 from >18.
 _SIGNS_AT_ENDS = re.compile(r"^[<>≤≥](?= ?\d)|(?<=\w)[+#-]+$")
 _SIGNED = re.compile(r"\b(?:[^\W\d_]{1,2}\++|[^\W\d_]#)(?![\w+])|(?<!\S)[<>≤≥](?= ?\d)")
