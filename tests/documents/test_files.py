@@ -110,6 +110,7 @@ def test_text_that_resembles_another_type_stays_text(text):
     "text",
     [
         "Item;Price\nNail;1,50\nBolt;2,00\nNut;0,10",
+        'Item;Price\nNail\t;="1,50"',
         "sep=|\nItem|Price\nNail|1,50",
         'Item\tPrice\n"Nail"\t"1,50"',
         'Item, Price, \nNail, "1,50", \nBolt, 2, \nNut, 1, ',

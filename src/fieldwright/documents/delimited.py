@@ -23,10 +23,16 @@ def blocks_of_csv(text: str) -> list[Block] | None:
         return None
     source = re.sub(rf'" ++(?=[{re.escape(delimiter)}\r\n])', '"', text[hint.end() :] if hint else text)
     try:
-        return [table_row(map(str.strip, row)) for row in _records(list(io.StringIO(source, newline="")), delimiter)]
+        return [table_row(map(_cell, row)) for row in _records(list(io.StringIO(source, newline="")), delimiter)]
     except (csv.Error, ValueError) as error:
         message = f"The CSV file cannot be read: {error}. Check that every quote is closed."
         raise DocumentError(message, "corrupt_document") from error
+
+
+def _cell(field: str) -> str:
+    # Exports write ="0042" so that Excel keeps the zeros.
+    text = field.strip().replace("\t", " ")
+    return text[2:-1] if text.startswith('="') and text.endswith('"') else text
 
 
 def _records(lines: list[str], delimiter: str) -> Iterator[list[str]]:
