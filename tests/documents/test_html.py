@@ -70,6 +70,7 @@ def test_what_may_be_seen_stays(style):
         ("<p hidden>9<section>Total<o:p @x=1>\x0c5&#1;</o:p><!-- a -- b --></section>", "Total 5"),
         ("<style>tbody > tr:first-child {display: none}</style><table><tr><td>9<tr><td>5", "5"),
         ("<html><head><title/></head><body><p>5</p></body></html>", "5"),
+        ("<link rel=stylesheet href=a.css><p><font color=white>Total", "Total"),
         ("<tr><td>Total<td>5", "Total  5"),
         ("<b>Invoice</b> 7\nTotal 5", "Invoice 7\nTotal 5"),
         ("<p><input type=checkbox checked>Yes <input type=radio>No", "☑ Yes ☐ No"),

@@ -76,7 +76,8 @@ class Cascade:
         """What the element inherits and declares."""
         size, colour, background = outer.size or 0.0, outer.colour, outer.background
         if element.tag == "html":
-            colour = None if self._is_partial else BLACK
+            # A linked style sheet may give the page any colours.
+            colour, background = (None, None) if self._is_partial else (BLACK, background)
         if element.tag == "table" and size < 2:
             # Without a doctype, tables do not inherit the size, which e-mails set to 0 to close gaps.
             size = self._rem

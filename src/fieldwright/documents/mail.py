@@ -14,7 +14,7 @@ from fieldwright.documents.text import read_text
 from fieldwright.limits import Limits
 
 _SHOWN_HEADERS = ["From", "To", "Cc", "Date", "Subject"]
-_NOT_CONTENT = ("signature", "text/calendar", "vcard", "delivery-status")
+_NOT_CONTENT = ("signature", "text/calendar", "vcard", "delivery-status", "rfc822-headers")
 _LINK = re.compile(r"(?:https?|cid|mailto):\S+")
 _SOFT_BREAK = re.compile(r"^(?!>|-- \r?$)(.* )\r?\n(?=[^\s>])", re.MULTILINE)
 
