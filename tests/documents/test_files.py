@@ -206,7 +206,7 @@ def test_refuses_input_past_a_limit(make, limit, size):
     [
         (
             "<p>Total <b>120</b><sup>1</sup> for 4 m<sup>2</sup> on the 1<sup>st</sup>",
-            "Total 120 ¹ for 4 m² on the 1st",
+            "Total 120 for 4 m² on the 1st",
         ),
         ("<div><pre>Order 12<br>34 boxes</pre>", "Order 12\n34 boxes"),
         ('<div><span style="display:block">Order 12</span>34 boxes', "Order 12\n34 boxes"),
@@ -257,7 +257,7 @@ def test_docx_keeps_hidden_and_raised_digits_out_of_a_number():
 @pytest.mark.parametrize(
     ("make", "reader"),
     [
-        (invoice_pdf, "pdf.pieces_of"),
+        (invoice_pdf, "pdf_page.pieces_of"),
         (samples.invoice_docx, "word._Reader"),
         (samples.invoice_xlsx, "xlsx.openpyxl.load_workbook"),
     ],

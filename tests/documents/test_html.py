@@ -58,7 +58,7 @@ def test_what_may_be_seen_stays(style):
     ("html", "text"),
     [
         ("<p>Total <del>900</del> <ins>120</ins>", "Total 120"),
-        ("<p>$34<sup>99</sup> and $940<sup>1</sup>", "$34.99 and $940 ¹"),
+        ("<p>$34<sup>99</sup> and $940<sup>1</sup>", "$34.99 and $940"),
         ("<p>$34<span style='font-size: 60%; vertical-align: top'>99</span>", "$34.99"),
         ("<div style='font-size: 0'>x<b style='font-size: 9pt'>2</b> <b style='font-size: 9pt'>30</b>", "2 30"),
         ("<div style='visibility: hidden'>x<b style='visibility: visible'>Total</b>", "Total"),

@@ -45,7 +45,7 @@ def test_a_letter_reads_alike_in_every_format(suffix):
     assert document.text.splitlines()[:5] == [
         "Żuraw Łódź",
         "Price: $34.99",
-        "Deposit: $940 ¹",
+        "Deposit: $940",
         # LibreOffice saves no tick box in RTF.
         "Post  Mail" if suffix == "rtf" else "☐ Post ☑ Mail",
         "Name:",
@@ -99,7 +99,7 @@ def test_a_cell_repeated_past_the_limit_is_refused_before_it_is_repeated():
             "</w:ddList></w:ffData></w:fldChar></w:r>",
             "A2",
         ),
-        ("<w:r><w:t xml:space='preserve'> $940</w:t><w:footnoteReference w:id='2'/></w:r>", "A $940 ⁽¹⁾"),
+        ("<w:r><w:t xml:space='preserve'> $940</w:t><w:footnoteReference w:id='2'/></w:r>", "A $940"),
     ],
 )
 def test_reads_word_s_controls_and_marks(markup, text):

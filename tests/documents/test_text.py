@@ -25,7 +25,7 @@ def cited(document, text):
         ("Total ~~900~~ 120, <del>8</del> 9\u03360\u0336 7", [["Total 120, 7"]]),
         ("Total <!-- was\n900 --> 120", [["Total 120"]]),
         ("~~~\nabout ~5 or ~6\n~~~", [["~~~"], ["about ~5 or ~6"], ["~~~"]]),
-        ("$940¹, $34⁹⁹, $5<sup>2</sup>, 4 m², 10⁶, R²", [["$940 ¹, $34.99, $5 ², 4 m², 10⁶, R²"]]),
+        ("$940¹, $34⁹⁹, $5<sup>2</sup>, 4 m², 10⁶, R²", [["$940, $34.99, $5, 4 m², 10⁶, R²"]]),
         ("#  Item  Qty", [["#", "Item", "Qty"]]),
         ("Card **** 1234, 2*3*4, snake_case_name", [["Card **** 1234, 2*3*4, snake_case_name"]]),
         ("\ufeffO\ufb03ce\xa0cafe\u0301\r\nZe\u200bro\rMac \u22125", [["Office café"], ["Zero"], ["Mac -5"]]),

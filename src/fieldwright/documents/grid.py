@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from fieldwright.documents.content import Content
 from fieldwright.documents.document import PLAIN, Erasure, Shape, Style
-from fieldwright.documents.normalise import normalise, with_marks_apart
+from fieldwright.documents.normalise import normalise, without_marks
 from fieldwright.documents.page import Phrase, Token
 from fieldwright.documents.raised import raised_text
 
@@ -138,7 +138,7 @@ def _shown(runs: Sequence[Run], erasures: list[Erasure]) -> tuple[str, Iterator[
         if style.raised:
             text = raised_text(before.rpartition("\n")[2], text, kept[index + 1].text if index + 1 < len(kept) else "")
             text = text.lstrip(" ") if before.endswith(" ") else text
-        texts.append(_BESIDE_TICK.sub(" ", before[-1:] + with_marks_apart(text, before))[len(before[-1:]) :])
+        texts.append(_BESIDE_TICK.sub(" ", before[-1:] + without_marks(text, before))[len(before[-1:]) :])
         before = (before + texts[-1])[-40:]
     ends, whole = list(accumulate(map(len, texts))), "".join(texts)
     return whole, (kept[bisect_right(ends, word.start())].style for word in _WORD.finditer(whole))

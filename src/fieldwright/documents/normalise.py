@@ -45,8 +45,8 @@ def normalise(text: str) -> str:
     return _IRREGULAR.sub(lambda match: _regular(match)[0], text)
 
 
-def with_marks_apart(text: str, before: str = "") -> str:
-    """The text with superscript digits set off from what they follow, or joined to it as cents."""
+def without_marks(text: str, before: str = "") -> str:
+    """The text without the superscript digits that mark footnotes, and with raised cents as cents."""
     if text.isascii():
         return text
     return _RAISED.sub(lambda match: match[0] if match.start() < len(before) else _raised(match)[0], before + text)[
