@@ -11,7 +11,9 @@ from fieldwright.limits import Limits
 
 Source = str | bytes | PathLike[str]
 
-_FILE_NAME = re.compile(r"[^\n]{1,250}\.(pdf|txt|md|png|jpe?g|webp|tiff?|eml|html?|docx|xlsx|csv|xml)", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"[^\n]{1,250}\.(pdf|txt|md|png|jpe?g|webp|tiff?|heic|avif|eml|msg|html?|doc[xm]|xls[xm]?|od[ts]|rtf|csv|xml)", re.I
+)
 
 
 def open_source(source: Source | Document, password: str | None, limits: Limits) -> Document:
