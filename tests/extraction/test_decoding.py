@@ -11,6 +11,7 @@ from fieldwright.engines.candidate import Candidate, Slot
 from fieldwright.engines.draft import Draft, assemble
 from fieldwright.extraction.beliefs import Factor, settle_jointly
 from fieldwright.extraction.confidence import record_confidence
+from fieldwright.extraction.finish import finish
 from fieldwright.schemas import load_schema
 from tests.extraction.by_hand import decided
 
@@ -80,3 +81,25 @@ def test_list_items_that_differ_only_in_a_sign_are_kept_apart():
     slot = Slot(schema.leaves[0], candidates)
     draft = decided(text, schema, [slot])[0]
     assert assemble(schema, draft.values) == {"skills": ["C", "C++", "C#"]}
+
+
+def finished(beliefs):
+    schema, text = load_schema("weight number"), "10 20 30"
+    spans = [Span(at, at + 2) for at in (0, 3, 6)]
+    found = [
+        Candidate(float(text[slice(*at)]), (at,), "layout", probability=p) for at, p in zip(spans, beliefs, strict=True)
+    ]
+    return finish(*decided(text, schema, [Slot(schema.fields[0], found, null_probability=0.01)]), calibrated=False)
+
+
+def test_runners_up_are_offered_with_their_evidence():
+    result = finished([0.3, 0.68, 0.01])
+    [other] = result.to_dict()["alternatives"]["weight"]
+    assert (result.data["weight"], other["value"], other["evidence"][0]["text"]) == (20, 10, "10")
+    assert other["confidence"] == pytest.approx(0.3, abs=0.01)
+
+
+def test_an_unlikely_value_is_null_and_the_first_alternative():
+    result = finished([0.05, 0.12, 0.08])
+    assert (result.data, result.fields) == ({"weight": None}, {})
+    assert [other.value for other in result.alternatives["weight"]] == [20, 30, 10]

@@ -17,6 +17,8 @@ class Draft:
     """One entry per non-null leaf. The items of a list are numbered from 0 without gaps."""
     missed: dict[Keys, float] = field(default_factory=dict)
     """For each null field or list, the probability that the document holds a value that was not taken."""
+    runners_up: dict[Keys, list[Candidate]] = field(default_factory=dict)
+    """For each single value, the others that it could be, each with its probability should the choice be wrong."""
     voted: set[Keys] = field(default_factory=set)
     """The single values and lists that an engine voted on."""
 

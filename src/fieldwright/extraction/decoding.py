@@ -34,6 +34,9 @@ def decode(rankings: Sequence[Ranking], document: Document, schema: Schema) -> D
     for variable, (ranking, prior, (picked, belief)) in enumerate(zip(rankings, priors, outcomes, strict=True)):
         # The options are only the likeliest few; the rest keep their share of the probability.
         keys, kept = ranking.field.data_keys, min(float(prior.sum()), 1.0)
+        doubt = 1 - float(belief[picked]) * kept + 1e-9
+        others = ((option, float(belief[at]) * kept) for at, option in enumerate(ranking.options) if at != picked)
+        draft.runners_up[keys] = [option.answer(chance / doubt) for option, chance in others if option.candidates]
         if picked == len(ranking.options):
             draft.missed[keys] = 1 - float(belief[-1]) * kept
             continue

@@ -11,14 +11,19 @@ from fieldwright.engines.fitting import Fitting
 from fieldwright.errors import Problem
 from fieldwright.extraction.adjustments import judge_checks
 from fieldwright.extraction.confidence import allow_for_unread, record_confidence
-from fieldwright.extraction.result import FieldResult, Result
+from fieldwright.extraction.result import Alternative, FieldResult, Result
 from fieldwright.schemas import Schema
 from fieldwright.schemas.field import write_path
+
+_UNLIKELY = 0.2
+"""A single value that is wrong four times in five is worse than null."""
+_FAINT, _MOST_ALTERNATIVES = 0.02, 3
 
 
 def finish(draft: Draft, proposals: Proposals, *, calibrated: bool) -> Result:
     """Values that the schema forbids are withheld from the data and reported; failed checks are only reported."""
     document, schema = proposals.document, proposals.schema
+    alternatives = _abstain(draft, proposals)
     data = assemble(schema, draft.values)
     problems = [*_refusals(draft, proposals), *schema.validate(data)]
     if withheld := _withhold(draft, problems):
@@ -54,11 +59,31 @@ def finish(draft: Draft, proposals: Proposals, *, calibrated: bool) -> Result:
             *adjusted,
             *(Problem(write_path(keys), "ambiguous", doubt) for doubt, keys in reversed(doubts.items())),
         ],
+        alternatives=alternatives,
         partial=proposals.partial,
         usage=proposals.usage,
         text=document.source_text,
         _source=schema,
     )
+
+
+def _abstain(draft: Draft, proposals: Proposals) -> dict[str, list[Alternative]]:
+    """Take the unlikely single values out of the draft. They and the runners-up are the alternatives."""
+    alternatives = {}
+    for keys, runners_up in draft.runners_up.items():
+        chosen = draft.values.get(keys)
+        doubt = 1 - chosen.probability if chosen else draft.missed.get(keys, 0.0)
+        others = [replace(each, probability=doubt * each.probability) for each in runners_up]
+        if chosen and chosen.probability < _UNLIKELY:
+            others.append(draft.values.pop(keys))
+            draft.missed[keys] = sum(each.probability for each in others)
+        likely = sorted((each for each in others if each.probability >= _FAINT), key=lambda each: -each.probability)
+        if likely:
+            alternatives[write_path(keys)] = [
+                Alternative(each.value, round(each.probability, 4), [*map(proposals.document.cite, each.spans)])
+                for each in likely[:_MOST_ALTERNATIVES]
+            ]
+    return alternatives
 
 
 def _in_order(draft: Draft, schema: Schema) -> list[tuple[Keys, Candidate]]:

@@ -24,6 +24,15 @@ class FieldResult:
     evidence: list[Evidence]
 
 
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    """A value that a field may have in place of the one given, or of null."""
+
+    value: Any
+    confidence: float
+    evidence: list[Evidence]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """The data of one document, with evidence and confidence for each value."""
@@ -35,6 +44,7 @@ class Result:
     fields: dict[str, FieldResult]
     validation_errors: list[Problem]
     warnings: list[Problem]
+    alternatives: dict[str, list[Alternative]] = field(default_factory=dict)
     partial: bool = False
     usage: Usage = field(default_factory=Usage)
     text: str = field(default="", repr=False)
@@ -55,14 +65,8 @@ class Result:
             "data": self.data,
             "confidence": self.confidence,
             "calibrated": self.calibrated,
-            "fields": {
-                path: {
-                    "confidence": found.confidence,
-                    "engine": found.engine,
-                    "evidence": [{**asdict(place), "box": place.box and list(place.box)} for place in found.evidence],
-                }
-                for path, found in self.fields.items()
-            },
+            "fields": {path: _as_data(found) for path, found in self.fields.items()},
+            "alternatives": {path: [*map(_as_data, others)] for path, others in self.alternatives.items()},
             "validation_errors": [asdict(problem) for problem in self.validation_errors],
             "warnings": [asdict(problem) for problem in self.warnings],
             "partial": self.partial,
@@ -73,6 +77,11 @@ class Result:
     def flat(self) -> dict[str, Any]:
         """The data beside `confidence` and `validation_errors`, or the whole result if the schema uses those names."""
         return flatten(self.to_dict())
+
+
+def _as_data(found: FieldResult | Alternative) -> dict[str, Any]:
+    evidence = [{**asdict(place), "box": place.box and list(place.box)} for place in found.evidence]
+    return {name: getattr(found, name) for name in found.__slots__} | {"evidence": evidence}
 
 
 def flatten(result: dict[str, Any]) -> dict[str, Any]:

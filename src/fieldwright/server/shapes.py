@@ -74,6 +74,14 @@ class FieldResult(BaseModel):
     evidence: list[Evidence]
 
 
+class Alternative(BaseModel):
+    """A value that a field may have in place of the one given, or of null."""
+
+    value: Any
+    confidence: float
+    evidence: list[Evidence]
+
+
 class Result(BaseModel):
     """The data of one document, with evidence and a confidence for each value."""
 
@@ -82,6 +90,7 @@ class Result(BaseModel):
     confidence: float
     calibrated: bool
     fields: dict[str, FieldResult]
+    alternatives: dict[str, list[Alternative]] = {}
     validation_errors: list[Problem]
     warnings: list[Problem]
     partial: bool
