@@ -95,6 +95,13 @@ def test_a_rerun_that_fails_keeps_the_result_and_says_when_it_is_stale():
     assert (batch(jobs="in", output=SHEET).status, rows()[0]["warnings"]) == (0, "")
 
 
+def test_a_mended_line_leaves_no_error_behind():
+    JOBS.write_text("{torn\n")
+    batch()
+    write_jobs(1)
+    assert (batch().status, [line["id"] for line in read_lines(OUT)]) == (0, [0])
+
+
 def test_a_model_that_is_down_costs_no_result(monkeypatch):
     write_jobs(1)
     batch()

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -20,6 +21,7 @@ from fieldwright.disk import replacing, writing
 from fieldwright.errors import FieldwrightError, UsageError
 
 _LINE_START = b'{"id": '
+_PLACE = re.compile(r"(line|item) \d+")
 # Ends the lines of a run that has not finished. The CSV was made from the others, which is how we know its edits.
 _PENDING = b" \n"
 
@@ -82,7 +84,10 @@ class Output:
 
     def finish(self, order: Iterable[str]) -> None:
         """End with one line and row for each id: those in `order` first, then any others as they were."""
-        offsets = [self.entries[id].offset for id in dict.fromkeys([*order, *self.entries]) if id in self.entries]
+        # The error of a line that did not parse is moot once the line has been mended.
+        others = (id for id, entry in self.entries.items() if entry.has_data or not _PLACE.fullmatch(id))
+        self.entries = {id: self.entries[id] for id in (*order, *others) if id in self.entries}
+        offsets = [entry.offset for entry in self.entries.values()]
         with replacing(self.path) as draft:
             with draft.open("wb") as tidied:
                 tidied.writelines(map(self._line_at, offsets))

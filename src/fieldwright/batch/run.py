@@ -123,7 +123,7 @@ class Batch:
                 raise FieldwrightError("The reader is not available.")
         except FieldwrightError as error:
             if earlier and _has_changed(earlier, task) and "stale_result" not in earlier.problems:
-                kept = self._output.content(earlier) | {"fingerprint": None}
+                kept: Line = self._output.content(earlier) | {"fingerprint": None}
                 kept["warnings"].append({"path": None, "code": "stale_result", "message": _STALE})
                 self._output.append(kept)
             return self._fail(task.id, error)
