@@ -48,6 +48,14 @@ def test_a_report_replaces_no_results_and_no_profile(option):
     assert "overwrite the input" in run("eval", "cases.jsonl", option, "old.html", "--report", "./old.html").err
 
 
+def test_a_profile_is_learned_again_from_its_cases_but_not_in_place():
+    cases = [{"input": invoice(n), "schema": "total float", "expected": {"total": 100.5 + n}} for n in range(3)]
+    run("learn", write_lines(Path("cases.jsonl"), cases), "-o", "first.json")
+    assert "overwrite the input" in run("learn", "--profile", "first.json", "-o", "first.json").err
+    assert "Learned from 3 cases" in run("learn", "--profile", "first.json", "-o", "second.json").out
+    assert "nothing to learn" in run("learn", "-o", "second.json").err
+
+
 def test_a_profile_replaces_no_module_of_a_schema():
     Path("bill_schema.py").write_text("import pydantic\nclass Bill(pydantic.BaseModel):\n    total: float\n")
     write_lines(Path("cases.jsonl"), [{"input": invoice(1), "expected": {"total": 101.5}}])

@@ -97,7 +97,7 @@ def _with_profile_content(settings: Settings) -> Settings:
 
     if not isinstance(settings.profile, Path):
         return settings
-    return replace(settings, profile=Profile.load(settings.profile).to_bytes())
+    return replace(settings, profile=Profile.load(settings.profile).to_bytes(with_cases=False))
 
 
 def _read(file: Path, limits: Limits) -> bytes:

@@ -10,7 +10,7 @@ import typer
 
 from fieldwright.cli.options import SchemaOption, inputs_of, resolve_schema, with_settings
 from fieldwright.cli.terminal import emit, one_line, tell
-from fieldwright.disk import check_outputs, write_file
+from fieldwright.disk import check_outputs
 from fieldwright.errors import UsageError
 from fieldwright.settings import Settings
 
@@ -21,8 +21,11 @@ if TYPE_CHECKING:
 @with_settings("model", "base_url", "locale", "password")
 def command(
     settings: Settings,
-    cases: Annotated[Path, typer.Argument(metavar="CASES", help="Ground truth, as `eval` reads it.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="PROFILE", help="Where to write the profile.")],
+    cases: Annotated[Path | None, typer.Argument(metavar="CASES", help="Ground truth, as `eval` reads it.")] = None,
+    profile: Annotated[
+        Path | None, typer.Option("--profile", metavar="FILE", help="Also learn the cases that this profile holds.")
+    ] = None,
     max_error: Annotated[
         float | None,
         typer.Option(metavar="SHARE", help="Also find the confidence above which at most this share is wrong."),
@@ -33,14 +36,17 @@ def command(
     from fieldwright.evaluation.cases import read_cases
     from fieldwright.learning import learn
 
+    if cases is None and profile is None:
+        raise UsageError("There is nothing to learn from. Give a file of cases, or an earlier --profile.")
     if not output.parent.is_dir():
         raise UsageError(f"Cannot write the profile to {output}. Name a file in a folder that exists.")
     target = resolve_schema(schema)
-    labelled = read_cases(cases, target)
-    # Learning reads no profile, so it may renew the one that is in use.
-    check_outputs([output], [cases, *inputs_of(replace(settings, profile=None), target, labelled)])
+    labelled = read_cases(cases, target) if cases else []
+    # The profile of the settings is not read here, so it may be renewed.
+    check_outputs([output], [cases, *inputs_of(replace(settings, profile=profile), target, labelled)])
     learned = learn(
         labelled,
+        profile=profile,
         schema=target,
         max_error=max_error,
         model=settings.llm(),
@@ -49,7 +55,7 @@ def command(
         reader=settings.reader,
         limits=settings.limits,
     )
-    write_file(output, learned.profile.to_bytes())
+    learned.profile.save(output)
     for case, field, label in learned.unfound:
         tell(f"Warning: case {case}: {field} is labelled {label!r}, which was not found. Check the name and the value.")
     emit(f"Learned from {learned.cases} cases. Use it with --profile {one_line(output)}")

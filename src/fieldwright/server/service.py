@@ -105,4 +105,4 @@ def _by_fingerprint(file: Path | bytes | None) -> dict[str | None, bytes]:
     if not isinstance(file, Path):
         return {}
     profile = Profile.load(file)
-    return {profile.fingerprint: profile.to_bytes()}
+    return {profile.fingerprint: profile.to_bytes(with_cases=False)}

@@ -91,7 +91,9 @@ def learn(setup: Setup, cases: list[Case]) -> Lesson:
         reader=settings.reader,
         limits=settings.limits,
     )
-    return Lesson(learned.profile.to_bytes(), learned.cases, len(learned.unfound), learned.f1_before, learned.f1_after)
+    # Without its cases, so that a deleted document leaves no text in the store.
+    content = learned.profile.to_bytes(with_cases=False)
+    return Lesson(content, learned.cases, len(learned.unfound), learned.f1_before, learned.f1_after)
 
 
 def _ready_extractor(setup: Setup) -> Extractor:
