@@ -1,13 +1,16 @@
 import json
 import re
+from itertools import count
 
 import jsonschema
 import pypdfium2 as pdfium
 import pytest
 
+from fieldwright.documents import read_file
 from fieldwright.evaluation.cases import read_cases
 from training.corpus import render, structure
 from training.corpus.kinds import library
+from training.corpus.office import write_docx, write_text, write_xlsx
 from training.corpus.page import compose
 from training.corpus.printing import chromium
 from training.corpus.values import COUNTRIES, lists
@@ -132,3 +135,28 @@ def test_boxes_hold_their_text_and_a_stopped_run_goes_on(tmp_path):
                 assert letters(cell["text"]) in letters(found)
                 checked += 1
     assert checked > 50
+
+
+@pytest.mark.parametrize(("suffix", "write"), [("docx", write_docx), ("xlsx", write_xlsx), ("txt", write_text)])
+def test_other_formats_hold_every_value(tmp_path, suffix, write):
+    sheets = (compose(KINDS["census_table"], number, seed=0) for number in count())
+    sheet = next(sheet for sheet in sheets if sheet.format != "pdf")
+    write(sheet, path := tmp_path / f"census.{suffix}")
+    words = set(re.findall(r"\w+", read_file(path.read_bytes()).text))
+    cells = [cell for table in sheet.tables for line in table["rows"] for cell in line.cells]
+    assert len(cells) > 20
+    assert {word for cell in cells for word in re.findall(r"\w+", cell.text.text)} <= words
+
+
+@needs_chromium
+def test_a_scan_has_no_text_and_ink_in_its_boxes(tmp_path):
+    render(tmp_path, [KINDS["shop_receipt"]], per_kind=1, seed=0, scans=1)
+    (case,) = read_cases(tmp_path / "builtin.jsonl")
+    assert case.schema == "receipt"
+    assert case.expected["total_amount"] == pytest.approx(sum(item["total"] for item in case.expected["line_items"]))
+    with pdfium.PdfDocument(case.source) as document:
+        assert not document[0].get_textpage().count_chars()
+        image = document[0].render(2).to_pil().convert("L")
+    for pair in json.loads(case.source.with_suffix(".json").read_bytes())["pairs"]:
+        darkest, lightest = image.crop([2 * edge for edge in pair["caption"]["boxes"][0][1:]]).getextrema()
+        assert lightest - darkest > 80

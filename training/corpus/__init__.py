@@ -1,7 +1,8 @@
 """Labelled documents of many kinds in many designs, each with its true structure and several schemas.
 
-`cases.jsonl` holds the cases, grouped by kind. Each names a `structure` file, in which every printed text has `text`
-and, for PDFs, `boxes`: a `[page, left, top, right, bottom]` in points for each of its lines.
+`cases.jsonl` holds the cases, grouped by kind, and `builtin.jsonl` the bills again under the built-in schemas. Each
+case names a `structure` file, in which every printed text has `text` and, for PDFs, `boxes`: a `[page, left, top,
+right, bottom]` in points for each of its lines.
 
 | Key | Holds |
 |---|---|
@@ -24,6 +25,7 @@ from random import Random
 from typing import Any
 
 from training.corpus import office
+from training.corpus.builtin import builtin_labels
 from training.corpus.kinds import Kind
 from training.corpus.page import compose
 from training.corpus.printing import open_tab, print_all, web_page
@@ -54,10 +56,14 @@ def render(folder: Path, kinds: Iterable[Kind], per_kind: int, seed: int, schema
                 print_all(tab, printed, files)
             for sheet in sheets:
                 _finish(sheet, files / f"{sheet.name}.{sheet.format}", schemas, scans)
-    cases = [case for path in wanted for case in json.loads(path.read_bytes())["cases"]]
-    lines = "".join(json.dumps(case, ensure_ascii=False) + "\n" for case in cases)
-    (folder / "cases.jsonl").write_text(lines, encoding="utf-8")
-    return len(cases)
+    lines: dict[str, list[str]] = {"builtin": [], "cases": []}
+    for path in wanted:
+        truth = json.loads(path.read_bytes())
+        for name in lines:
+            lines[name] += [json.dumps(case, ensure_ascii=False) + "\n" for case in truth[name]]
+    for name in lines:
+        (folder / f"{name}.jsonl").write_text("".join(lines[name]), encoding="utf-8")
+    return len(lines["cases"])
 
 
 def _finish(sheet: Sheet, path: Path, schemas: int, scans: float) -> None:
@@ -73,16 +79,21 @@ def _finish(sheet: Sheet, path: Path, schemas: int, scans: float) -> None:
 
 def structure(sheet: Sheet, file: str, schemas: int) -> dict[str, Any]:
     cases, bindings = [], {}
+    paths = {"file": f"files/{file}", "structure": f"files/{sheet.name}.json", "group": sheet.kind.name}
+    builtin = [
+        {"id": sheet.name, **paths, "schema": name, "expected": builtin_labels(sheet, name)}
+        for name in ("invoice", "receipt")
+        if name in sheet.kind.options
+    ]
     for number in range(schemas):
         name = f"{sheet.name}.{number}"
         schema, expected, bound = Asker(sheet, Random(name)).case()
         if expected:
-            paths = {"file": f"files/{file}", "structure": f"files/{sheet.name}.json"}
-            cases.append({"id": name, **paths, "schema": schema, "expected": expected, "group": sheet.kind.name})
+            cases.append({"id": name, **paths, "schema": schema, "expected": expected})
             bindings[name] = bound
     origin = {"kind": sheet.kind.name, "language": sheet.writer.language, "locale": sheet.writer.country.locale}
     parts = {key: getattr(sheet, key) for key in ("format", "pages", "title", "pairs", "choices", "tables")}
-    return origin | parts | {"bindings": bindings, "cases": cases}
+    return origin | parts | {"bindings": bindings, "cases": cases, "builtin": builtin}
 
 
 def _plain(part: Any) -> dict[str, Any]:

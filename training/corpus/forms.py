@@ -60,6 +60,7 @@ class Forms:
         self.stroke = rng.choice(list(_STROKES)) if sheet.format == "pdf" and chance(0.55) else None
         self.mark_first = chance(0.8)
         self.lettering = rng.choice(["{n}. ", "{a}. ", "{a} – "]) if chance(0.2) else ""
+        self.hints = chance(0.25) and not self.till
         self.sections = 0
 
     def _any_layout(self) -> str:
@@ -91,6 +92,12 @@ class Forms:
             caption = writer.say(field.captions)
             if prefixed:
                 caption = f"{block.names[0].replace('_', ' ').capitalize()} {caption}"
+            if self.hints and not totals and not caption.endswith("?") and writer.chance(0.3):
+                caption += (
+                    f" ({writer.date_format.upper()})"
+                    if field.generator == "date" and " " not in writer.date_format
+                    else f" {writer.phrase('hints')}"
+                )
             needed = totals or field.generator in ("start", "end", "period") or layout == "block"
             empty = not needed and writer.chance(0.4 if field.sparse else 0.1 if layout in _BLANK_FORMS else 0.03)
             value = None if empty else values.get(field) or writer.draw(field)
@@ -100,7 +107,7 @@ class Forms:
                 index, *entry = self.pair(title, field, caption, value, layout, plain=totals)
                 self.sheet.answers[block, field] = Answer(value, {"pair": index})
                 entries.append(entry)
-        most = max(1, min(4, int(self.sheet.width * share / (28 if layout in ("boxed", "above", "stacked") else 46))))
+        most = max(1, min(4, int(self.sheet.width * share / (28 if layout in ("boxed", "above", "stacked") else 38))))
         columns = (
             1 if layout == "block" or (totals and layout in ("flush", "cells", "leader")) else rng.randint(1, most)
         )

@@ -3,7 +3,7 @@
 A line is a keyword and then parts that ` ; ` separates. Names are separated by spaces, and wordings by ` | `. A wording
 is English unless it starts with a language, as in `de: Betrag`. A kind is printed in the languages of its titles.
 
-    kind NAME ; OPTIONS ; TITLES                  options: till, wide
+    kind NAME ; OPTIONS ; TITLES                  options: till, wide, abroad (seldom in English), invoice, receipt
     issuer NAMES ; GENERATOR                      the name in the letterhead
     section NAMES ; OPTIONS ; TITLES              options: party, totals
     table NAMES ; OPTIONS ; TITLES ; DESCRIPTIONS options: 3-8 (rows), total, beside, thousands, turned, records,
@@ -16,7 +16,7 @@ is English unless it starts with a language, as in `de: Betrag`. A kind is print
     shared NAMES ; GENERATOR ; CAPTIONS ; DESCRIPTIONS
     pool NAME ; WORDINGS                          lists, separated by commas, that `@NAME` stands for
 
-`values.py` has the generators.
+In names and captions, `$Y` is the last full year and `$P` the one before. `values.py` has the generators.
 """
 
 from __future__ import annotations

@@ -5,8 +5,9 @@ from __future__ import annotations
 from random import Random
 
 from training.corpus.forms import Forms
-from training.corpus.kinds import Block, Kind
+from training.corpus.kinds import Block, Kind, library, wordings
 from training.corpus.sheet import Sheet
+from training.corpus.strangers import strange_fields, strange_tables, words
 from training.corpus.tables import Table, any_style
 from training.corpus.values import Writer
 
@@ -32,8 +33,9 @@ _FORMATS = {"pdf": 84, "html": 4, "docx": 4, "xlsx": 4, "txt": 4}
 
 def compose(kind: Kind, number: int, seed: int) -> Sheet:
     rng = Random(f"{seed}/{kind.name}/{number}")
-    foreign = [language for language in kind.titles if language != "en"]
-    writer = Writer(rng, rng.choice(foreign) if foreign and rng.random() < min(0.7, 0.2 + len(foreign) / 12) else "en")
+    foreign = [language for language, titles in kind.titles.items() if language != "en" for _ in titles]
+    odds = 0.75 if "abroad" in kind.options else min(0.7, 0.2 + len(foreign) / 12)
+    writer = Writer(rng, rng.choice(foreign) if foreign and rng.random() < odds else "en")
     till = "till" in kind.options
     format = rng.choices(list(_FORMATS), list(_FORMATS.values()))[0]
     sheet = Sheet(f"{kind.name}-{seed}-{number}", kind, writer, "pdf" if till else format)
@@ -60,51 +62,85 @@ def compose(kind: Kind, number: int, seed: int) -> Sheet:
         rng.choice(["bars", "tinted", "underlined", "plain-headings"]),
         rng.choice(["dark-head", "tinted-head", "tinted-head", "bold-head", "bold-head", "light-head"]),
     ]
-    body = _letterhead(sheet, till) + _blocks(sheet, till)
+    looks += ["right-captions"] * writer.chance(0.12)
+    body = _body(sheet, till)
     if writer.chance(0.7):
         body += sheet.paragraph(writer.phrase("thanks" if till else "small_print"), "small")
     sheet.html = f'<article class="{"till" if till else " ".join(looks)}" style="{style}">{body}</article>'
     return sheet
 
 
-def _letterhead(sheet: Sheet, till: bool) -> str:
-    writer, kind = sheet.writer, sheet.kind
-    sender = ""
-    if kind.issuer and (till or writer.chance(0.85)):
-        sheet.issuer = sheet.heading(writer.draw(kind.issuer).text)
-        sender = f'<div class="sender">{sheet.issuer}</div>'
-        if writer.chance(0.75):
-            sender += sheet.paragraph(writer.fill(writer.rng.choice(["{street}\n{postcode} {city}", "{address}"])))
-    title = writer.say(kind.titles)
-    sheet.title = sheet.heading(title.upper() if writer.chance(0.4) else title)
-    arrangement = "centred" if till else writer.rng.choice(["centred", "split", "split", "reversed", "left"])
-    return f'<header class="{arrangement}"><div>{sender}</div><h1>{sheet.title}</h1></header>'
+def _sender(sheet: Sheet, forms: Forms, till: bool) -> str:
+    writer, issuer = sheet.writer, sheet.kind.issuer
+    if not issuer or not (till or writer.chance(0.85)):
+        return ""
+    sheet.issuer = sheet.heading(writer.draw(issuer).text)
+    html = f'<div class="sender">{sheet.issuer}</div>'
+    if writer.chance(0.75):
+        html += sheet.paragraph(writer.fill(writer.rng.choice(["{street}\n{postcode} {city}", "{address}"])))
+    if issuer.generator != "person" and writer.chance(0.35):
+        phone = library().shared["phone"]
+        _, *entry = forms.pair(None, phone, writer.say(phone.captions), writer.draw(phone), "inline", plain=True)
+        sheet.crowd |= words(phone)
+        html += f"<p>{' '.join(entry)}</p>"
+    return html
 
 
-def _blocks(sheet: Sheet, till: bool) -> str:
-    writer, forms, html = sheet.writer, Forms(sheet), ""
+def _crowded(sheet: Sheet) -> list[Block]:
+    """The kind's blocks, and at times a section and a table that no schema will ask for."""
+    writer, rng, blocks = sheet.writer, sheet.writer.rng, list(sheet.kind.blocks)
+    extras = []
+    if len(fields := strange_fields(sheet.kind, writer.language)) > 14 and writer.chance(0.35):
+        titles = wordings(writer.phrase("other_sections"))
+        extras.append(Block(False, ["other"], [], titles, [], rng.sample(fields, rng.randint(3, 14))))
+    if (tables := strange_tables(sheet.kind, writer.language)) and writer.chance(0.15):
+        extras.append(rng.choice(tables))
+    for extra in extras:
+        places = [i for i, block in enumerate(blocks) if i and not {"totals", "beside"} & {*block.options}]
+        blocks.insert(rng.choice([*places, len(blocks)] if len(blocks) > 1 else [0, 1]), extra)
+        sheet.crowd |= words(extra)
+    return blocks
+
+
+def _body(sheet: Sheet, till: bool) -> str:
+    writer, forms = sheet.writer, Forms(sheet)
     style = any_style(sheet) if writer.chance(0.85) else None
+    blocks = list(sheet.kind.blocks) if till else _crowded(sheet)
+    roomy = not till and sheet.width > 85 and sheet.format == "pdf"
+    article = not till and blocks[0].is_table and writer.chance(0.5)
 
     def draw(block: Block, share: float) -> str:
-        return Table(sheet, forms, block, style, share).html() if block.is_table else forms.section(block, share)
+        known = writer.known.copy()
+        html = Table(sheet, forms, block, style, share).html() if block.is_table else forms.section(block, share)
+        if block not in sheet.kind.blocks:
+            writer.known = known
+        return html
 
-    blocks = list(sheet.kind.blocks)
+    def prose(pool: str, sentences: int) -> str:
+        text = " ".join(
+            writer.fill(sentence) for sentence in writer.rng.choices(writer.options(f"@{pool}"), k=sentences)
+        )
+        return sheet.paragraph(text, writer.rng.choice(["", "justified", "two-columns"]) if sentences > 3 else "")
+
+    sender, title = _sender(sheet, forms, till), writer.say(sheet.kind.titles)
+    if not till or writer.chance(0.4):
+        sheet.title = sheet.heading(title.upper() if writer.chance(0.4) else title)
+    head = f"<h1>{sheet.title}</h1>" if sheet.title else ""
+    arrangement = "centred" if till else writer.rng.choice(["centred", "split", "split", "reversed", "left"])
+    if roomy and sender and not (blocks[0].is_table or blocks[0].titles) and writer.chance(0.5):
+        arrangement, head = "abreast", head + draw(blocks.pop(0), 0.48)
+    html = f'<header class="{arrangement}"><div>{sender}</div><div>{head}</div></header>'
     while blocks:
+        html += prose("prose", writer.rng.randint(2, 9)) if article else ""
         block = blocks.pop(0)
-        if (
-            blocks
-            and not till
-            and sheet.width > 85
-            and sheet.format == "pdf"
-            and writer.chance(_abreast(block, blocks[0]))
-        ):
+        if blocks and roomy and writer.chance(_abreast(block, blocks[0])):
             gap = writer.rng.choice([0.5, 1, 2, 3]) if block.is_table else 2
             html += f'<div class="abreast" style="gap:{gap}em">{draw(block, 0.48)}{draw(blocks.pop(0), 0.48)}</div>'
         else:
             html += draw(block, 1)
         if not till and writer.chance(0.13):
-            html += sheet.paragraph(" ".join(dict.fromkeys(writer.phrase("small_print") for _ in range(2))))
-    return html
+            html += prose("small_print", writer.rng.choice([1, 2, 5]))
+    return html + (prose("prose", writer.rng.randint(2, 9)) if article else "")
 
 
 def _abreast(left: Block, right: Block) -> float:

@@ -38,7 +38,7 @@ def open_tab() -> Iterator[Page]:
 
 def _markup(sheets: list[Sheet]) -> str:
     style = _STYLE + "".join(sheet.page_rule for sheet in sheets)
-    return f'<!doctype html><meta charset="utf-8"><style>{style}</style>{"".join(sheet.html for sheet in sheets)}'
+    return f'<!doctype html><meta charset="utf-8"><style>{style}</style><body>{"".join(sheet.html for sheet in sheets)}'
 
 
 def web_page(sheet: Sheet) -> str:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 from random import Random
 from typing import Any
 
-from training.corpus.kinds import Block, Field, Kind, library
+from training.corpus.kinds import Block, Field, library
 from training.corpus.sheet import Answer, Listing, Row, Sheet
-from training.corpus.values import DATES, INTEGERS, MONEY, NUMBERS, Value, lists
+from training.corpus.strangers import strange_fields, words
+from training.corpus.values import DATES, INTEGERS, MONEY, NUMBERS, Value, lists, unit_of
 
 
 @dataclass
@@ -38,21 +38,6 @@ def _array(item: Node, binding: Any) -> Node:
 
 def _snake(text: str) -> str:
     return re.sub(r"\W+", "_", text.lower().replace("'", "")).strip("_")
-
-
-def _words(kind: Kind) -> set[str]:
-    fields = [f for block in kind.blocks for f in block.fields + block.grouping]
-    phrases = [phrase for f in fields for phrase in f.names + f.captions.get("en", [])]
-    phrases += [name for part in (*kind.blocks, kind.issuer) if part for name in part.names]
-    return {word for phrase in phrases for word in _snake(phrase).split("_")}
-
-
-@cache
-def _strangers(kind: Kind) -> list[Field]:
-    """Fields of other kinds that share no telling word with this one, so that its documents do not state them."""
-    taken = _words(kind) - {"number", "date", "no", "of", "id", "code", "type"}
-    fields = [f for other in library().kinds.values() for b in other.blocks if not b.is_table for f in b.fields]
-    return [f for f in fields if not f.shared and not taken & {w for name in f.names for w in name.split("_")}]
 
 
 class Asker:
@@ -85,7 +70,7 @@ class Asker:
                 self._figures(root, expected, block, sheet.listings[block], block in asked)
             elif not tables_only:
                 self._section(root, expected, block)
-        strangers = [] if tables_only else _strangers(sheet.kind)
+        strangers = [] if tables_only else [f for f in strange_fields(sheet.kind) if not words(f) & sheet.crowd]
         for stranger in self.rng.sample(strangers, min(len(strangers), self.rng.choice([0, 1, 1, 2]))):
             self._single(root, expected, stranger, None)
         if self.chance(0.25):
@@ -94,6 +79,7 @@ class Asker:
         return root.schema, expected, {path[1:]: binding for path, binding in root.bindings.items()}
 
     def _free(self, parent: Node, name: str) -> str | None:
+        name = self.sheet.writer.dated(name)
         if self.camel:
             name = re.sub(r"_(.)", lambda letter: letter[1].upper(), name)
         return None if name in parent.schema["properties"] else name
@@ -103,13 +89,14 @@ class Asker:
         if self.literal and len(caption := _snake(self.sheet.writer.say(field.captions))) > 3:
             name = caption
         uppers = [self.rng.choice(upper.names) for upper in field.uppers]
-        parts = [*uppers, name] if self.coverage < 1 else [name, *uppers]
+        parts = [*uppers, name] if self.coverage < 1 or not name[0].isalpha() else [name, *uppers]
         return "_".join([prefix] * bool(prefix and not name.startswith(prefix)) + parts)
 
     def _leaf(self, field: Field, binding: Any, owner: str = "", scale: int = 1) -> tuple[Node, Any]:
         """A field's schema, and the function from its value to its label."""
         generator, note, options, factor = field.generator, "", [], 1
         schema: dict[str, Any] = {"type": "string"}
+        as_printed = False
         if generator in ("one", "many"):
             options = self.sheet.writer.options(field.argument)
             if self.chance(0.75):
@@ -125,6 +112,8 @@ class Asker:
             schema["format"] = "date"
         elif generator == "email" and self.chance(0.4):
             schema["format"] = "email"
+        elif generator in INTEGERS and not unit_of(field) and self.chance(0.06):
+            as_printed = True
         elif generator in NUMBERS | INTEGERS | {"yesno"}:
             schema["type"] = "boolean" if generator == "yesno" else "integer" if generator in INTEGERS else "number"
             if generator == "signed":
@@ -141,11 +130,14 @@ class Asker:
             description = self.rng.choice(field.descriptions or field.captions.get("en") or [field.names[0]])
             context = [owner, *(self.rng.choice(upper.names) for upper in field.uppers), note]
             if field.descriptions or note or self.chance(0.5):
-                schema["description"] = ", ".join(filter(None, [description, *context])).replace("_", " ")
+                description = ", ".join(filter(None, [description, *context])).replace("_", " ")
+                schema["description"] = self.sheet.writer.dated(description)
 
         def label(value: Value | None) -> Any:
             if value and options:
                 return [options[i] for i in value.label] if generator == "many" else options[value.label[0]]
+            if value and as_printed:
+                return value.text
             return value and (value.label * factor if factor > 1 else value.label)
 
         return Node(schema, {"": binding}), label
@@ -199,7 +191,7 @@ class Asker:
             parent, keys, name = item, [], self._name(field)
             node, convert = self._leaf(field, listing.bindings.get(field), scale=listing.scale)
             if self.nested and len(field.uppers) == 1:
-                keys, name = [field.uppers[0].names[0]], field.names[0]
+                keys, name = [field.uppers[0].names[0]], field.names[-1 if "$" in field.names[0] else 0]
                 parent = Node(item.schema["properties"].setdefault(keys[0], _object().schema), {})
             if name := self._free(parent, name):
                 parent.put(name, node)

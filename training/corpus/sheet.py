@@ -71,6 +71,8 @@ class Sheet:
     tables: list[dict[str, Any]] = field(default_factory=list)
     flow: list[tuple[str, Any]] = field(default_factory=list)
     """Headings, paragraphs, pairs, choices and tables in reading order, for the formats that are not made from HTML."""
+    crowd: set[str] = field(default_factory=set)
+    """The words of the parts that were borrowed from other kinds."""
     answers: dict[tuple[Block, Field], Answer] = field(default_factory=dict)
     listings: dict[Block, Listing] = field(default_factory=dict)
 

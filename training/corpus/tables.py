@@ -47,6 +47,7 @@ class Table:
             modes = ["rows", "rows", "span", "once", "column", "titles"]
             self.grouping = "titles" if len(block.grouping) > 1 or self.layout != "grid" else rng.choice(modes)
         long = self.layout == "grid" and share == 1 and chance(0.1)
+        self.opening = self.writer.known["balance"]
         self.listing: Listing = draw_listing(self.writer, block, self.columns, bool(self.grouping), long)
         sheet.listings[block] = self.listing
         self.units = rng.choice(
@@ -54,8 +55,22 @@ class Table:
         )
         self.blank = rng.choice(["", "", "", "-", "–", "—", "n/a"])
         self.capitals = chance(0.2)
+        self.numbered = rng.choice(["({})", "{}"]) if chance(0.06) else ""
         self.align = rng.choice(["right"] * 4 + ["center", "left"])
         self.sources = {field: [field] for field in self.columns}
+        self.accounting = self.units == "none" and self.layout == "grid" and chance(0.4)
+        self.halved = (
+            self.layout == "grid"
+            and sheet.format == "pdf"
+            and not self.grouping
+            and "total" not in block.options
+            and all(f.generator != "=" for f in self.columns)
+            and len(self.rows) > 7
+            and len(self.columns) < self.room / 24
+            and chance(0.2)
+        )
+        self.caption: Text | None = None
+        self._add_details()
         self._shorten_dates()
         self._mark_signs()
         if self.grouping in ("span", "once", "column"):
@@ -99,6 +114,14 @@ class Table:
         small = int(options[0].split("-")[1]) <= 6 and not self.block.grouping
         return "transposed" if flat and chance(0.75 if "turned" in options else 0.2 * small) else "grid"
 
+    def _add_details(self) -> None:
+        """A second line in some descriptions."""
+        field = next((f for f in self.columns if f.shared == "description"), None)
+        for row in self.rows if field and self.layout == "grid" and self.writer.chance(0.25) else ():
+            if self.writer.chance(0.5):
+                text = f"{row[field].text}\n{self.writer.phrase('item_details')}"
+                row[field] = Value(text, text.replace("\n", " "))
+
     def _shorten_dates(self) -> None:
         """Where the page states the period, its days may go without a year."""
         stated = {field.generator for _, field in self.sheet.answers}
@@ -138,12 +161,21 @@ class Table:
 
     def html(self) -> str:
         sheet, writer, listing = self.sheet, self.writer, self.listing
-        several = sum(block.is_table for block in sheet.kind.blocks) > 1
+        several = self.block not in sheet.kind.blocks or sum(block.is_table for block in sheet.kind.blocks) > 1
         titled = (
             self.block.titles and self.layout != "till" and (several or self.layout == "records" or writer.chance(0.6))
         )
         title = sheet.heading(writer.say(self.block.titles)) if titled else None
-        html = f"<h2>{title}</h2>" if title else ""
+        if (
+            self.layout == "grid"
+            and self.grouping != "titles"
+            and listing.scale == 1
+            and not self.halved
+            and sheet.format == "pdf"
+            and writer.chance(0.12)
+        ):
+            self.caption = title
+        html = f"<h2>{title}</h2>" if title and not self.caption else ""
         if listing.scale > 1:
             html += sheet.paragraph(writer.phrase(f"scale_{listing.scale}").replace("¤", writer.currency), "scale")
             self.units = "none"
@@ -152,6 +184,10 @@ class Table:
             for group in listing.groups:
                 heading, shared = self._group_heading(group)
                 html += shared + draw[self.layout](heading, [group])
+        elif self.halved:
+            middle = (len(self.rows) + 1) // 2
+            halves = [self._grid(title, [Group({}, rows)]) for rows in (self.rows[:middle], self.rows[middle:])]
+            html += f'<div class="abreast" style="gap:1.5em"><div>{"</div><div>".join(halves)}</div></div>'
         else:
             html += draw[self.layout](title, listing.groups)
         for field, printed in self.sources.items():
@@ -224,6 +260,10 @@ class Table:
         if self.units == "line" and any(units := [self._unit(field) for field in self.columns]):
             styles = map(self._style, self.columns)
             lines.append(Line("header", [self._cell(u, i, style=next(styles)) for i, u in enumerate(units)]))
+        if self.numbered:
+            lines.append(
+                Line("header", [self._cell(self.numbered.format(i + 1), i, style="center") for i in range(len(paths))])
+            )
         return lines
 
     def _total(self, rows: list[Row], word: str) -> tuple[Line, Row]:
@@ -252,6 +292,10 @@ class Table:
         lines = [] if self.headless else self._header()
         totalled = "total" in self.block.options and writer.chance(0.7)
         subtotals = totalled and len(groups) > 1 and writer.chance(0.5)
+        if self.opening and self.columns[-1].key == "balance" and not self.halved and writer.chance(0.4):
+            balance = self._printed(self.columns[-1], writer.money(self.opening))
+            cells = [self._cell(writer.phrase("brought_forward"), 0, width - 1)]
+            lines.append(Line("total", [*cells, self._cell(balance, width - 1, style=self._style(self.columns[-1]))]))
         for group in groups:
             if self.grouping == "rows":
                 lines.append(Line("group", [self._cell(self._group_title(group), 0, width)]))
@@ -281,14 +325,24 @@ class Table:
                     self.listing.totals[field] = Answer(sums[field], binding)
         if writer.chance(0.07):
             lines.append(Line("note", [self._cell(writer.phrase("table_notes"), 0, width)]))
+        if self.accounting:
+            self._sign_first_and_totals(lines)
         self._register(title, lines, not self.headless)
         return self._markup(lines)
+
+    def _sign_first_and_totals(self, lines: list[Line]) -> None:
+        """Accountants print the currency on the first row and on totals only."""
+        first = next(line for line in lines if line.role == "data")
+        for cell in (cell for line in lines if line is first or line.role == "total" for cell in line.cells):
+            if self.columns[cell.column].generator in MONEY and cell.text.text not in ("", self.blank):
+                cell.text.text = f"{self.writer.currency} {cell.text.text}"
+                cell.style += " accounting"
 
     def _name_cells(self, row: Row, place: int) -> None:
         """Offer a row's figures as single fields, such as `overtime_ytd`, if a user could name the row in advance."""
         key = self.block.fields[0]
         known = key.generator == "years" or (key.generator in ("item", "each") and self.writer.language == "en")
-        if known and not self.grouping and sum(other[key] == row[key] for other in self.rows) == 1:
+        if known and not (self.grouping or self.halved) and sum(other[key] == row[key] for other in self.rows) == 1:
             binding = {"tables": self.listing.tables, "row": place}
             self.listing.cells[row[key].text] = {
                 field: Answer(row[field], binding | {"columns": [column]})
@@ -315,22 +369,38 @@ class Table:
         rng = self.writer.rng
         if not self.listing.tables[1:]:
             narrow = len(lines[-1].cells) < 7 and self.writer.chance(0.25)
+            headers = rng.choice(_HEADERS) + " turned" * self.writer.chance(0.03)
             wrap = rng.choice(["none", "none", f"{rng.randint(11, 24)}em"])
-            gap = rng.uniform(0.6, 1.4) if narrow else rng.uniform(0.3, 0.6)
+            gap = rng.uniform(0.6, 1.4) if narrow else rng.uniform(0.2, 0.6)
             self.look = (
-                f'class="grid {self.style} {rng.choice(["repeated", "once"])} {rng.choice(_HEADERS)}" '
+                f'class="grid {self.style} {rng.choice(["repeated", "once"])} {headers}" '
                 f'style="width:{"auto" if narrow else "100%"};--cell:{rng.choice(["top", "top", "middle", "bottom"])};'
                 f'--head:{rng.choice(["bottom", "middle", "top"])};--gap:{gap:.2f}em;--wrap:{wrap}"'
             )
-        parts = {"thead": "", "tbody": ""}
+        width, chance = max(cell.column + cell.colspan for cell in lines[0].cells), self.writer.chance
+        dotted, footnotes = self.style in ("bare", "book") and chance(0.2), chance(0.08) and self.sheet.format == "pdf"
+        head = f'<tr><th class="center" colspan="{width}">{self.caption}</th></tr>' if self.caption else ""
+        body = []
         for line in lines:
-            tag, part = ("th", "thead") if line.role == "header" else ("td", "tbody")
-            cells = "".join(
-                f'<{tag} class="{c.style}" colspan="{c.colspan}" rowspan="{c.rowspan}"><div>{c.text}</div></{tag}>'
-                for c in line.cells
-            )
-            parts[part] += f'<tr class="{line.role}">{cells}</tr>'
-        return f"<table {self.look}><thead>{parts['thead']}</thead><tbody>{parts['tbody']}</tbody></table>"
+            tag, cells = "th" if line.role == "header" else "td", ""
+            for cell in line.cells:
+                text = str(cell.text)
+                if "accounting" in cell.style and self.align == "right":
+                    text = cell.text.link("<span>{}</span> <span>{}</span>".format(*cell.text.text.split(" ", 1)))
+                elif text and footnotes and chance(0.05):
+                    text += f"<sup>{rng.choice('abc123*')}</sup>"
+                elif text and dotted and line.role == "data" and not cell.column and "words" in cell.style:
+                    text += " " + "." * (26 - len(cell.text.text))
+                spans = f'colspan="{cell.colspan}" rowspan="{cell.rowspan}"'
+                cells += f'<{tag} class="{cell.style}" {spans}><div>{text}</div></{tag}>'
+            row = f'<tr class="{line.role}">{cells}</tr>'
+            head += row * (tag == "th")
+            body += [row] * (tag == "td")
+        if self.style in ("ruled", "upright") and self.layout == "grid" and len(body) < 9 and chance(0.25):
+            # A printed form has more lines than were filled in.
+            place = len(body) - (lines[-1].role != "data")
+            body[place:place] = [f"<tr>{'<td>&nbsp;</td>' * width}</tr>"] * rng.randint(1, 4)
+        return f"<table {self.look}><thead>{head}</thead><tbody>{''.join(body)}</tbody></table>"
 
     def _records(self, title: Text | None, groups: list[Group]) -> str:
         """Each record as a heading over captioned values, or as the bare lines of a CV."""
@@ -380,6 +450,7 @@ class Table:
         times = "x{}" if plan == one_line[1] and writer.chance(0.3) else times
         capitals, modified, headed = writer.chance(0.5), writer.chance(0.4), len(plan) == 1 and writer.chance(0.35)
         terse = len(plan) > 1 and [name, amount] in plan and writer.chance(0.6)
+        tax_letters, at = writer.chance(0.12), "@" * writer.chance(0.2)
         lines, html = [], ""
 
         def line(cells: dict[Field, Cell], part: list[Field]) -> str:
@@ -396,6 +467,9 @@ class Table:
                 parts, row[quantity], row[price] = [[name, amount]], None, None
             texts = {field: row[field].text for part in parts for field in part}
             texts[name] = texts[name].upper() if capitals else texts[name]
+            texts[amount] += rng.choice([" A", " B", " T"]) if tax_letters else ""
+            if price in texts and "@" not in times:
+                texts[price] = at + texts[price]
             if quantity in texts:
                 texts[quantity] = times.format(texts[quantity])
             cells = {field: self._cell(text, self.columns.index(field)) for field, text in texts.items()}

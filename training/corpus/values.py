@@ -55,6 +55,8 @@ COUNTRIES = {
         Country("en_AU", "1,234.5", "$|AUD|A$", _DAY_FIRST),
         Country("en_CA", "1,234.5", "$|CAD", "yyyy-MM-dd|MMM d, yyyy"),
         Country("en_IE", "1,234.5", "€|EUR", _DAY_FIRST),
+        Country("en_NZ", "1,234.5", "NZ$|RM|S$|AED|KSh|₱", _DAY_FIRST, 3),
+        Country("en_NZ", "1,234", "¥|₩|UGX", "yyyy/MM/dd|yyyy-MM-dd", 150),
         Country("en_IN", "1,234.5", "₹|Rs.|INR", _DAY_FIRST, 40),
     ],
     "de": [*[Country("de_DE", "1.234,5", "€|EUR", _DOTTED)] * 3, Country("de_CH", "1'234.5", "CHF|Fr.", _DOTTED)],
@@ -68,7 +70,9 @@ COUNTRIES = {
     "nl": [Country("nl_NL", "1.234,5", "€|EUR", "dd-MM-yyyy|d MMMM yyyy|d-M-yyyy")],
     "pt": [Country("pt_BR", "1.234,5", "R$", _IBERIAN, 4), Country("pt_PT", "1 234,5", "€|EUR", _IBERIAN)],
     "pl": [Country("pl_PL", "1 234,5", "zł|PLN", "dd.MM.yyyy|yyyy-MM-dd|d MMMM yyyy", 4)],
-    "id": [Country("id_ID", number, "Rp|Rp.|IDR", _DAY_FIRST, 5000) for number in ("1.234", "1.234", "1,234")],
+    "id": [
+        Country("id_ID", number, "Rp|Rp.|IDR", _DAY_FIRST, 5000) for number in ("1.234", "1.234", "1,234", "1.234,5")
+    ],
 }
 _FAKED = {
     "person": "name",
@@ -148,7 +152,10 @@ class Writer:
     def say(self, options: Wordings) -> str:
         """One wording, and the same one throughout the document."""
         found = options.get(self.language) or options.get("en") or [""]
-        return self._said.setdefault(id(options), self.rng.choice(found))
+        return self.dated(self._said.setdefault(id(options), self.rng.choice(found)))
+
+    def dated(self, text: str) -> str:
+        return text.replace("$Y", str(self.today.year - 1)).replace("$P", str(self.today.year - 2))
 
     def options(self, argument: str) -> list[str]:
         return [option.replace("~", ",") for option in self.say(lists(argument)).split(", ")]
@@ -167,11 +174,15 @@ class Writer:
             return self.phrase(name[1:])
         return self.draw(Field([""], name, "", {}, [])).text.replace("\n", ", ")
 
-    def number(self, amount: float, decimals: int) -> str:
+    def number(self, amount: float, decimals: int, money: bool = True) -> str:
         separator = self.country.number[1]
         point = "," if separator in ". " else "."
-        text = f"{abs(amount):,.{decimals}f}".translate({44: separator if self.grouped else "", 46: point})
-        return self.negative.format(text) if amount < 0 else text
+        text = f"{abs(amount):,.{decimals}f}"
+        if self.country.locale == "en_IN":  # Lakhs and crores.
+            whole, dot, fraction = text.replace(",", "").partition(".")
+            text = re.sub(r"(?<=\d)(?=(\d\d)*\d{3}$)", ",", whole) + dot + fraction
+        text = text.translate({44: separator if self.grouped else "", 46: point})
+        return (self.negative if money else "-{}").format(text) if amount < 0 else text
 
     def money(self, amount: float) -> Value:
         amount = round(amount, self.decimals)
@@ -244,11 +255,11 @@ class Writer:
             case "num" | "pct":
                 decimals = int(words[2]) if words[2:] else 1
                 amount = round(self.rng.uniform(low, high), decimals) or 0.0
-                return Value(self.number(amount, decimals), amount)
+                return Value(self.number(amount, decimals, money=False), amount)
             case "money" | "signed" | "price":
                 amount = skewed * self.country.rate * (-1 if field.generator == "signed" and self.chance(0.7) else 1)
-                step = (500 if self.country.rate > 999 else 10) if not self.decimals else 0.01
-                if field.generator == "price" and self.decimals:
+                step = 500 if self.country.rate > 999 else 0.01 if self.decimals else 10
+                if field.generator == "price" and step < 1:
                     step = self.rng.choice([0.01, 0.05, 0.5, 1])
                 return self.money(round(amount / step) * step or step)
         raise ValueError(f"The field {field.names[0]!r} has the unknown generator {field.generator!r}.")
