@@ -175,3 +175,19 @@ def test_three_digits_after_one_separator(text, locale, expected, doubted):
 @pytest.mark.parametrize(("text", "doubted"), [("the range is -40 125", True), ("le prix est de 40 125", False)])
 def test_a_space_groups_digits_beyond_doubt_only_where_that_is_usual(text, doubted):
     assert (mentions("number", text)[0].doubt is not None) == doubted
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Rp 63.250", [63250]),
+        ("Tea 18.000\nRice 45,000\nTotal 63.000", [18000, 45000, 63000]),
+        ("Total Rp 1,250.000", [1250000]),
+        ("Mango 1.250 kg\nTotal Rp 45,000\nCash 50,000", [1.25, 45000, 50000]),
+        ("Tea 1.500\nTotal KWD 1.500", [1.5, 1.5]),
+        ("Tea 0.500\nRice 1.500\nTotal 2.000", [0.5, 1.5, 2]),
+        ("The bore is 1.500 and the stroke is 2.500", [1.5, 2.5]),
+    ],
+)
+def test_money_without_fractions_has_either_mark_for_thousands(text, expected):
+    assert values("amount", text) == expected

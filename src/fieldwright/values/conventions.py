@@ -11,6 +11,7 @@ from fieldwright.errors import UsageError
 from fieldwright.values.cues import guess_language, region_cues, winner
 from fieldwright.values.lexicon import lexicon
 from fieldwright.values.mention import Conventions
+from fieldwright.values.whole_units import has_whole_units
 
 T = TypeVar("T")
 Separator = Literal[".", ","]
@@ -28,12 +29,14 @@ def settle(text: str, locale: str | None = None) -> Conventions:
     stated = Conventions() if locale is None else _of_locale(locale)
     day_first = _majority(Counter(_day_first_votes(text)))
     cues = (stated.region,) if stated.region else region_cues(text)
+    region = winner(Counter(cues))
     return Conventions(
         decimal=_majority(Counter(_decimal_votes(text))) or stated.decimal,
         day_first=stated.day_first if day_first is None else day_first,
         language=guess_language(text) or stated.language,
-        region=winner(Counter(cues)),
+        region=region,
         cues=cues,
+        whole_units=has_whole_units(text, region, is_stated=locale is not None),
     )
 
 

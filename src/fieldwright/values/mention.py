@@ -18,6 +18,8 @@ class Conventions:
     region: str | None = None
     cues: tuple[str, ...] = ()
     """The country of each thing that points to one, such as a phone number. A locale's country stands alone."""
+    whole_units: bool = False
+    """Whether money has no fractions here, so that either mark before three digits parts thousands."""
 
 
 class Mention(NamedTuple):

@@ -27,6 +27,8 @@ _BROKEN = re.compile(r"(?<![\d.,])(\d{1,6})(?:[.,] | [.,] ?)(\d\d)(?![\w/:%-]|[.
 _ONE_SEPARATOR_FOR_BOTH = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{3}\1)+\d\d")
 _COUNTED = re.compile(r" [^\W\d_]{4}")
 """A word after a number says what it counts. Units, which may take three decimals, are shorter."""
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
+_MEASURE = re.compile(r" ?(?:%|(?:kgs?|kwh|km|lt?r?s?|liters?|litres?|m[²³23]?|t)\b)")
 _GROUPED_WITH_COMMAS = ("USD", "GBP", "INR")
 _NEVER_MONEY = frozenset(
     {"inside_date", "inside_time", "ordinal", "common_word", "fraction", "unscaled", "percent_as_fraction"}
@@ -135,6 +137,8 @@ class _Reader:
     def _read(self, start: int, end: int, digits: str, noticed: tuple[str, ...]) -> Iterator[Mention]:
         extent = self._around.extent(start, end)
         decimal, doubt = self._decimal_mark(digits, extent) if is_ambiguous(digits) else (None, None)
+        if self._is_whole(digits, end):
+            digits, decimal, doubt = digits.replace(".", ","), ".", None
         if not (figure := read_figure(digits, decimal)):
             return
         noticed += _shape(digits, figure) + (("ambiguous",) if doubt else ())
@@ -151,6 +155,10 @@ class _Reader:
             found = noticed + reading.traits + traits(has_currency=reach.currency, inside_identifier=joined)
             for signed in read_sign(self._scan, reach, figure):
                 yield Mention(signed.start, signed.end, signed.sign * reading.value or 0, found + signed.traits, doubt)
+
+    def _is_whole(self, digits: str, end: int) -> bool:
+        scan = self._scan
+        return bool(scan.conventions.whole_units and _THOUSANDS.fullmatch(digits) and not scan.after(_MEASURE, end))
 
     def _decimal_mark(self, digits: str, extent: Extent) -> tuple[str, str | None]:
         """The decimal mark under which to read digits such as `1.408`, and the doubt that remains."""

@@ -1,0 +1,29 @@
+"""Tell a document whose money has no fractions, so that `63.000` and `63,000` are both sixty-three thousand."""
+
+import re
+
+from fieldwright import lang
+from fieldwright.values.lexicon import lexicon, vocabulary
+
+_WITHOUT_CENTS = vocabulary("IDR VND CLP COP KRW JPY ISK HUF PYG XOF XAF UGX TZS RWF LAK KHR MMK IRR")
+_MARK = re.compile(
+    rf"[₫₩円₲]|(?<![a-z])(?:{'|'.join(sorted(_WITHOUT_CENTS))}|Rp|RP)(?![a-z])\.?:? *\d|\d ?(?:Ft|đ|VND)\b"
+)
+_THREE_DECIMALS = re.compile(r"\b(?:KWD|BHD|OMR|JOD|TND|LYD|KD|BD|JD)\b|(?<![\d.,] )(?<![\d.,])0[.,](?!000)\d{3}(?!\d)")
+_WITH_CENTS = re.compile(r"[$€£]|\b(?:USD|EUR|GBP|CHF)\b")
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[.,]\d{3})+(?![.,]?\d)")
+_CENTS = re.compile(r"(?<![\d.,])\d+[.,](?!00)\d\d(?![.,:/-]?\d| ?%)")
+_MONEY = re.compile(rf"\b{lang.either('money')}", re.IGNORECASE)
+
+
+def has_whole_units(text: str, region: str | None, *, is_stated: bool) -> bool:
+    """By its currency or, unless a locale says otherwise, by its round figures."""
+    if not (figures := _THOUSANDS.findall(text)) or _THREE_DECIMALS.search(text):
+        return False
+    habits = lexicon().regions.get(region or "")
+    if 2 * len(_CENTS.findall(text)) >= len(figures):
+        return False
+    if _MARK.search(text) or (habits and habits["currency"] in _WITHOUT_CENTS):
+        return True
+    are_round = len(figures) > 1 and 2 * sum(figure.endswith("00") for figure in figures) >= len(figures)
+    return are_round and not is_stated and not _WITH_CENTS.search(text) and _MONEY.search(text) is not None
