@@ -25,5 +25,9 @@ def has_whole_units(text: str, region: str | None, *, is_stated: bool) -> bool:
         return False
     if _MARK.search(text) or (habits and habits["currency"] in _WITHOUT_CENTS):
         return True
-    are_round = len(figures) > 1 and 2 * sum(figure.endswith("00") for figure in figures) >= len(figures)
-    return are_round and not is_stated and not _WITH_CENTS.search(text) and _MONEY.search(text) is not None
+    are_round = len(figures) > 1 and 4 * sum(figure.endswith("00") for figure in figures) >= len(figures)
+    # OCR mixes the marks up.
+    are_mixed = len(figures) > 2 and len({figure[-4] for figure in figures}) > 1
+    return (
+        (are_round or are_mixed) and not is_stated and not _WITH_CENTS.search(text) and _MONEY.search(text) is not None
+    )

@@ -39,7 +39,9 @@ def vote(proposals: Proposals, xml: str) -> None:
             proposals.votes[field]["einvoice"] = Vote(null=1.0)
     if binding.lines and (invoice.lines or contents is not None):
         rows = _rows(invoice.lines, binding, places, printed)
-        proposals.votes[binding.lines]["einvoice"] = Vote(rows=[row for row in rows if row], null=1.0)
+        further = {each.path for each in binding.lines.walk() if not (each.item or each in binding.columns)}
+        unanswered = frozenset(further if contents is None else ())
+        proposals.votes[binding.lines]["einvoice"] = Vote(rows=[*filter(None, rows)], null=1.0, unanswered=unanswered)
     if invoice.balances:
         proposals.balanced |= {field.path for field, own in binding.values.items() if own.kind == "amount"}
         # The standards do not hold a line to its price times its quantity, so the sum of the lines vouches for each.
