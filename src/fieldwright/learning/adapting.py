@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 
 from fieldwright.extraction.likeness import Wording, most_alike, shared_wording, wording_of
 from fieldwright.extraction.profile import Adaptation, Profile
@@ -17,6 +17,7 @@ from fieldwright.learning.validation import folds
 
 _PULLS = (3.0, 10.0, 30.0, 100.0)
 """How firmly the weights for all documents may be held to zero, against the summed loss."""
+_FOLDS = 4
 _LAYOUT_PULL = 1.0
 _PLAINLY_RIGHT = 0.7
 
@@ -48,9 +49,12 @@ class Adapter:
         return sum((self._regression.fit(examples, pull, zero, paths) for pull, paths in self._pulls.items()), zero)
 
     def _best_pulls(self, examples: Sequence[Example], layouts: Sequence[Sequence[Example]]) -> dict[float, set[str]]:
-        """The fields in which learning mends layouts that were left out of it, by the pull that does so best."""
+        """The fields to learn for all documents, by their pull.
+
+        A fault that most layouts share is no one sender's habit. Any other must be mended in left-out layouts.
+        """
         regression, zero = self._regression, self._regression.zero
-        splits = folds(examples, {example: at for at, members in enumerate(layouts) for example in members}, 4)
+        splits = folds(examples, {example: at for at, members in enumerate(layouts) for example in members}, _FOLDS)
         paths = {path for path, _ in regression.chances(examples, zero)}
         losses, errors = (defaultdict[tuple[str, float], float](float) for _ in range(2))
         for (rest, held), pull in product(splits, (*_PULLS, math.inf)):
@@ -58,20 +62,23 @@ class Adapter:
             for path, chance in regression.chances(held, weights):
                 losses[path, pull] -= math.log(max(chance, 1e-3))
                 errors[path, pull] += chance < 0.5
-        best = defaultdict(set)
+        wrong = ({path for path, chance in regression.chances(members, zero) if chance < 0.5} for members in layouts)
+        faulty, best = Counter(chain.from_iterable(wrong)), defaultdict(set)
         for path in paths:
             loss, pull = min((losses[path, pull], pull) for pull in _PULLS)
             if loss < losses[path, math.inf] and errors[path, pull] < errors[path, math.inf]:
                 best[pull].add(path)
+            elif 2 * faulty[path] > len(layouts):
+                best[pull if len(layouts) >= _FOLDS else _PULLS[0]].add(path)
         return dict(sorted(best.items()))
 
     def _layouts(self, examples: Sequence[Example]) -> list[list[Example]]:
-        """Each example joins the others of its group, or else the layout whose words it has."""
+        """Each example joins the others of its group or, if it names none, the layout whose words it has."""
         layouts: list[list[Example]] = []
         wordings: list[Wording] = []
         of_group: dict[str, int] = {}
         for example in examples:
-            at = of_group.get(example.group, most_alike(self._wordings[example], wordings))
+            at = of_group.get(example.group) if example.case.group else most_alike(self._wordings[example], wordings)
             if at is None:
                 at = len(layouts)
                 layouts.append([])

@@ -71,9 +71,12 @@ def _build(target: Path) -> None:
     unfinished = target.with_suffix(".part")
     shutil.rmtree(unfinished, ignore_errors=True)
     unfinished.mkdir()
-    convert_spans(spans, ADAPTER, unfinished / "spans")
-    convert_judge(judge, unfinished / "judge")
-    unfinished.rename(target)
+    try:
+        convert_spans(spans, ADAPTER, unfinished / "spans")
+        convert_judge(judge, unfinished / "judge")
+        unfinished.rename(target)
+    finally:
+        shutil.rmtree(unfinished, ignore_errors=True)
 
 
 def download(source: Source) -> Path:
