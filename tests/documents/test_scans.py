@@ -182,3 +182,19 @@ def test_reports_lines_in_a_script_that_ocr_lacks(lines, codes):
     document = read_file(saved(in_two_scripts(*lines).save, "PNG"))
     assert "4411" in document.text
     assert [problem.code for problem in document.unread] == codes
+
+
+def test_erases_what_is_struck_out_but_not_what_a_form_s_line_runs_through():
+    def draw(canvas):
+        canvas.setPageSize((220, 120))
+        canvas.setLineWidth(0.7)
+        canvas.drawString(20, 90, "Price 150.00 120.00")
+        canvas.line(45, 93.3, 76, 93.3)
+        canvas.drawString(60, 60, "Marta Lind")
+        canvas.line(10, 63, 210, 63)
+        canvas.drawString(20, 30, "Thank you")
+        canvas.line(20, 28.5, 66, 28.5)
+
+    document = read_file(saved(picture_of(drawn(draw)).save, "PNG"))
+    assert document.text.split() == ["Price", "120.00", "Marta", "Lind", "Thank", "you"]
+    assert document.erasures == (("struck", 1, "150.00"),)

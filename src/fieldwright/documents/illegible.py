@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from fieldwright.documents.ocr import Glyph, Pixels
 
@@ -28,15 +29,21 @@ def unread_length(strip: Pixels, glyphs: list[Glyph]) -> float:
 
 def is_real_part(unread: list[float], lengths: list[float]) -> bool:
     """Whether more is unread than a logo, a signature or a smudge would explain. Both have a figure for each strip."""
-    lines = sum(length > 0 for length in unread)
-    return max(unread) >= _LONG_LINE or (lines >= 2 and sum(unread) > 0.1 * sum(lengths))
+    return max(unread) >= _LONG_LINE or sum(unread) > max(0.1 * sum(lengths), _LONG_LINE / 2)
+
+
+def _repeats(ink: NDArray[np.float64]) -> bool:
+    likeness = max((ink[:, step:] * ink[:, :-step]).mean() for step in range(_HEIGHT // 4, 3 * _HEIGHT // 2))
+    return bool(likeness > 0.5 * (ink**2).mean())
 
 
 def _is_writing(grey: Pixels) -> bool:
-    """Writing has clear strokes of many shapes. A barcode's are all upright, and a row of dashes or stars is low."""
+    """Writing has clear strokes of many shapes. A barcode's are all upright, and a row of stars repeats."""
     _, ink = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
     ink = 1 - ink if ink.mean() > 0.5 else ink
     if not 0.06 < ink.mean() < 0.45 or abs(grey[ink == 1].mean() - grey[ink == 0].mean()) < 60:
+        return False
+    if _repeats(ink - ink.mean(axis=1, keepdims=True)):
         return False
     edges = np.diff(ink.astype(np.int8), axis=1) != 0, np.diff(ink.astype(np.int8), axis=0) != 0
     crossings = edges[0].sum(axis=1) * _HEIGHT / ink.shape[1]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import fmean, median
 
 import numpy as np
@@ -12,12 +12,14 @@ from PIL import Image
 from fieldwright.documents import ocr
 from fieldwright.documents.columns import arrange
 from fieldwright.documents.content import Content
+from fieldwright.documents.document import Erasure
 from fieldwright.documents.illegible import is_real_part, unread_length
 from fieldwright.documents.normalise import normalise
 from fieldwright.documents.ocr import Glyph, Pixels, Quad
 from fieldwright.documents.outlines import Figure
 from fieldwright.documents.page import Phrase, Token, fractions, set_below, turned
 from fieldwright.documents.scan_shapes import figures_in
+from fieldwright.documents.scan_strikes import struck_glyphs
 from fieldwright.documents.skew import Leveller
 from fieldwright.errors import Problem
 
@@ -54,13 +56,19 @@ def read_scan(image: Image.Image) -> Content:
     margins = [_upright(pixels, quad) for quad in quads if _height(quad) > 3 * _length(quad)]
     strips = [ocr.strip_of(pixels, quad) for quad in level]
     read = [ocr.recognise(strip) for strip in strips]
-    phrases = [_phrase(quad, glyphs, leveller, size, turns) for quad, glyphs in _legible(zip(level, read, strict=True))]
+    phrases: list[Phrase] = []
+    struck: list[Phrase] = []
+    for quad, glyphs in _legible(zip(level, read, strict=True)):
+        out = struck_glyphs(pixels, quad, glyphs)
+        for index, (is_out, part) in enumerate(groupby(glyphs, out.__contains__)):
+            (struck if is_out else phrases).append(_phrase(quad, list(part), leveller, size, turns, index == 0))
     page = arrange(phrase for phrase in phrases if phrase)
     for quad, glyphs in _legible(margins):
         if _score(glyphs) > _SURE_SCORE and len({glyph.character for glyph in glyphs}) > 3:
             page += arrange(filter(None, [set_below(page, _phrase(quad, glyphs, leveller, size, turns))]))
     content = Content.of_page(page, _figures(pixels, leveller, phrases))
     content.scanned.append(1)
+    content.erasures += (Erasure("struck", 1, " ".join(word.text for word in phrase)) for phrase in struck)
     if level and is_real_part(list(map(unread_length, strips, read)), [_length(q) / _height(q) for q in level]):
         content.unread.append(_ILLEGIBLE)
     return content
@@ -131,13 +139,15 @@ def _with_faint_points(glyphs: list[Glyph]) -> list[Glyph]:
     return mended
 
 
-def _phrase(quad: Quad, glyphs: list[Glyph], leveller: Leveller, size: tuple[int, int], turns: int) -> Phrase:
+def _phrase(
+    quad: Quad, glyphs: list[Glyph], leveller: Leveller, size: tuple[int, int], turns: int, starts_strip: bool = True
+) -> Phrase:
     half_height = _TYPE_SIZE * _height(quad) / leveller.strip_height / 2
     middle = _STRIP_SIZE * leveller(quad.mean(axis=0))[1]
     displayed_size = size[::-1] if turns % 2 else size
     runs_down = abs(quad[1, 1] - quad[0, 1]) > 2 * abs(quad[1, 0] - quad[0, 0])
     phrase = []
-    for word, start, end in _words(glyphs, _height(quad) / _length(quad)):
+    for word, start, end in _words(glyphs, _height(quad) / _length(quad), starts_strip):
         text = "".join(normalise("".join(glyph.character for glyph in word)).split())
         along = np.array([[start], [end]], np.float32)
         upper, lower = quad[0] + along * (quad[1] - quad[0]), quad[3] + along * (quad[2] - quad[3])
@@ -154,7 +164,7 @@ def _phrase(quad: Quad, glyphs: list[Glyph], leveller: Leveller, size: tuple[int
     return phrase
 
 
-def _words(glyphs: list[Glyph], height: float) -> Iterator[tuple[list[Glyph], float, float]]:
+def _words(glyphs: list[Glyph], height: float, starts_strip: bool) -> Iterator[tuple[list[Glyph], float, float]]:
     """Each word with its start and end. These and the strip's height are fractions of the strip's length."""
     steps = [b.middle - a.middle for a, b in pairwise(glyphs) if b.space_before < _LIKELY_SPACE]
     pitch = min(median(steps), height) if steps else height / 2
@@ -166,10 +176,11 @@ def _words(glyphs: list[Glyph], height: float) -> Iterator[tuple[list[Glyph], fl
             words.append([])
         words[-1].append(glyph)
     for word in words:
+        is_first = word is words[0] and starts_strip
         start = word[0].middle - 0.6 * pitch
         # A capital is wider than the pitch, and the strip's own edge is close to the first one.
         yield (
             word,
-            max(min(start, height / 8) if word is words[0] else start, 0.0),
+            max(min(start, height / 8) if is_first else start, 0.0),
             min(word[-1].middle + 0.6 * pitch, 1.0),
         )
