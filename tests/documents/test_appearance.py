@@ -1,11 +1,15 @@
 """A PDF is read as it is seen."""
 
+import re
+from random import Random
+
+import pypdfium2
 import pytest
 from reportlab.lib.utils import ImageReader
 
 from fieldwright.documents import read_file
 from fieldwright.documents.raised import raised_text
-from tests.documents.samples import cells_of, drawn, picture_of
+from tests.documents.samples import cells_of, drawn, picture_of, saved
 
 HEADING = "BT /F 10 Tf 20 170 Td (Order confirmation) Tj ET "
 
@@ -275,3 +279,22 @@ def test_singly_placed_glyphs_make_words(font, draws_spaces, tracking, pitch):
 def test_single_digits_in_a_table_stay_apart():
     row = "".join(text(digit, 20 + 18 * place) for place, digit in enumerate("314159"))
     assert cells_of(read_file(written(HEADING + row)))[1] == list("314159")
+
+
+@pytest.mark.parametrize("rotation", [90, 180, 270])
+def test_erases_on_a_turned_and_cropped_page(rotation):
+    content = PRICES + "59 103 m 86 103 l S " + text("Total 99.00", y=60) + box("1 1 1", "44 57 40 11")
+    with pypdfium2.PdfDocument(written(content)) as pdf:
+        pdf[0].set_cropbox(10, 20, 250, 190)
+        pdf[0].set_rotation(rotation)
+        assert body_of(saved(pdf.save)) == ["Price 40.00", "Total"]
+
+
+def test_any_mixture_of_directions_keeps_its_letters_and_numbers():
+    random = Random(7)
+    words = ["שלום", "בית:", "مرحبا", "Acme", "Ltd.", "12.50", "(17%)", "-", "A-7", "ב-2025", ":", "3/4"]
+    for _ in range(60):
+        line = " ".join(random.choices(words, k=random.randint(2, 6)))
+        read = seen_as([(10, line)]).text
+        assert sorted(filter(str.isalnum, read)) == sorted(filter(str.isalnum, line))
+        assert sorted(re.findall(r"\d[\d./]*", read)) == sorted(re.findall(r"\d[\d./]*", line))

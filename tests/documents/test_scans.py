@@ -4,6 +4,8 @@ import pypdfium2
 import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
 
 from fieldwright.documents import Span, read_file
 from fieldwright.documents.image import ImageFile
@@ -198,3 +200,18 @@ def test_erases_what_is_struck_out_but_not_what_a_form_s_line_runs_through():
     document = read_file(saved(picture_of(drawn(draw)).save, "PNG"))
     assert document.text.split() == ["Price", "120.00", "Marta", "Lind", "Thank", "you"]
     assert document.erasures == (("struck", 1, "150.00"),)
+
+
+def test_keeps_a_scanner_s_text_layer_for_a_script_that_ocr_lacks():
+    line = "Поставщик: Южный двор"
+    picture = in_two_scripts(line)
+    pdfmetrics.registerFont(TTFont("Cyrillic", ImageFont.truetype("DejaVuSans.ttf").path))
+
+    def draw(canvas):
+        draw_picture(canvas, picture)
+        canvas.setFont("Cyrillic", 11)
+        canvas.drawString(10, 32, "Invoice number 4411", mode=3)
+        canvas.drawString(10, 12, line, mode=3)
+
+    document = read_file(drawn(draw))
+    assert (document.text.splitlines(), document.unread) == (["Invoice number 4411", line], ())

@@ -36,7 +36,9 @@ def in_visual_order(characters: list[Character]) -> list[Character]:
     if not _LETTER.search("".join([character.text for character in characters])):
         return characters
     levels = {_level(character) for character in characters if _LETTER.match(character.text)}
-    marks, lines, others = defaultdict(list), defaultdict(list), []
+    marks = defaultdict(list)
+    lines: dict[tuple[int, int], list[Character]] = defaultdict(list)
+    others: list[Character] = []
     for place, character in enumerate(characters):
         near = (c for c in characters[max(place - 12, 0) : place + 12] if _LETTER.match(c.text))
         if _MARK.match(character.text) and (base := min(near, key=partial(_distance, character), default=None)):

@@ -72,8 +72,7 @@ class Drawing:
     texts: dict[int, Text] = field(default_factory=dict)
     """By the address of the object."""
     segments: int = 0
-    is_whole: bool = True
-    """Whether every path was traced."""
+    has_untraced_fills: bool = False
     _windows: dict[tuple[int, tuple[float, ...]], Box] = field(default_factory=dict)
 
     @classmethod
@@ -131,11 +130,11 @@ class Drawing:
     def _add_path(self, order: int, path: Any, group: _Group) -> None:
         count = raw.FPDFPath_CountSegments(path)
         self.segments += count
-        if self.segments > _MOST_SEGMENTS or count > _MOST_SEGMENTS_OF_A_PATH:
-            self.is_whole = False
-            return
         is_filled, is_stroked, width = c_int(), c_int(), c_float()
         raw.FPDFPath_GetDrawMode(path, is_filled, is_stroked)
+        if self.segments > _MOST_SEGMENTS or count > _MOST_SEGMENTS_OF_A_PATH:
+            self.has_untraced_fills |= bool(is_filled.value)
+            return
         fill = colour_of(path) if is_filled.value else None
         stroke = colour_of(path, stroke=True) if is_stroked.value else None
         matrix = _matrix(path).multiply(group.matrix)

@@ -98,7 +98,7 @@ def _characters(page: pdfium.PdfPage, drawing: Drawing, sources: set[int] | None
 def _doubtful(texts: dict[int, Text], drawing: Drawing, frame: Frame) -> dict[int, bool]:
     """The objects that may be hidden, each with whether only its ground could hide it."""
     paints, step = drawing.paints, frame.size[1] / _BANDS
-    if len(paints) > _MOST_PAINTS or not drawing.is_whole:
+    if len(paints) > _MOST_PAINTS or drawing.has_untraced_fills:
         return dict.fromkeys(texts, False)
     bands = defaultdict(list)
     for paint in paints:
@@ -180,7 +180,7 @@ def _is_inked(text_page: Any, character: Character, frame: Frame, changed: NDArr
     left, top, right, bottom = (edge * scale for edge in frame.displayed(x0.value, y0.value, x1.value, y1.value))
     x, y = max(round(left), 0), max(round(top), 0)
     place = changed[y : max(round(bottom), y + 1), x : max(round(right), x + 1)]
-    rows = place.any(axis=(0, 2) if (character.setting.turns + frame.turns) % 2 else (1, 2)).tolist()
+    rows = np.ravel(place.any(axis=(0, 2) if (character.setting.turns + frame.turns) % 2 else (1, 2))).tolist()
     quarter = len(rows) // 4
     return any(rows[quarter : len(rows) - quarter]) or (any(rows[:quarter]) and any(rows[-quarter:]))
 
