@@ -298,3 +298,9 @@ def test_any_mixture_of_directions_keeps_its_letters_and_numbers():
         read = seen_as([(10, line)]).text
         assert sorted(filter(str.isalnum, read)) == sorted(filter(str.isalnum, line))
         assert sorted(re.findall(r"\d[\d./]*", read)) == sorted(re.findall(r"\d[\d./]*", line))
+
+
+def test_a_small_stamp_is_a_mark():
+    picture = xobject("12 0 0 12 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 20> EI", "12 12")
+    document = read_file(written(HEADING, "<</Subtype/Stamp/AP<</N 6 0 R>>/Rect[20 100 32 112]>>", picture))
+    assert document.shapes == (("mark", 1, 20, 88, 32, 100),)

@@ -18,6 +18,8 @@ _CHARACTER_WIDTH = 0.5
 _PADDING = 2.0
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
+_TICKS = (raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_INK)
+_LARGEST_TICK = 24.0
 _PAINTED = (
     raw.FPDF_ANNOT_FREETEXT,
     raw.FPDF_ANNOT_STAMP,
@@ -35,12 +37,14 @@ class Annotations(NamedTuple):
     entries: list[Piece]
     """The words of each field and note, set inside it."""
     strikes: list[Box]
+    marks: list[Box]
+    """Stamps and pen strokes that are small enough to be ticks."""
     painted: set[int]
     """The indexes of those that are read from their appearance, as a part of the page."""
 
     @classmethod
     def of(cls, page: pdfium.PdfPage, frame: Frame) -> "Annotations":
-        found = cls([], [], set())
+        found = cls([], [], [], set())
         for index, annotation in enumerate(annotations_of(page)):
             subtype, rect = raw.FPDFAnnot_GetSubtype(annotation), raw.FS_RECTF()
             is_hidden = raw.FPDFAnnot_GetFlags(annotation) & (raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW)
@@ -51,6 +55,8 @@ class Annotations(NamedTuple):
                 found.strikes.extend(list(_quads(annotation, frame)) or [edges])
             elif (text := _entry(annotation, subtype, page.formenv)) is None:
                 found.painted.add(index)
+                if subtype in _TICKS and max(edges[2] - edges[0], edges[3] - edges[1]) <= _LARGEST_TICK:
+                    found.marks.append(edges)
             elif text:
                 found.entries.extend(piece for piece in _set_in(edges, text) if frame.shows(piece.edges))
         return found

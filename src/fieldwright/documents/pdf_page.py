@@ -56,6 +56,7 @@ class PdfPage:
 
             pictures = lettered_pictures(page, drawing, frame.size, hidden)
         figures = [figure for figure in drawing.figures if figure.edges not in strikes]
+        figures += (Figure("mark", edges) for edges in annotations.marks)
         return cls(frame.size, shown, hidden, struck, figures, needs_ocr(drawing, frame.size, shown), pictures)
 
     def content(self, scans: list[Content]) -> Content:
