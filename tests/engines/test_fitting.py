@@ -18,7 +18,7 @@ def judged(schema, text, written, value):
     document, [field] = read_text(text), load_schema(schema).fields
     start = document.text.index(written)
     fitting = Fitting(document, settle(document.text))
-    fitted = fitting.fit(field, Candidate(value, (Span(start, start + len(written)),), "layout"))
+    fitted = fitting.fit(field, Candidate(value, (Span(start, start + len(written)),), "reader"))
     return (fitted.value, fitting.refusal(field, fitted)) if fitted else (None, None)
 
 
@@ -36,6 +36,8 @@ def judged(schema, text, written, value):
         ("total_amount float", "Total 158.40 T", "158.40", 158.4, 158.4),
         ("total_weight float", "Total weight: 158.40 kg", "158.40", 158.4, 158.4),
         ("cost float", "Apples $3.99 lb", "3.99", 3.99, 3.99),
+        ("lowest float", "It fell to minus five", "five", 5.0, None),
+        ("revenue float", "Revenue was ₹7.8 Cr", "7.8", 7.8, None),
         ("lowest float", "Range  -40  125", "-40  125", -40125.0, None),
         ("date_of_birth date", f"24/03/{SOON % 100}", "24/03/" + str(SOON)[2:], f"{SOON}-03-24", f"{SOON - 100}-03-24"),
         ("date_of_birth date", "24/03/05", "24/03/05", "2005-03-24", "2005-03-24"),

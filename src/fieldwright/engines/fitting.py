@@ -14,7 +14,7 @@ from fieldwright.engines.candidate import Candidate, Keys, Row
 from fieldwright.engines.draft import renumbered
 from fieldwright.engines.engine import Proposals
 from fieldwright.schemas import Field, Schema
-from fieldwright.values import KINDS, Conventions, parse
+from fieldwright.values import KINDS, Conventions, find, parse
 
 _UNIT = r"(?:[kK][gG]s?|m?g|(?i:lbs?|oz|tonnes?|tons?|kilos?|grams?|lit(?:re|er)s?|[km]wh|pcs)|[kcm]?m[²³23]?|ml|l|t)"
 _UNIT_AFTER = re.compile(rf" ?{_UNIT}(?![\w.'-]\w|\w)")
@@ -83,7 +83,7 @@ class Fitting:
             candidate = replace(candidate, value=(value := unescape(str(value))))
         if not isinstance(value, str):
             is_other = _TWO_NUMBERS.search(self._text, start, end) or (field.is_money and self._has_unit(start, end))
-            return None if is_other else candidate
+            return None if is_other or (candidate.engine == "reader" and self._is_cut(start, end)) else candidate
         if field.number_type:
             return self._as_number(field, candidate)
         if field.kind in ("date", "datetime") and field.kind_declared and _ISO_DATE.match(value):
@@ -106,6 +106,15 @@ class Fitting:
             if code.start() < digit.start() < code.end() and not _NUMBER_IN_CODE.fullmatch(code[0]):
                 return f"{code[0]!r} is a code and not a number. Make the field a string to keep it."
         return None
+
+    def _is_cut(self, start: int, end: int) -> bool:
+        """Whether the span leaves out the sign or scale of its number, as "five" does of "minus five"."""
+        before = max(start - _REACH, 0)
+        found = find("number", self._text[before : end + _REACH], self._conventions)
+        around = [each for each in found if each.start <= start - before and end - before <= each.end]
+        return bool(around) and all(
+            each.end - each.start > end - start and {"negative", "scaled"} & {*each.traits} for each in around
+        )
 
     def _has_unit(self, start: int, end: int) -> bool:
         text, before = self._text, max(start - _REACH, 0)

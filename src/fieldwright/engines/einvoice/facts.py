@@ -46,7 +46,7 @@ class Invoice(NamedTuple):
     lines: list[Record]
     balances: bool
     """Whether the lines and totals add up, with the allowances and charges that the XML states."""
-    count: int
+    in_file: int
     """How many invoices the file holds. This is the first."""
 
 

@@ -46,8 +46,8 @@ def vote(proposals: Proposals, xml: str) -> None:
         proposals.balanced |= {field.path for field, own in binding.values.items() if own.kind == "amount"}
         # The standards do not hold a line to its price times its quantity, so the sum of the lines vouches for each.
         proposals.balanced |= {binding.lines.path} if binding.lines else set()
-    if invoice.count > 1:
-        message = f"The file holds {invoice.count} invoices, and only the first was read. Split the file."
+    if invoice.in_file > 1:
+        message = f"The file holds {invoice.in_file} invoices, and only the first was read. Split the file."
         proposals.errors.append(Problem(None, "several_documents", message))
 
 
