@@ -1,1 +1,1 @@
-"""Tools that fit the shipped profiles. Not part of the installed package."""
+"""Tools that fit the shipped weights. Not part of the installed package."""

@@ -1,4 +1,4 @@
-"""Fit the shipped profiles: python -m training.fit SHARED [NAME...]"""
+"""Fit one shipped ranker in place: a step of `python -m training`."""
 
 import argparse
 import gc
@@ -20,15 +20,14 @@ RECIPES = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds data/")
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(RECIPES)}; all by default")
+    parser.add_argument("data", type=Path, help="the folder that holds data/")
+    parser.add_argument("name", choices=RECIPES)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     # Millions of small, long-lived feature sets would keep the collector busy for nothing.
     gc.set_threshold(200_000, 50, 1000)
     folder = Path(fieldwright.extraction.__file__).with_name("shipped")
-    for name in arguments.names or RECIPES:
-        write_file(folder / f"{name}.json", RECIPES[name](arguments.shared, arguments.seed).to_bytes())
+    write_file(folder / f"{arguments.name}.json", RECIPES[arguments.name](arguments.data, arguments.seed).to_bytes())
 
 
 if __name__ == "__main__":

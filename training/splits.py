@@ -23,18 +23,18 @@ _RANKER_SERVICES = ("Buses", "Movies", "Travel")
 _RANKER_SHARES = {BFCL: 0.45, REDOCRED: 0.3, WRITTEN: 0.33, FORMS: 0.45, LETTERS: 0.35, "jobs": 0.5, "tickets": 1.0}
 
 
-def adapter_cases(shared: Path, name: str) -> list[Case]:
-    return [case for case in _cases(shared, name) if not _is_for_ranker(name, case)]
+def adapter_cases(data: Path, name: str) -> list[Case]:
+    return [case for case in _cases(data, name) if not _is_for_ranker(name, case)]
 
 
-def ranker_cases(shared: Path, name: str) -> list[Case]:
-    return [case for case in _cases(shared, name) if _is_for_ranker(name, case)]
+def ranker_cases(data: Path, name: str) -> list[Case]:
+    return [case for case in _cases(data, name) if _is_for_ranker(name, case)]
 
 
-def _cases(shared: Path, name: str) -> list[Case]:
+def _cases(data: Path, name: str) -> list[Case]:
     if name in _WRITTEN_FILES:
         return written_cases(*_WRITTEN_FILES[name])
-    return [replace(case, group=_group(name, case)) for case in read_cases(shared / "data" / name / "train.jsonl")]
+    return [replace(case, group=_group(name, case)) for case in read_cases(data / "data" / name / "train.jsonl")]
 
 
 def _group(name: str, case: Case) -> str:

@@ -1,4 +1,4 @@
-"""Trains the reader's adapter: python -m training.adapter SHARED WORK. Needs torch; resumes from WORK."""
+"""Trains the reader's adapter: the `adapter` step of `python -m training`. It resumes from its checkpoints."""
 
 import argparse
 import random
@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from fieldwright.models.reader.store import SPAN_SOURCE, download
+from fieldwright.disk import replacing
+from fieldwright.models.reader.store import ADAPTER, SPAN_SOURCE, download
 from fieldwright.models.reader.tokens import Splitter
-from training.adapter.descent import Lesson, descend
-from training.adapter.lessons import lessons_of, sample
+from training.adapter.descent import TrainingExample, train_epoch
+from training.adapter.examples import examples_of, sample
 from training.adapter.network import SpanNetwork
 from training.disguise import disguised
 from training.generator import FAMILIES
@@ -20,7 +21,7 @@ from training.splits import BFCL, CROSSNER, FORMS, LETTERS, REDOCRED, SGD, WRITT
 
 _SEED = 100
 """Of generated documents. The rankers' seeds are low, so they are fitted on other documents."""
-COURSES = {
+STAGES = {
     "public": {SGD: 2400, BFCL: 450, CROSSNER: 650, REDOCRED: 600},
     "varied": {
         WRITTEN: 1800,
@@ -49,41 +50,42 @@ COURSES = {
         REDOCRED: 110,
     },
 }
-"""Taken in order. Each draws this many lessons from each labelled set or generated family."""
+"""Taken in order. Each draws this many examples from each labelled set or generated family."""
 
 
-def lessons(shared: Path, course: str, splitter: Splitter) -> Iterator[Lesson]:
-    rng = random.Random(course)
-    for name, size in COURSES[course].items():
+def examples(data: Path, stage: str, splitter: Splitter) -> Iterator[TrainingExample]:
+    rng = random.Random(stage)
+    for name, size in STAGES[stage].items():
         if name in FAMILIES:
             cases = [
                 disguised(case) if isinstance(case.schema, str) and (name.startswith("invoice") or at % 2) else case
-                for at, case in enumerate(generated(name, size // 2, _SEED + list(COURSES).index(course)))
+                for at, case in enumerate(generated(name, size // 2, _SEED + list(STAGES).index(stage)))
             ]
         else:
-            cases = adapter_cases(shared, name)
-        yield from sample(lessons_of(rng.sample(cases, min(len(cases), size // 2)), splitter, rng), size, rng)
+            cases = adapter_cases(data, name)
+        yield from sample(examples_of(rng.sample(cases, min(len(cases), size // 2)), splitter, rng), size, rng)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path)
-    parser.add_argument("work", type=Path)
-    arguments = parser.parse_args()
-    arguments.work.mkdir(parents=True, exist_ok=True)
-
+def train(data: Path, checkpoints: Path) -> dict[str, np.ndarray]:
     torch.manual_seed(0)
     source = download(SPAN_SOURCE)
-    network, splitter = SpanNetwork(source), Splitter(source / "tokenizer.json")
-    for course in COURSES:
-        finished = arguments.work / f"{course}.weights"
+    splitter, weights = Splitter(source / "tokenizer.json"), {}
+    for stage in STAGES:
+        finished = checkpoints / f"{stage}.weights"
+        network = SpanNetwork(source)
         if not finished.exists():
-            descend(network, list(lessons(arguments.shared, course, splitter)), arguments.work / f"{course}.pt")
-            torch.save(network.state_dict(), finished)
-        network.load_state_dict(torch.load(finished))
-    arrays = {name: tensor.numpy().astype(np.float16) for name, tensor in network.state_dict().items()}
-    np.savez_compressed(arguments.work / "adapter.npz", **arrays)
+            network.load_state_dict(weights or network.state_dict())
+            train_epoch(network, list(examples(data, stage, splitter)), checkpoints / f"{stage}.pt")
+            with replacing(finished) as draft:
+                torch.save(network.state_dict(), draft)
+        weights = torch.load(finished)
+    return {name: tensor.numpy().astype(np.float16) for name, tensor in weights.items()}
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds data/")
+    parser.add_argument("checkpoints", type=Path)
+    arrays = train(**vars(parser.parse_args()))
+    with replacing(ADAPTER) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, **arrays)

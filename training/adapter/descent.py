@@ -1,4 +1,4 @@
-"""Gradient descent on lessons, which resumes from its checkpoint."""
+"""Gradient descent on training examples, which resumes from its checkpoint."""
 
 import random
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from fieldwright.disk import replacing
 from fieldwright.models.reader.tokens import PAD, Pieces
 from training.adapter.network import SpanNetwork
 
@@ -19,7 +20,7 @@ CHECKPOINT_STEPS = 15
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingExample:
     """One input with its answers. Each answer lists the places, as first and last piece, where it is written."""
 
     pieces: Pieces
@@ -27,16 +28,16 @@ class Lesson:
     is_list: bool
 
 
-def loss(logits: Tensor, lesson: Lesson) -> Tensor:
-    pieces = lesson.pieces
+def loss(logits: Tensor, example: TrainingExample) -> Tensor:
+    pieces = example.pieces
     opens, closes = logits[pieces.first, 0] - logits[0, 0], logits[pieces.last, 1] - logits[0, 1]
-    places = [place for answer in lesson.answers for place in answer]
+    places = [place for answer in example.answers for place in answer]
     firsts, lasts = [first for first, _ in places], [last for _, last in places]
     inside = torch.zeros(len(opens))
     for first, last in places:
         inside[first : last + 1] = 1
     inside_loss = _tagging_loss(logits[pieces.first, 2], inside)
-    if lesson.is_list:
+    if example.is_list:
         opened, closed = torch.zeros(2, len(opens))
         opened[firsts] = closed[lasts] = 1
         total = _tagging_loss(opens, opened) + _tagging_loss(closes, closed) + 0.5 * inside_loss
@@ -50,21 +51,29 @@ def _tagging_loss(logits: Tensor, tags: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, tags, reduction="sum")
 
 
-def _batches(lessons: Sequence[Lesson], rng: random.Random) -> list[list[Lesson]]:
-    batches: list[list[Lesson]] = [[]]
-    for lesson in sorted(lessons, key=lambda lesson: len(lesson.pieces.ids) * rng.uniform(0.96, 1.04)):
-        if batches[-1] and len(lesson.pieces.ids) * (len(batches[-1]) + 1) > BATCH_TOKENS:
+def _batches(examples: Sequence[TrainingExample], rng: random.Random) -> list[list[TrainingExample]]:
+    batches: list[list[TrainingExample]] = [[]]
+    for example in sorted(examples, key=lambda example: len(example.pieces.ids) * rng.uniform(0.96, 1.04)):
+        if batches[-1] and len(example.pieces.ids) * (len(batches[-1]) + 1) > BATCH_TOKENS:
             batches.append([])
-        batches[-1].append(lesson)
+        batches[-1].append(example)
     rng.shuffle(batches)
     return batches
 
 
-def descend(network: SpanNetwork, lessons: Sequence[Lesson], checkpoint: Path) -> None:
-    """One pass over the lessons, with a learning rate that falls to nothing."""
-    batches = _batches(lessons, random.Random(0))
+def _mean_loss(network: SpanNetwork, batch: Sequence[TrainingExample]) -> Tensor:
+    rows = [torch.tensor(example.pieces.ids) for example in batch]
+    outputs = network(torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=PAD))
+    return torch.stack([loss(logits, example) for logits, example in zip(outputs, batch, strict=True)]).mean()
+
+
+def train_epoch(network: SpanNetwork, examples: Sequence[TrainingExample], checkpoint: Path) -> None:
+    """One pass over the examples, with a learning rate that falls to nothing."""
+    batches = _batches(examples, random.Random(0))
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.0)
     done, recent = 0, []
+    # The int8 products take their scales from the first batch they see, which must be the same after a kill.
+    _mean_loss(network, batches[0]).backward()
     if checkpoint.exists():
         done, weights, moments = torch.load(checkpoint)
         network.load_state_dict(weights)
@@ -72,16 +81,14 @@ def descend(network: SpanNetwork, lessons: Sequence[Lesson], checkpoint: Path) -
     for step, batch in enumerate(batches[done:], done + 1):
         rate = LEARNING_RATE * min(step / WARM_UP_STEPS, 1, 1.6 * (1 - (step - 1) / len(batches)))
         optimiser.param_groups[0]["lr"] = rate
-        rows = [torch.tensor(lesson.pieces.ids) for lesson in batch]
-        outputs = network(torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=PAD))
-        mean = torch.stack([loss(logits, lesson) for logits, lesson in zip(outputs, batch, strict=True)]).mean()
+        mean = _mean_loss(network, batch)
         optimiser.zero_grad()
         mean.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
         recent.append(mean.item())
         if step % CHECKPOINT_STEPS == 0 or step == len(batches):
-            torch.save((step, network.state_dict(), optimiser.state_dict()), checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+            with replacing(checkpoint) as draft:
+                torch.save((step, network.state_dict(), optimiser.state_dict()), draft)
             print(f"{checkpoint.stem}: step {step} of {len(batches)}, loss {sum(recent) / len(recent):.2f}", flush=True)
             recent.clear()

@@ -161,7 +161,7 @@ def _extended(
 
 
 def _pruned(ranker: Ranker) -> Ranker:
-    """Without negligible weights, and rounded as a profile's file stores them."""
+    """Without negligible weights, and rounded as their file stores them."""
     direct = np.where(np.abs(ranker.direct) < _NEGLIGIBLE, 0, ranker.direct)
     hidden = np.round(ranker.hidden * 512) / 512
     rows = np.flatnonzero(direct.any(axis=1) | (np.arange(len(direct)) < len(hidden)))

@@ -1,1 +1,1 @@
-"""What each shipped profile is fitted on. A recipe takes the data folder and a seed, and returns the profile."""
+"""What each shipped ranker is fitted on. A recipe takes the folder that holds data/ and a seed, and returns weights."""

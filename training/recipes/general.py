@@ -1,4 +1,4 @@
-"""The profile for any schema: many documents without the reader first, then fewer, left out of the adapter, with it."""
+"""The weights for any schema: many documents without the reader first, then fewer, left out of the adapter, with it."""
 
 import json
 import random
@@ -40,22 +40,22 @@ SECOND_FIT = Hyperparameters(
 )
 
 
-def general(shared: Path, seed: int) -> Weights:
+def general(data: Path, seed: int) -> Weights:
     trainer = Trainer(None)
-    unread = unread_examples(trainer, shared, seed)
+    unread = unread_examples(trainer, data, seed)
     trainer.base = trainer.fit(unread, replace(FIRST_FIT, seed=seed))
-    return finish(trainer, held_out_examples(trainer, shared, seed), replace(SECOND_FIT, seed=seed))
+    return finish(trainer, held_out_examples(trainer, data, seed), replace(SECOND_FIT, seed=seed))
 
 
-def unread_examples(trainer: Trainer, shared: Path, seed: int) -> Iterator[Example]:
-    sets = [(some(adapter_cases(shared, name), count), weight) for name, (count, weight) in _UNREAD.items()]
+def unread_examples(trainer: Trainer, data: Path, seed: int) -> Iterator[Example]:
+    sets = [(some(adapter_cases(data, name), count), weight) for name, (count, weight) in _UNREAD.items()]
     sets += [(_generated(name, count, seed + 1), _GENERATED_WEIGHT) for name, count in _UNREAD_FAMILIES.items()]
     return (example for cases, weight in sets for example in examples_of(trainer, cases, weight, read=False))
 
 
-def held_out_examples(trainer: Trainer, shared: Path, seed: int) -> dict[str, list[Example]]:
+def held_out_examples(trainer: Trainer, data: Path, seed: int) -> dict[str, list[Example]]:
     """Each case twice, since the same weights and a calibration must serve where there is no reader."""
-    sets = {name: (some(ranker_cases(shared, name), count), weight) for name, (count, weight) in _READ.items()}
+    sets = {name: (some(ranker_cases(data, name), count), weight) for name, (count, weight) in _READ.items()}
     sets |= {name: (_generated(name, count, seed + 2), _GENERATED_WEIGHT) for name, count in _READ_FAMILIES.items()}
     return {
         f"{name}{'' if read else ', no reader'}": list(
@@ -74,10 +74,10 @@ def finish(trainer: Trainer, sets: dict[str, list[Example]], settings: Hyperpara
     return Weights(True, ranker, fit_calibration(predictions, Calibration(), per_field=False))
 
 
-def report_each(profile: str, sets: dict[str, list[Example]], predictions: Sequence[Prediction]) -> None:
+def report_each(title: str, sets: dict[str, list[Example]], predictions: Sequence[Prediction]) -> None:
     for name, held in sets.items():
         members = set(map(id, held))
-        report(f"{profile}, {name}", [prediction for prediction in predictions if id(prediction.example) in members])
+        report(f"{title}, {name}", [prediction for prediction in predictions if id(prediction.example) in members])
 
 
 def some(cases: Sequence[Case], count: int) -> list[Case]:

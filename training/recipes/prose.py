@@ -1,4 +1,4 @@
-"""Tickets, job advertisements and contracts: the general profile, taught each schema's own wording."""
+"""Tickets, job advertisements and contracts: the general weights, taught each schema's own wording."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,20 +29,20 @@ class Part(NamedTuple):
     weight: float
 
 
-def support_ticket(shared: Path, seed: int) -> Weights:
+def support_ticket(data: Path, seed: int) -> Weights:
     public = [
         replace(case, expected={name: label for name, label in case.expected.items() if name not in _UNVERSIONED})
-        for case in some(ranker_cases(shared, "tickets"), 500)
+        for case in some(ranker_cases(data, "tickets"), 500)
     ]
     return _fit("support_ticket", "ticket", "tickets", [Part("public", public, 90, 0.8)], seed)
 
 
-def job_description(shared: Path, seed: int) -> Weights:
-    public = [*some(ranker_cases(shared, "jobs"), 500), *adapter_cases(shared, "jobs")]
+def job_description(data: Path, seed: int) -> Weights:
+    public = [*some(ranker_cases(data, "jobs"), 500), *adapter_cases(data, "jobs")]
     return _fit("job_description", "job", "jobs", [Part("public", public, 70, 1.0)], seed)
 
 
-def contract(shared: Path, seed: int) -> Weights:
+def contract(data: Path, seed: int) -> Weights:
     return _fit(
         "contract",
         "contract",

@@ -13,7 +13,7 @@ from fieldwright.evaluation.cases import Case
 from fieldwright.models.reader.tokens import Splitter
 from fieldwright.schemas import Field, load_schema
 from fieldwright.values import find, settle
-from training.adapter.descent import Lesson
+from training.adapter.descent import TrainingExample
 
 PASSAGE_CHARACTERS = 520
 BARE_SHARE = 0.3
@@ -21,14 +21,14 @@ BARE_SHARE = 0.3
 _UNLABELLED = object()
 
 
-def lessons_of(cases: Iterable[Case], splitter: Splitter, rng: random.Random) -> Iterator[Lesson]:
-    """A lesson for each labelled field outside lists of objects, unless its label cannot be found in the text."""
+def examples_of(cases: Iterable[Case], splitter: Splitter, rng: random.Random) -> Iterator[TrainingExample]:
+    """An example for each labelled field outside lists of objects, unless its label cannot be found in the text."""
     for case in cases:
         text = read_text(case.source).text
         for field in load_schema(case.schema).leaves:
             label = _label(case.expected, field)
-            if label is not _UNLABELLED and (lesson := _lesson(text, field, label, splitter, rng)):
-                yield lesson
+            if label is not _UNLABELLED and (example := _example(text, field, label, splitter, rng)):
+                yield example
 
 
 def _label(expected: dict[str, Any], field: Field) -> Any:
@@ -38,7 +38,7 @@ def _label(expected: dict[str, Any], field: Field) -> Any:
     return reduce(lambda value, key: value.get(key, _UNLABELLED) if isinstance(value, dict) else value, keys, expected)
 
 
-def _lesson(text: str, field: Field, label: Any, splitter: Splitter, rng: random.Random) -> Lesson | None:
+def _example(text: str, field: Field, label: Any, splitter: Splitter, rng: random.Random) -> TrainingExample | None:
     values = [] if label is None else label if isinstance(label, list) else [label]
     choices = [True, False] if field.type == "boolean" else rng.sample(field.choices, len(field.choices))
     written = [_places(text, field, value) for value in values]
@@ -60,7 +60,7 @@ def _lesson(text: str, field: Field, label: Any, splitter: Splitter, rng: random
         spans += [options[choices.index(value)]] if choices else []
         if covered := [place for span in spans if (place := pieces.covering(*span))]:
             answers.append(covered)
-    return Lesson(pieces, answers, field.keys[-1] is None)
+    return TrainingExample(pieces, answers, field.keys[-1] is None)
 
 
 def _places(text: str, field: Field, value: Any) -> list[Span]:
@@ -86,10 +86,12 @@ def _window(text: str, places: list[Span], rng: random.Random) -> Span:
     return Span(start, len(text) if end < 0 else end)
 
 
-def sample(lessons: Iterable[Lesson], size: int, rng: random.Random, null_share: float = 0.38) -> list[Lesson]:
-    """Up to `size` lessons. Most fields of most sets are null, and those teach the least."""
+def sample(
+    examples: Iterable[TrainingExample], size: int, rng: random.Random, null_share: float = 0.38
+) -> list[TrainingExample]:
+    """Up to `size` examples. Most fields of most sets are null, and those teach the least."""
     answered, empty = [], []
-    for lesson in lessons:
-        (answered if lesson.answers else empty).append(lesson)
+    for example in examples:
+        (answered if example.answers else empty).append(example)
     empty = rng.sample(empty, min(len(empty), round(size * null_share)))
     return empty + rng.sample(answered, min(len(answered), size - len(empty)))

@@ -1,0 +1,56 @@
+"""How each shipped file is made, in the order of making."""
+
+from training.rebuild import PACKAGE, Step
+from training.splits import BFCL, CROSSNER, REDOCRED, SGD
+
+
+def _code(package: str, training: str) -> list[str]:
+    return [*(f"{PACKAGE}/{name}" for name in package.split()), *(f"training/{name}" for name in training.split())]
+
+
+_READING = "documents lang schemas values"
+_EXTRACTING = f"{_READING} engines evaluation extraction learning models"
+_EXAMPLES = "disguise.py generator splits.py written"
+_ZERO_SHOT = (SGD, BFCL, CROSSNER, REDOCRED)
+_WORDS = ("lexicon", "meaning")
+_PROSE = (*_WORDS, "adapter", "general")
+
+
+def _ranker(name: str, needs: tuple[str, ...], sets: tuple[str, ...] = ()) -> Step:
+    code = _code(_EXTRACTING, f"{_EXAMPLES} cached_reader.py fit.py long_contracts.py ranker recipes")
+    return Step(
+        name, [f"training.fit {{work}} {name} --seed 0"], [f"extraction/shipped/{name}.json"], code, needs, sets
+    )
+
+
+STEPS = (
+    Step(
+        "lexicon",
+        ["training.lexicon"],
+        ["values/lexicon.json"],
+        _code("lang values/lexicon.py", "lexicon.py"),
+        libraries=("babel", "phonenumbers", "unicode-rbnf"),
+    ),
+    Step(
+        "meaning",
+        ["training.meaning"],
+        ["models/meaning/vectors.npy"],
+        _code("models/meaning", "meaning.py corpus generator written"),
+        libraries=("wordfreq",),
+    ),
+    Step(
+        "adapter",
+        ["training.adapter {work} {scratch}"],
+        ["models/reader/adapter.npz"],
+        _code(f"{_READING} engines/reader/questions.py models/reader", f"{_EXAMPLES} adapter"),
+        ["lexicon"],
+        (*_ZERO_SHOT, "jobs"),
+        ["torch"],
+    ),
+    _ranker("invoice", _WORDS, ("invoices", "invoice-scans")),
+    _ranker("receipt", _WORDS, ("receipts-sroie", "receipts-world", "receipts-cord")),
+    _ranker("general", (*_WORDS, "adapter", "invoice", "receipt"), _ZERO_SHOT),
+    _ranker("support_ticket", _PROSE, ("tickets",)),
+    _ranker("job_description", _PROSE, ("jobs",)),
+    _ranker("contract", _PROSE),
+)
