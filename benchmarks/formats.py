@@ -16,7 +16,9 @@ def main() -> None:
     for format in ("toml", "yaml", "csv"):
         lines = (args.shared / "data" / "formats" / f"{format}.jsonl").read_bytes().splitlines()
         cases = [json.loads(line) for line in lines]
-        verdicts = [(case, grade(case["input"], format)) for case in cases]
+        verdicts = [
+            (case, grade(case["input"], format, rules="strict" if format == "csv" else "structeval")) for case in cases
+        ]
         misses = [(case, verdict) for case, verdict in verdicts if verdict.valid != case["valid"]]
         agreed = len(cases) - len(misses)
         print(f"{format}: the verdict agrees on {agreed}/{len(cases)} ({agreed / len(cases):.1%})")

@@ -24,10 +24,17 @@ def test_writes_the_paths_and_types_of_a_prompt():
     assert grade(re.sub("city = .*\n", "", made.text), "toml", PATHS).score == 0.0
 
 
+@pytest.mark.parametrize(("format", "gap"), [("yaml", None), ("toml", "")])
+def test_a_gap_beside_facts_stays_empty(format, gap):
+    made = generate("Settings with host.port = 5432 and host.owner", format)
+    assert loads(made.text, format) == {"host": {"port": 5432, "owner": gap}}
+    assert made.origins == {"host.port": "extracted"}
+    assert [(warning.code, "host.owner" in warning.message) for warning in made.warnings] == [("missing_values", True)]
+
+
 def test_samples_repeat_and_are_declared():
-    made = generate("YAML with host.port = 5432 and host.owner", "yaml")
-    assert made == generate("YAML with host.port = 5432 and host.owner", "yaml")
-    assert made.data["host"]["port"] == 5432
+    made = generate("Sample YAML with host.port = 5432 and host.owner", "yaml")
+    assert made == generate("Sample YAML with host.port = 5432 and host.owner", "yaml")
     assert made.origins == {"host.port": "extracted", "host.owner": "sample"}
     assert [warning.message for warning in made.warnings] == ["These values are samples, not facts: host.owner."]
     [warning] = generate("", "yaml", require=["host.owner"]).warnings
@@ -89,7 +96,8 @@ def test_a_csv_has_the_rows_of_its_sources_table_or_else_one_record(columns, row
 
 def test_takes_values_from_a_source():
     made = generate("", "yaml", schema="invoice", source=EXAMPLES / "invoice.pdf", require=["mood"], reader=False)
-    assert (made.origins["total_amount"], made.origins["mood"]) == ("extracted", "sample")
+    assert (made.origins["total_amount"], made.data["mood"]) == ("extracted", None)
+    assert "sample" not in made.origins.values()
 
 
 @pytest.mark.parametrize(
@@ -128,11 +136,6 @@ def test_no_part_of_a_document_is_taken_for_the_instruction(prompt, data):
     assert generate(prompt, "json").data == data
 
 
-def test_says_that_a_second_document_is_not_converted():
-    made = generate('Convert to YAML:\n```\n{"a": 1}\n```\n```\n{"b": 2}\n```', "yaml")
-    assert (made.data, [warning.code for warning in made.warnings]) == ({"a": 1}, ["not_converted"])
-
-
 def test_takes_values_that_the_prompt_states():
     made = generate('Set app.name to "Shop", app.port is 80, db.url = postgres://db/x, and debug = false', "yaml")
     assert made.data == {"app": {"name": "Shop", "port": 80}, "db": {"url": "postgres://db/x"}, "debug": False}
@@ -153,6 +156,10 @@ def test_a_json_schema_in_the_prompt_is_the_shape():
     ("prompt", "format", "options", "error", "message"),
     [
         ("Write a poem.", "json", {}, UsageError, "--require"),
+        ('Convert to YAML:\n```\n{"a": 1}\n```\n```\n{"b": 2}\n```', "yaml", {}, UsageError, "several documents"),
+        ("Three cities: Rome, Lyon", "json", {}, UsageError, "3 items, of which 2"),
+        ("The name is Ada and the age is old", "json", {"schema": "name, age int"}, FormatError, "age"),
+        ("The name is Ada and the port is 80", "json", {"schema": "name str"}, UsageError, "“80”"),
         ('Convert {"a": 1} to YAML', "yaml", {"require": ["b"]}, FormatError, "keeps its source's shape"),
         ('Convert {"a": "x"} to YAML', "yaml", {"schema": "a int"}, FormatError, "breaks the schema"),
         ("Convert this YAML:\na: [1\nb: 2\nc: 3", "json", {}, FormatError, "Not valid YAML"),
@@ -175,10 +182,30 @@ def plan(*paths):
 
 def test_a_model_plans_then_fills():
     with StandIn(in_turn(plan("poem.lines[]"), Answer({"poem": {"lines": ["a", "b", "c"]}}))) as server:
-        made = generate("Write a poem.", "toml", model=server.llm(), source="It is autumn.")
+        made = generate("Write a poem.", "toml", model=server.llm())
     assert tomllib.loads(made.text) == {"poem": {"lines": ["a", "b", "c"]}}
     assert (made.usage.requests, made.warnings, set(made.origins.values())) == (2, [], {"model"})
-    assert "It is autumn." in server.requests[1].prompt
+
+
+def test_a_models_values_are_grounded_in_the_source():
+    with StandIn(in_turn(Answer({"city": "Oslo", "pilot": "Kari Holm"}))) as server:
+        made = generate("", "json", require=["city", "pilot"], model=server.llm(), source="We landed in Oslo at last.")
+    assert (made.data, made.origins) == ({"city": "Oslo", "pilot": None}, {"city": "extracted"})
+    assert made.usage.requests == len(server.requests)
+
+
+def test_a_model_may_not_replace_the_prompts_facts():
+    wrong, right = Answer({"name": "Kevin", "age": 34}), Answer({"name": "Ottilie", "age": 34})
+    with StandIn(in_turn(wrong, right)) as server:
+        assert generate("Ottilie is 34", "json", schema="name, age int", model=server.llm()).data["name"] == "Ottilie"
+    with StandIn(in_turn(wrong)) as server, pytest.raises(ModelError, match="Ottilie"):
+        generate("Ottilie is 34", "json", schema="name, age int", model=server.llm())
+
+
+def test_a_model_makes_the_edit_that_the_rules_refuse():
+    with StandIn(in_turn(plan("pet"), Answer({"pet": "chat"}))) as server:
+        made = generate('Convert to YAML and translate it to French: {"pet": "cat"}', "yaml", model=server.llm())
+    assert made.data == {"pet": "chat"}
 
 
 @pytest.mark.parametrize(
@@ -210,7 +237,7 @@ def test_the_name_of_the_function_is_not_a_value():
 
 def test_a_model_is_told_what_to_repair():
     with StandIn(in_turn(Answer({"age": "old"}), Answer({"age": 36}))) as server:
-        assert generate("Ada", "json", schema="age int", model=server.llm()).data == {"age": 36}
+        assert generate("", "json", schema="age int", model=server.llm()).data == {"age": 36}
     assert "age:" in server.requests[1].prompt
 
 
@@ -259,6 +286,49 @@ def test_a_pattern_that_no_sample_fits_asks_for_examples():
         generate("", "json", schema=schema)
 
 
-def test_says_that_a_document_in_the_prompt_is_not_edited():
-    made = generate('Change the port to 9090: {"port": 80}', "json")
-    assert (made.data, [warning.code for warning in made.warnings]) == ({"port": 80}, ["not_edited"])
+SETTINGS = '{"web": {"port": 80, "tags": ["a"]}, "db": {"port": 1, "user": "al"}}'
+WEB, DB = {"port": 80, "tags": ["a"]}, {"port": 1, "user": "al"}
+
+
+@pytest.mark.parametrize(
+    ("edit", "data"),
+    [
+        ("change the web port to 9090", {"web": WEB | {"port": 9090}, "db": DB}),
+        ("set db.user to Bo and remove tags", {"web": {"port": 80}, "db": DB | {"user": "Bo"}}),
+        ("rename user to login", {"web": WEB, "db": {"port": 1, "login": "al"}}),
+        ("add debug = true", {"web": WEB, "db": DB, "debug": True}),
+        ("add pool = 5 under db", {"web": WEB, "db": DB | {"pool": 5}}),
+        ("add b to the tags", {"web": WEB | {"tags": ["a", "b"]}, "db": DB}),
+        ("keep only db", {"db": DB}),
+        ("wrap it under config", {"config": {"web": WEB, "db": DB}}),
+    ],
+)
+def test_makes_the_edit_beside_a_conversion(edit, data):
+    assert generate(f"Convert this to YAML and {edit}: {SETTINGS}", "yaml").data == data
+
+
+@pytest.mark.parametrize(
+    "edit", ["change the port to 9090", "remove the host", "double every number", "set user to something random"]
+)
+def test_refuses_an_edit_that_it_cannot_make(edit):
+    with pytest.raises(UsageError, match=f"“{edit}”"):
+        generate(f"Convert this to YAML and {edit}: {SETTINGS}", "yaml")
+
+
+def test_samples_suit_their_parent_and_agree():
+    prompt = (
+        "3 fake orders, each with a customer name, an email, a list of products (name, quantity, price) and a total"
+    )
+    for order in generate(prompt, "json").data:
+        assert order["total"] == pytest.approx(sum(line["quantity"] * line["price"] for line in order["products"]))
+        assert order["email"].startswith(order["customer_name"].lower().replace(" ", "."))
+    [product] = generate("1 sample product with name and in_stock", "csv").data
+    assert re.search(
+        "Lamp|Backpack|Bottle|Notebook|Headphones|Kettle|Chair|Keyboard|Blanket|Mug|Umb|Speak", product["name"]
+    )
+    assert isinstance(product["in_stock"], bool)
+
+
+@pytest.mark.parametrize("schema", ["invoice", "receipt"])
+def test_samples_pass_the_checks_of_the_built_in_schemas(schema):
+    assert [warning.code for warning in generate("", "json", schema=schema).warnings] == ["sample_values"]

@@ -69,6 +69,9 @@ def test_paths(format, response, path, strict, structeval):
         ("json", 'Not ```b``` but:\n```json\n{"a": 1}\n```'),
         ("json", '<think>Perhaps\n```json\n{"b": 1}\n```\n</think>\n{"a": 1}'),
         ("yaml", "```yaml\nb: |\n  ```sh\n  ls\n  ```\na: 1\n```"),
+        ("json", 'Sure! As in [1], here it is: {"a": [1]} Anything else, such as {}?'),
+        ("json", '{"a": 1}\n\nI hope that helps.'),
+        ("xml", "Here it is:\n<a>1</a>\nDone."),
         ("yaml", "a: Press <code>Enter</code>\n"),
         ("xml", "<code> <?xml version='1.0'?>\n<a/></code>"),
         ("yaml", "Here it is:\r\n\r\n  ```yml\r\n  a: 1\r\n  b: 2\r\n  ```"),
@@ -93,6 +96,34 @@ def test_gives_the_parse_error(format, response, cause):
     verdict = grade(response, format, ["a"])
     assert (verdict.score, verdict.valid) == (0.0, False)
     assert cause in verdict.error
+
+
+@pytest.mark.parametrize("format", ["json", "yaml", "xml", "toml", "csv"])
+@pytest.mark.parametrize(
+    "response",
+    ["Sorry, I cannot help with that.", "", "Sure, here it is:", "I am not able to do that", "Sorry: I can't."],
+)
+def test_prose_is_no_document(format, response):
+    assert (grade(response, format).score, grade(response, format).valid) == (0.0, False)
+
+
+@pytest.mark.parametrize(
+    ("format", "response"),
+    [
+        ("csv", "name,age"),
+        ("csv", "Q,Why?\n1,Because."),
+        ("yaml", "Note: It is late."),
+        ("json", "[1, 2]"),
+        ("json", "7"),
+    ],
+)
+def test_a_small_document_is_not_prose(format, response):
+    assert grade(response, format).score == 1.0
+
+
+@pytest.mark.parametrize("response", ['Here: {"b": {"a": 1}', 'Here: {b: {"a": 1}}', '{"a": 1}, {"a": 2}', '{"a": 1}}'])
+def test_a_part_of_broken_json_is_not_taken_for_the_whole(response):
+    assert not grade(response, "json", ["a"]).valid
 
 
 def test_only_structeval_gives_partial_credit():

@@ -1,9 +1,11 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fieldwright import FieldwrightError, UsageError, generate
 from fieldwright.formats import FORMATS
-from fieldwright.formats.paths import spell
 from fieldwright.generation.prompts import read_outline
 from fieldwright.generation.prompts.hints import Hint, read_hint
 
@@ -11,7 +13,8 @@ LIBRARY = "a library with a name and a list of books, each with a title and a ye
 
 
 def paths(prompt, format):
-    return " ".join(spell(place) for place, _ in read_outline(prompt, format).shape.leaves())
+    found = (re.sub(r"\[\d+\]", "[*]", path) for path in generate(prompt, format, reader=False).origins)
+    return " ".join(dict.fromkeys(path.removeprefix("[*].") if format == "csv" else path for path in found))
 
 
 @pytest.mark.parametrize(
@@ -50,14 +53,12 @@ def paths(prompt, format):
         ("json", "make: string, year: int, doors: list of strings", "make year doors[*]"),
         ("csv", "make,model,year", "make model year"),
         ("json", "| Field | Type | Note |\n|---|---|---|\n| make | string | Who built it |", "make"),
-        ("json", "Give car.make and car.year. Do not include car.vin.", "car.make car.year"),
         (
             "json",
             "interface Car { id: number; tags: string[]; doors?: { side: string }[] }",
             "id tags[*] doors[*].side",
         ),
         ("json", 'Return {"make": "<maker>", "doors": [{"side": ...}]}', "make doors[*].side"),
-        ("json", 'The keys make and year. Data: {"maker": "Kia"}', "make year"),
         ("json", LIBRARY, "name books[*].title books[*].year"),
         ("xml", LIBRARY, "library.name library.books.book[*].title library.books.book[*].year"),
         ("json", "A user with first name, date of birth and a list of tags", "first_name date_of_birth tags[*]"),
@@ -75,11 +76,13 @@ def paths(prompt, format):
             "A zoo has a name and a list of pens. Each pen has a size and a keeper.",
             "name pens[*].size pens[*].keeper",
         ),
-        ("xml", "A list of countries, each with a code attribute and a name", "countries[*].@code countries[*].name"),
+        (
+            "xml",
+            "A list of countries, each with a code attribute and a name",
+            "countries.country[*].@code countries.country[*].name",
+        ),
         ("json", "A task with a rank from 1 to 5 and a due date", "rank due_date"),
         ("json", "Generate 3 users with name and age", "[*].name [*].age"),
-        ("json", "Tell me about cats, dogs and birds.", ""),
-        ("json", "Save it as out.json, e.g. for example.com or ada@mail.example.", ""),
     ],
 )
 def test_reads_the_shape(format, prompt, expected):
@@ -108,17 +111,105 @@ def test_knows_when_it_guessed():
     assert not read_outline("A car with make and year", "json").is_explicit
 
 
-def test_keeps_facts_apart_from_instructions():
-    outline = read_outline("Write JSON with the keys make and year.\n\nI sold my 2009 Fiat.", "json")
-    assert outline.facts == "I sold my 2009 Fiat."
+PEOPLE = [{"name": "Ana", "age": 31}, {"name": "Ben", "age": 45}]
+
+
+@pytest.mark.parametrize(
+    ("format", "prompt", "data"),
+    [
+        (
+            "json",
+            "Turn this into JSON: Ottilie is 34 and lives in Ghent",
+            {"name": "Ottilie", "age": 34, "city": "Ghent"},
+        ),
+        (
+            "toml",
+            "database host is db.internal, database port is 5432",
+            {"database": {"host": "db.internal", "port": 5432}},
+        ),
+        ("json", "name: Foo\nversion: 1.10\ntags: a, b", {"name": "Foo", "version": "1.10", "tags": ["a", "b"]}),
+        (
+            "yaml",
+            "host localhost, timeout 30 seconds, verbose off",
+            {"host": "localhost", "timeout": 30, "timeout_unit": "seconds", "verbose": False},
+        ),
+        ("yaml", "Under web put port 80; under log put level info", {"web": {"port": 80}, "log": {"level": "info"}}),
+        (
+            "json",
+            "A product called Trail Mug, in stock, colours red and blue",
+            {"name": "Trail Mug", "in_stock": True, "colours": ["red", "blue"]},
+        ),
+        ("json", "Ana is 31. Ben is 45. JSON please.", PEOPLE),
+        ("json", "Turn these rows into JSON:\nname, age\nAna, 31\nBen, 45", PEOPLE),
+        ("json", "Make it JSON\n| name | age |\n|--|--|\n| Ana | 31 |\n| Ben | 45 |", PEOPLE),
+        ("json", "JSON with the keys name and age: Ben 45, Ana 31. Sort them by age.", PEOPLE),
+        ("json", "Ana is 31. Use the keys name, age and email.", {"name": "Ana", "age": 31, "email": None}),
+        (
+            "csv",
+            "A rota with day and person\nMonday - Al\nFriday - Bo",
+            [{"day": "Monday", "person": "Al"}, {"day": "Friday", "person": "Bo"}],
+        ),
+        ("yaml", "A shopping list: milk, eggs, brown bread", ["milk", "eggs", "brown bread"]),
+        ("json", "Make JSON of {name: Ada, pets: [cat, dog]}", {"name": "Ada", "pets": ["cat", "dog"]}),
+        (
+            "xml",
+            'XML with root car, attribute vin="X1" and a year element with the value 2019',
+            {"car": {"@vin": "X1", "year": "2019"}},
+        ),
+        (
+            "xml",
+            'An RSS feed titled "Notes" with two items: "Roses" and "Bulbs"',
+            {
+                "rss": {
+                    "@version": "2.0",
+                    "channel": {"title": "Notes", "item": [{"title": "Roses"}, {"title": "Bulbs"}]},
+                }
+            },
+        ),
+    ],
+)
+def test_keeps_the_facts(format, prompt, data):
+    assert generate(prompt, format, reader=False).data == data
+
+
+@pytest.mark.parametrize(
+    ("prompt", "quoted"),
+    [
+        ("Bob is not a manager", "Bob is not a manager"),
+        ("The port is 80 unless it is taken", "unless it is taken"),
+        ("A pizza with ham and olives", "olives"),
+        ("5 fake German customers with name and email", "German"),
+        ("Write a Kubernetes manifest with name web", "Kubernetes"),
+        ("3 fake users with name and age. Half of them should be retired.", "Half of them"),
+    ],
+)
+def test_quotes_what_it_does_not_understand(prompt, quoted):
+    with pytest.raises(UsageError, match=f"(?s){quoted}.*--require or --schema.*--model") as raised:
+        generate(prompt, "json", reader=False)
+    assert raised.value.code == "not_understood"
+
+
+def test_the_count_and_every_field_of_fake_records_are_kept():
+    rows = generate("5 fake customers with id, full name, email and role set to admin", "csv").data
+    assert [list(row) for row in rows] == [["id", "full name", "email", "role"]] * 5
+    assert [(row["id"], row["role"]) for row in rows] == [(number, "admin") for number in range(1, 6)]
 
 
 WORDS = "the each first a of in under with has list root field attribute and , . : = it two `a` a.b[0] b's steps step"
-WORDS += " { } [ ] 3 books which is to (id,name)"
+WORDS += " { } [ ] books which is to (id,name) name port called JSON for ; lives rows [t] <e>"
+VALUES = ["Zelda", "7351", "x@y.example"]
 
 
-@settings(max_examples=300, derandomize=True, database=None, deadline=None)
-@given(st.lists(st.sampled_from([*WORDS.split(), "\n- ", "\n  - ", "(list)"]), max_size=25), st.sampled_from(FORMATS))
-def test_any_wording_gives_a_consistent_shape(words, format):
-    shape = read_outline(" ".join(words), format).shape
-    assert not any(node.item and node.members for _, node in shape.walk())
+@settings(max_examples=200, derandomize=True, database=None, deadline=None)
+@given(
+    st.lists(st.sampled_from([*WORDS.split(), *VALUES * 4, "\n", "\n- ", "\n  - ", "(list)"]), max_size=14),
+    st.sampled_from(FORMATS),
+)
+def test_any_wording_keeps_its_values_or_is_refused(words, format):
+    prompt = " ".join(["Write", *words])
+    try:
+        made = generate(prompt, format, reader=False)
+    except FieldwrightError:
+        return
+    is_count = len(made.origins) >= 7351
+    assert all(value.lower() in made.text.lower() or is_count for value in VALUES if value in words)

@@ -9,6 +9,7 @@ from typing import Any
 from fieldwright.errors import ModelError, Problem, UsageError
 from fieldwright.formats import Format
 from fieldwright.formats.paths import EVERY, Steps, spell
+from fieldwright.generation.accounting import missing_values
 from fieldwright.generation.grading import steps_of
 from fieldwright.generation.shape import Shape
 from fieldwright.models.llm import LLM, Reply
@@ -25,7 +26,7 @@ _PATHS: dict[Format, str] = {
     "xml": "Paths start at the root element and look like root.child, root.@attribute or root.repeated[].child.",
 }
 _DOTTED_PATHS = "Paths look like key, key.child or list[].child."
-_FILLING = "Give the content of the document that the user asks for. Use the user's facts, and invent the rest."
+_FILLING = "Give the content of the document that the user asks for. Keep every fact that the user states."
 _FILL = "fill_document"
 _PLAN = {
     "type": "object",
@@ -73,13 +74,15 @@ class Author:
             planned.add((*place, node.min_items - 1) if node.item else place, node.rules)
         return planned
 
-    def fill(self, schema: Mapping[str, Any]) -> tuple[Any, list[Problem]]:
+    def fill(self, schema: Mapping[str, Any], stated: list[str]) -> tuple[Any, list[Problem]]:
         """The model's best content for an object schema, and what is still wrong with it after repair."""
         validator, prompt, asked = Validator(dict(schema)), self.request, schema
         attempts: list[tuple[Any, list[Problem]]] = []
         for _ in range(_ATTEMPTS):
             reply = self._call(_FILLING, prompt, asked, _FILL)
             problems = [*validator.problems(reply.data or {}), *_echoes(reply.data)]
+            if lost := missing_values(f"a {' '.join(stated)}", reply.data):
+                problems.append(Problem(None, "facts_missing", f"It leaves out {', '.join(lost[:10])}."))
             if _is_cut(reply):
                 problems.append(Problem(None, "answer_cut", "The model's answer was cut off, so lists may be short."))
                 asked = _brief(schema, _BRIEF_LIST)

@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from fieldwright.errors import FormatError
+from fieldwright.errors import FormatError, UsageError
 from fieldwright.formats import FORMATS, Format, loads
 from fieldwright.formats.columns import nest
 from fieldwright.formats.losses import Losses
 from fieldwright.generation.blocks import blocks
 from fieldwright.generation.prompts import read_outline
+from fieldwright.generation.prompts.sketch import named_keys
 
 _NAME = "|".join(FORMATS)
 _CONVERTS = re.compile(
-    r"\b(convert|conversion|transform|translate|rewrite|re-?format|turn|change|express|render|equivalent)|"
+    r"\b(convert|conversion|transform|translate|rewrite|re-?format|turn|change|express|render|equivalent|"
+    r"rename|remove|update|(?:sorted|set \S+ to|add|drop)\b)|"
     rf"\b(?:this|following|below|above|{_NAME})\b[^.\n]{{0,30}}\b(?:to|into|as) (?:{_NAME})\b|"
     rf"\b(?:{_NAME}) version of|\b(?:make|put|want|need) (?:it|this|that) (?:in |as )?(?:{_NAME})\b",
     re.IGNORECASE,
@@ -83,7 +85,7 @@ def find_embedded(prompt: str, target: Format) -> Embedded | None:
     if not found and failures:
         raise FormatError(f"The document in the prompt cannot be converted. {failures[0]}")
     if len(found) > 1 and found[0].to_convert:
-        found[0].losses.add("not_converted", "The prompt holds several documents, and only the first was converted")
+        raise UsageError("The prompt holds several documents. Convert one at a time.", "not_understood")
     return found[0] if found else None
 
 
@@ -111,8 +113,6 @@ def _read(stretch: _Stretch, target: Format) -> Embedded | None:
             failure = failure or (error if is_expected else None)
             continue
         if data or (data is not None and is_expected and source == "json"):
-            if to_convert and source == target:
-                losses.add("not_edited", "The document has this format already, and its values were not edited")
             return Embedded(data, losses, instruction, to_convert)
     if failure:
         raise failure
@@ -126,9 +126,10 @@ def _loose_formats(stretch: _Stretch, target: Format, is_example: bool) -> list[
     if stretch.label is None:
         lines = stretch.code.strip().splitlines()
         is_data = len(lines) > 1 and ", " not in lines[0] and _SAYS_CONVERT.search(stretch.instruction)
-        if not is_data or read_outline(stretch.code[:2000], target).is_explicit:
+        if not is_data or named_keys(read_outline(stretch.code[:2000], target).shape):
             return []
-    return ["yaml", "csv"] if read_outline(stretch.before[-2000:], target).shape.is_leaf else []
+    names_keys = not _SAYS_CONVERT.search(stretch.before) and read_outline(stretch.before[-2000:], target).shape.members
+    return [] if names_keys else ["yaml", "csv"]
 
 
 def _stretches(prompt: str) -> Iterator[_Stretch]:

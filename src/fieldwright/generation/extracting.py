@@ -1,46 +1,83 @@
-"""Take a shape's values from a document, offline."""
+"""Take a shape's values from a document, as `extract` does."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fieldwright.errors import Problem
-from fieldwright.extraction.extractor import Extractor
-from fieldwright.extraction.result import FieldResult
 from fieldwright.formats.paths import Steps
 from fieldwright.generation.samples import likely_type
 from fieldwright.generation.shape import Shape
-from fieldwright.limits import Limits
-from fieldwright.schemas import Schema
+from fieldwright.models.usage import Usage
 from fieldwright.schemas.field import write_path
 
+if TYPE_CHECKING:
+    from fieldwright.generation.content import Brief
+
 _PLAIN_CONFIDENCE = 0.5
+_OPEN_MAP = {"type": "object", "additionalProperties": {"type": "string"}}
 
 
-def extract_values(
-    source: str | bytes | Path,
-    wanted: Schema | Shape,
-    least_confidence: float,
-    reader: bool | str | Path,
-    limits: Limits,
-) -> tuple[Any, list[Problem]]:
-    """The values that were found, with None for the others, and the extraction's warnings."""
-    is_list = isinstance(wanted, Shape) and wanted.item is not None
-    schema = wanted if isinstance(wanted, Schema) else _schema(Shape({"items": wanted}) if is_list else wanted, ())
-    result = Extractor(schema, reader=reader, limits=limits).extract(source)
-    data = _confident(result.data, (), result.fields, least_confidence)
-    return data["items"] if is_list else data, result.warnings
+@dataclass(frozen=True, slots=True)
+class Found:
+    values: Mapping[Steps, Any]
+    warnings: list[Problem]
+    usage: Usage
 
 
-def extract_rows(
-    source: str | bytes | Path, row: Shape, reader: bool | str | Path, limits: Limits
-) -> tuple[Any, list[Problem]]:
-    """One row if the source plainly has a value for each column, and else the rows of a table that has them all."""
-    result = Extractor(_schema(row, ()), reader=reader, limits=limits).extract(source)
-    if None in _confident(result.data, (), result.fields, _PLAIN_CONFIDENCE).values():
-        rows, warnings = extract_values(source, Shape(item=row), 0.0, reader, limits)
-        if sum(None not in one.values() for one in rows) > 1:
-            return rows, warnings
-    return [result.data], result.warnings
+def from_source(brief: Brief, shape: Shape) -> Found:
+    """For CSV, one row if the source plainly has a value for each column, and else the rows of a table that has all."""
+    assert brief.source is not None
+    if brief.format != "csv" or not shape.item:
+        return _extract(brief, brief.source, shape, 0.0)
+    row, width = shape.item, len(shape.item.members)
+    one = _extract(brief, brief.source, row, _PLAIN_CONFIDENCE)
+    usage = one.usage
+    if len(one.values) < width:
+        table = _extract(brief, brief.source, shape, 0.0)
+        usage += table.usage
+        if (
+            sum(all((at, key) in table.values for key in row.members) for at in {place[0] for place in table.values})
+            > 1
+        ):
+            return Found(table.values, table.warnings, usage)
+    return Found({(0, *place): value for place, value in one.values.items()}, one.warnings, usage)
+
+
+def from_prompt(brief: Brief, shape: Shape, known: Mapping[Steps, Any]) -> Found:
+    """Further values of the prompt. It is mostly instructions, so a doubtful one is more likely a stray word."""
+    is_row = brief.format == "csv" and shape.item
+    found = _extract(brief, brief.prompt, shape.item if is_row and shape.item else shape, _PLAIN_CONFIDENCE)
+    values = {(0, *place) if is_row else place: value for place, value in found.values.items()}
+    fresh = {place: value for place, value in values.items() if place not in known and value not in known.values()}
+    return Found(fresh, found.warnings, found.usage)
+
+
+def captioned_values(brief: Brief) -> Found:
+    """Every value of the source that has a caption, under that caption."""
+    from fieldwright.extraction.extractor import Extractor
+
+    assert brief.source is not None
+    result = Extractor(_OPEN_MAP, reader=brief.reader, limits=brief.limits).extract(brief.source)
+    return Found(dict(_leaves(result.data, ())), result.warnings, result.usage)
+
+
+def _extract(brief: Brief, source: str | bytes | Path, shape: Shape, least_confidence: float) -> Found:
+    from fieldwright.extraction.extractor import Extractor
+
+    schema = brief.schema if "x-kind" in shape.rules else None
+    wanted = schema or _schema(Shape({"items": shape}) if shape.item else shape, ())
+    result = Extractor(wanted, model=brief.model, reader=brief.reader, limits=brief.limits).extract(source)
+    values: dict[Steps, Any] = {
+        keys[1:] if shape.item else keys: value
+        for keys, value in _leaves(result.data, ())
+        if (found := result.fields.get(write_path(keys))) and found.confidence >= least_confidence
+    }
+    faults = [problem for problem in result.validation_errors if problem.code != "check_failed"]
+    return Found(values, [*result.warnings, *faults], result.usage)
 
 
 def _schema(shape: Shape, place: Steps) -> dict[str, Any]:
@@ -52,11 +89,9 @@ def _schema(shape: Shape, place: Steps) -> dict[str, Any]:
     return shape.json_schema() | {"type": likely_type(place, shape.rules)}
 
 
-def _confident(value: Any, keys: tuple[str | int, ...], fields: dict[str, FieldResult], least: float) -> Any:
-    if isinstance(value, dict):
-        return {key: _confident(inner, (*keys, key), fields, least) for key, inner in value.items()}
-    if isinstance(value, list):
-        items = (_confident(inner, (*keys, index), fields, least) for index, inner in enumerate(value))
-        return [item for item in items if item is not None]
-    found = fields.get(write_path(keys))
-    return value if found and found.confidence >= least else None
+def _leaves(value: Any, keys: tuple[str | int, ...]) -> Iterator[tuple[tuple[str | int, ...], Any]]:
+    if isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _leaves(inner, (*keys, key))
+    elif value is not None:
+        yield keys, value

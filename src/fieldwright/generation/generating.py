@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fieldwright.errors import FormatError, Problem
-from fieldwright.formats import Format, format_named, write
+from fieldwright.errors import FormatError, Problem, UsageError
+from fieldwright.formats import Format, format_named, loads, write
 from fieldwright.formats.paths import leaf_paths
-from fieldwright.generation.content import Brief, Content, compose
+from fieldwright.generation.content import Brief, Content, compose, rewrite
+from fieldwright.generation.editing import edited
 from fieldwright.generation.embedded import Embedded, find_embedded
 from fieldwright.generation.filling import Origin
 from fieldwright.generation.grading import grade
 from fieldwright.limits import DEFAULT_LIMITS, Limits
 from fieldwright.models.usage import Usage
-from fieldwright.schemas import Schema, SchemaSpec, load_schema
+from fieldwright.schemas import SchemaSpec, load_schema
 from fieldwright.schemas.validation import Validator
 
 if TYPE_CHECKING:
@@ -59,48 +60,62 @@ def generate(
         require: Paths that the document must have, as `grade` takes them.
         schema: The shape, in any notation that `extract` takes.
         source: A text (`str`) or file (`Path` or `bytes`) to take values from.
-        model: `provider:name` or an `LLM`. Without one, values that cannot be extracted are samples.
+        model: `provider:name` or an `LLM`. Without one, a part of the prompt that is not understood is an error.
         reader: As for `Extractor`.
         limits: The sizes past which input is refused.
     """
     format, paths = format_named(format), [require] if isinstance(require, str) else list(require)
     limits.enforce("max_characters", len(prompt), "The length of the prompt")
     loaded = None if schema is None else load_schema(schema, limits=limits)
+    brief = Brief(prompt, format, paths, loaded, source, _as_llm(model), reader, limits)
     embedded = find_embedded(prompt, format)
     if embedded and embedded.to_convert:
-        return _converted(embedded, format, paths, loaded)
+        try:
+            return _converted(embedded, brief)
+        except UsageError as error:  # A model can make an edit that the rules cannot.
+            if error.code != "not_understood" or model is None:
+                raise
+            return _written(rewrite(brief), brief)
     if embedded and embedded.is_schema:
-        loaded, prompt, embedded = loaded or load_schema(embedded.data, limits=limits), embedded.instruction, None
-    content = compose(Brief(prompt, format, paths, loaded, embedded, source, reader, limits), model)
-    return _composed(content, format, paths)
+        brief = replace(brief, prompt=embedded.instruction, schema=loaded or load_schema(embedded.data, limits=limits))
+    elif embedded:
+        brief = replace(brief, prompt=prompt if model else embedded.instruction, example=embedded.data)
+    return _written(compose(brief), brief)
 
 
-def _converted(embedded: Embedded, format: Format, require: list[str], schema: Schema | None) -> Generated:
-    written = write(embedded.data, format, embedded.losses)
-    data = json.loads(write(embedded.data, "json").text)
-    if schema and (problems := Validator(schema.json).problems(data)):
+def _as_llm(model: str | LLM | None) -> LLM | None:
+    if model is None:
+        return None
+    from fieldwright.models.llm import as_llm
+
+    return as_llm(model)
+
+
+def _converted(embedded: Embedded, brief: Brief) -> Generated:
+    converted = edited(embedded.data, embedded.instruction, brief.format)
+    written = write(converted, brief.format, embedded.losses)
+    data = json.loads(write(converted, "json").text)
+    if brief.schema and (problems := Validator(brief.schema.json).problems(data)):
         raise FormatError(
             f"The document in the prompt breaks the schema. {problems[0].message} A conversion never changes the data.",
             "schema_mismatch",
         )
-    _check(written.text, format, require, "A conversion keeps its source's shape, so correct the paths or the source.")
-    return Generated(format, written.text, data, dict.fromkeys(leaf_paths(data), "converted"), written.losses)
+    _check(written.text, brief, "A conversion keeps its source's shape, so correct the paths or the source.")
+    return Generated(brief.format, written.text, data, dict.fromkeys(leaf_paths(data), "converted"), written.losses)
 
 
-def _composed(content: Content, format: Format, require: list[str]) -> Generated:
-    written = write(content.data, format)
-    _check(written.text, format, require, " ".join(loss.message for loss in written.losses) or "Correct the paths.")
+def _written(content: Content, brief: Brief) -> Generated:
+    written = write(content.data, brief.format)
+    _check(written.text, brief, " ".join(loss.message for loss in written.losses) or "Correct the paths.")
     warnings = [*content.warnings, *(loss for loss in written.losses if loss.code not in _INHERENT)]
-    if samples := [path for path, origin in content.origins.items() if origin == "sample"]:
-        which = "All" if len(samples) == len(content.origins) else "These"
-        more = f" and {len(samples) - 20:,} more" if len(samples) > 20 else ""
-        message = f"{which} values are samples, not facts: {', '.join(samples[:20])}{more}."
-        warnings.append(Problem(None, "sample_values", message))
-    return Generated(format, written.text, content.data, content.origins, warnings, content.usage)
+    return Generated(brief.format, written.text, content.data, content.origins, warnings, content.usage)
 
 
-def _check(text: str, format: Format, require: list[str], remedy: str) -> None:
-    verdict = grade(text, format, require)
+def _check(text: str, brief: Brief, remedy: str) -> None:
+    if not brief.require:
+        loads(text, brief.format)  # Data that was asked for may be empty, or one sentence.
+        return
+    verdict = grade(text, brief.format, brief.require)
     if not verdict.passed:
         fault = verdict.error or f"It would lack {', '.join(verdict.missing[:10])}."
-        raise FormatError(f"No {format.upper()} document can be written. {fault} {remedy}", "paths_missing")
+        raise FormatError(f"No {brief.format.upper()} document can be written. {fault} {remedy}", "paths_missing")

@@ -1,5 +1,6 @@
 """Whether a response parses and holds every required path."""
 
+import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,10 @@ from fieldwright.generation.blocks import blocks
 Rules = Literal["strict", "structeval"]
 _COLUMN_PREFIX = "csv::"
 _MOST_BLOCKS = 20
+_LONGEST_NAME = 5
+_SENTENCE = re.compile(r"[A-Z](?:[^,;\t]|[,;] )*[.!?:…]")
+_SPEAKS = re.compile(r"(?i)[,.!]|\b(?:sorry|sure|here|I|apologies|unfortunately)\b|(?: \S+){5}")
+_JSON_OPENING = re.compile(r"""\{\s*["'}]|\[\s*["{[]|(?:^|(?<=: ))\[(?=[\s\d\]tfn-])|\A\s*[{[]""", re.MULTILINE)
 _REASONING = re.compile(r"\s*<think>.*?</think>(?=\s*\S)", re.DOTALL)
 
 
@@ -41,7 +46,7 @@ def grade(response: str, format: str, require: Sequence[str] = (), *, rules: Rul
     format, paths = format_named(format), [require] if isinstance(require, str) else require
     wanted = [(path, steps_of(path, format)) for path in paths]
     try:
-        data = _parse(response, format, rules)
+        data = _parse(response, format, rules, has_paths=bool(wanted))
     except FormatError as error:
         return Grade(0.0, False, str(error), [])
     holds: Callable[[Any, Steps], bool] = _holds_in_xml if format == "xml" else _holds
@@ -61,9 +66,11 @@ def steps_of(path: str, format: Format) -> Steps:
     return (path.removeprefix(_COLUMN_PREFIX),) if format == "csv" else parse_path(path)
 
 
-def _parse(response: str, format: Format, rules: Rules) -> Any:
+def _parse(response: str, format: Format, rules: Rules, *, has_paths: bool) -> Any:
     """The data of the document that the response offers; for CSV, its header as keys."""
     code = _code(response, format)
+    if rules == "strict" and not has_paths and _is_prose(code, format):
+        raise FormatError(f"Not a {format.upper()} document: {'it is only prose' if code.strip() else 'it is empty'}.")
     if format != "csv":
         return loads(code.lstrip() if format == "xml" else code, format)
     code = code.removeprefix("\ufeff")
@@ -73,6 +80,39 @@ def _parse(response: str, format: Format, rules: Rules) -> Any:
     return dict.fromkeys(name.strip() for name in (rows[0] if rows else read_table(code)[0]))
 
 
+def _is_prose(code: str, format: Format) -> bool:
+    """Whether the text parses only because nearly any sentence is valid YAML or CSV, and nothing is valid TOML."""
+    lines = code.strip().splitlines()
+    if not lines or format not in ("yaml", "csv") or (data := _parsed(code, format)) is None:
+        return not lines
+    if format == "csv":
+        is_long = not lines[1:] and any(len(cell.split()) > _LONGEST_NAME for cell in lines[0].split(","))
+        return is_long or all(_SENTENCE.fullmatch(line.strip()) for line in lines if line.strip())
+    if isinstance(data, dict) and len(data) == 1:
+        ((key, value),) = data.items()
+        return bool(_SENTENCE.fullmatch(f"{key}: {value or ''}".strip()) and _SPEAKS.search(str(key)))
+    return isinstance(data, str)
+
+
+def _unfenced(response: str, format: Format) -> str:
+    """The longest JSON value or XML element that stands in the chat. One that is broken is returned as it is."""
+    if format == "xml" and (element := re.search(r"(?s)(?<![^\s:])<[?\w].*>", response)):
+        return element[0] if not re.search("[<>]", response[: element.start()]) else response
+    found, at = [], 0
+    for _ in range(_MOST_BLOCKS if format == "json" else 0):
+        if not (opening := _JSON_OPENING.search(response, at)):
+            break
+        try:
+            at = json.JSONDecoder().raw_decode(response, opening.start())[1]
+        except (ValueError, RecursionError):
+            return response[opening.start() :]
+        found.append(response[opening.start() : at])
+        if re.compile(r'\s*(?:[]}{[]|,\s*["{[])').match(response, at):  # A part of something broken.
+            return response
+    is_whole = format != "json" or not found or response.lstrip()[0] == '"'
+    return response if is_whole else max(found, key=len)
+
+
 def _code(response: str, format: Format) -> str:
     """The block labelled with the format, else the first of several lines, unless the whole is a document."""
     if reasoning := _REASONING.match(response):
@@ -80,7 +120,7 @@ def _code(response: str, format: Format) -> str:
     whole = response.strip() if format == "xml" else response
     found = list(islice(blocks(response), _MOST_BLOCKS))
     if not found:
-        return whole
+        return _unfenced(whole, format)
     block = max(found, key=lambda one: (one.label == format, "\n" in response[one.start : one.end], not one.label))
     opens_with_block = not response[: block.start].strip()
     if opens_with_block and (format != "xml" or _parsed(block.code, format)):

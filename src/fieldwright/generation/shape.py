@@ -13,8 +13,6 @@ from fieldwright.schemas import Field
 MAX_DEPTH = 30
 MAX_VALUES = 10_000
 _VALUE_KEYWORDS = {"type", "enum", "format", "minimum", "maximum"}
-GIVEN = "x-given"
-"""The rule that holds a value which the prompt states outright."""
 
 
 @dataclass(slots=True, eq=False)

@@ -1,16 +1,15 @@
 """Read a value's type, choices and range from the words that describe it."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from fieldwright.generation.shape import GIVEN
+from fieldwright.generation.prompts.text import is_literal
 
 _TYPES: dict[str, dict[str, Any]] = {
     r"date[- ]?times?|timestamps?": {"type": "string", "format": "date-time"},
     r"dates?": {"type": "string", "format": "date"},
-    r"bool(?:ean)?s?|true(?: or |/)false": {"type": "boolean"},
+    r"bool(?:ean)?s?|true(?: or |/)false|flag": {"type": "boolean"},
     r"integers?|ints?|whole numbers?": {"type": "integer"},
     r"numbers?(?! of\b)|numeric|floats?|floating-point|decimals?|doubles?": {"type": "number"},
     r"strings?|str|text": {"type": "string"},
@@ -24,14 +23,22 @@ _STATED_TYPE = re.compile(rf"(?:^\W{{0,4}}|\(|\b(?:as|is|be|are|type:?) ){_BEFOR
 _ANY_TYPE = re.compile(rf"\ban? {_BEFORE_TYPE}(?:{_TYPE})\b", re.IGNORECASE)
 _ITEM_TYPE = re.compile(rf" ?(?:of |\[|<)(?:[\w-]+ ){{0,2}}?(?:{_TYPE})\b", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\bISO\b.{0,16}\bdate\b|\bdate\b.{0,60}\bISO\b|YYYY-MM-DD")
-_RANGE = re.compile(r"(?:between |from |^\W{0,4}|, )(-?\d{1,15}) ?(?:and|to|-|–) ?(-?\d{1,15})\b(?![.,-]\d)")
-_EXAMPLES = re.compile(r"(?:such as|e\.g\.,?|for example,?) ([^().;]{1,200})")
-_CHOICES = re.compile(r"(?:one of:? |either )([^().;]{1,200})|^\W{0,3}?([^().;:]{1,200}(?: or |\|)[^().;]{1,40})\)?$")
-_SEPARATOR = re.compile(r",? or |,? and |,|\|")
-_LITERAL = re.compile(
-    r"""[:=] *(?:"([^"]*)"|'([^']*)'|(-?\d[\w.:-]*|true|false|\S+@\S+|[A-Z]\S*(?: [A-Z]\S*)*))|= *(\S+)"""
+_END = r"[$€£]?(-?\d{1,15}(?:\.\d{1,6})?)"
+_RANGE = re.compile(
+    rf"(?:between |from |^\W{{0,4}}|, |(?<=integer )|(?<=number )){_END} ?(?:and|to|-|–) ?{_END}\b(?![.,-]\d)"
 )
-_NUMBER_OR_BOOLEAN = re.compile(r"true|false|-?(0|[1-9][0-9]{0,15})(\.[0-9]{1,15})?")
+_EXAMPLES = re.compile(r"(?:such as|e\.g\.,?|for example,?|\blike) ((?:[^().;]|\.(?=\w)){1,200})")
+_CHOICES = re.compile(
+    r"(?:one of:? |either )([^().;]{1,200})|^\W{0,3}?(?!one of|either)([^().;:]{1,200}(?: or |\||/)[^().;]{1,40})\)?$"
+)
+_SEPARATOR = re.compile(r",? or |,? and |,|\||/")
+_START = re.compile(r"(?:start\w*|counting|beginning) (?:at|from|with) (\d{1,15})\b")
+_NOTATION = re.compile(
+    r"\bISO[\w-]*(?: 8601)?|'?\b[YMDHS]{2,4}(?:[-:/][YMDHS]{2,4})+'?|\b(?:an?|the) [A-Z]{2,5}\b(?!-)"
+)
+_ASIDE = re.compile(
+    r"(?<=.)\([^()]*\)|(?<!\bis)(?<!\bbe)(?<!\bto)(?<!always)(?<!say) [A-Z][A-Za-z]+\b|\b[a-z]+[_.][\w.\[\]]+"
+)
 _LONGEST = 600
 
 
@@ -60,19 +67,21 @@ def read_hint(text: str) -> Hint:
     if rules.get("type") in ("string", None):
         rules |= _text_rules(text)
     if rules.get("type") in ("integer", "number", None) and (span := _RANGE.search(text)):
-        low, high = sorted(map(int, span.groups()))
-        rules |= {"type": rules.get("type", "number"), "minimum": low, "maximum": high}
+        low, high = sorted(float(end) if "." in end else int(end) for end in span.groups())
+        rules |= {"type": rules["type"]} if "type" in rules else {}
+        rules |= {"minimum": low, "maximum": high}
+    if start := _START.search(text):
+        rules |= {"type": "integer", "x-start": int(start[1])}
     return Hint(rules, is_list)
 
 
-def read_given(text: str) -> Hint | None:
-    """The value itself, as in `: 36` or `= "Ada"`."""
-    if not (literal := _LITERAL.fullmatch(text[:_LONGEST].strip())):
-        return None
-    value = literal[literal.lastindex or 0]
-    if not (literal[1] or literal[2]) and re.fullmatch(_TYPE, value, re.IGNORECASE):
-        return None
-    return Hint({GIVEN: json.loads(value) if literal[3] and _NUMBER_OR_BOOLEAN.fullmatch(value) else value})
+def is_description(text: str, hint: Hint) -> bool:
+    """Whether every value in the text went into the hint, so that the rest only says what the key means."""
+    used = [_EXAMPLES, _NOTATION, _START, *[_RANGE] * ("maximum" in hint.rules), *[_CHOICES] * ("enum" in hint.rules)]
+    for pattern in (*used, *[_ASIDE] * hint.is_typed):
+        text = pattern.sub(" ", text)
+    rest = re.findall(r"[^\s(),;.]+", text)
+    return not any(is_literal(word) and not re.fullmatch(rf"(?i){_TYPE}|null|true|false|one", word) for word in rest)
 
 
 def _rules(match: re.Match[str] | None) -> dict[str, Any]:
@@ -93,6 +102,6 @@ def _text_rules(text: str) -> dict[str, Any]:
 def _options(text: str) -> list[str]:
     """The entries of a short enumeration, or none if it reads as prose."""
     parts = [part.strip() for part in _SEPARATOR.split(text) if part.strip() not in ("", "etc")]
-    if all(part[0] in "\"'`" or " " not in part for part in parts):
+    if all(part[0] in "\"'`" or re.fullmatch(r"(?!an? |the )\S+(?: \S+)?", part) for part in parts):
         return [option for part in parts if (option := part.strip("\"'`"))]
     return []

@@ -1,71 +1,96 @@
-"""The shape so far, while a prompt is being read."""
+"""What a prompt has said so far."""
+
+from dataclasses import dataclass, field
 
 from fieldwright.formats import Format
-from fieldwright.formats.paths import EVERY, Step, Steps, spell
+from fieldwright.formats.paths import EVERY, Steps, spell
 from fieldwright.generation.prompts.hints import Hint
-from fieldwright.generation.prompts.vocabulary import is_singular, plurals
+from fieldwright.generation.prompts.vocabulary import singular
 from fieldwright.generation.shape import MAX_DEPTH, Shape
+from fieldwright.schemas.kinds import name_words
+
+CONTAINER = "x-container"
+"""The rule that marks a key as one that holds others, though none may be named."""
 
 
-class Sketch:
-    """Takes paths as loosely as people write them, and remembers where each name was put."""
+@dataclass(slots=True)
+class Fact:
+    """A value as the prompt writes it, or a list of them."""
 
-    def __init__(self, format: Format) -> None:
-        self.format = format
-        self.shape = Shape()
-        self.root: Steps = ()
-        """The key that everything is under, once the prompt has named one."""
-        self.topic: Steps = ()
-        """What "it" and "each one" refer to."""
-        self.guessed = False
-        """Whether an ordinary word was taken for a name because of where it stood."""
-        self.coined = False
-        """Whether a key was made up from several words."""
-        self.records = ""
-        """What the prompt calls the records, if the shape is that of one among several."""
-        self.places: dict[str, Steps] = {}
+    key: Steps
+    values: list[str]
+    is_named: bool = True
+    """Whether the key is the prompt's own, and not inferred from the wording."""
+    synonyms: tuple[str, ...] = ()
+    is_list: bool = False
 
-    def find(self, name: str, *, any_number: bool = False) -> Steps | None:
-        """Where a name was last put."""
-        if name in self.shape.members:
-            return (name,)
-        spellings = [*plurals(name), name] if any_number else [name]
-        return next((self.places[one] for one in spellings if one in self.places), None)
 
-    def put(self, steps: Steps, hint: Hint | None = None) -> Steps:
-        """Add a path, stepping into lists where it leaves that out. Returns the path as it was added."""
-        hint = hint or Hint()
-        if hint.is_list and isinstance(steps[-1], str):
-            steps = (*steps, EVERY)
-        place: Steps = ()
-        for step in steps[: MAX_DEPTH // 2]:
-            node = self.shape.at(place)
-            if node and self.format == "xml" and (wrapped := self._wrapped(node, place, step)):
-                place = (*place, wrapped) if wrapped != step else place
-            elif node and node.item and isinstance(step, str):
-                place = (*place, EVERY)
-            elif node and node.members and not isinstance(step, str):
-                node.item, node.members = Shape(node.members), {}
-            place = (*place, step)
-            self.shape.add(place)
+@dataclass(slots=True)
+class Outline:
+    """What a prompt says about the document. A place is a path that starts with the number of its record."""
+
+    format: Format
+    text: str = ""
+    """The prompt, with drawings in braces and tables of keys written as bullets."""
+    shape: Shape = field(default_factory=Shape)
+    """The keys of one record that are named without a value."""
+    facts: dict[Steps, list[Fact]] = field(default_factory=dict)
+    """By the place of the object that they belong to."""
+    unread: list[str] = field(default_factory=list)
+    """The parts that were not understood."""
+    described: list[str] = field(default_factory=list)
+    """The parts that shape the document and need not appear in it: counts, types, ranges, purposes."""
+    edits: list[str] = field(default_factory=list)
+    """What is to be done to the finished data, such as "sorted by age"."""
+    root: str = ""
+    subject: str = ""
+    count: int | None = None
+    """How many records are asked for; 0 for several, and None for a lone one."""
+    attributes: set[str] = field(default_factory=set)
+    wants_samples: bool = False
+    selects: bool = False
+    """Whether only the named keys are wanted, of a text that may state more."""
+    is_explicit: bool = True
+    """Whether every key was spelled out, and none taken from everyday words."""
+
+    def put(self, place: Steps, hint: Hint | None = None) -> Steps:
+        """Add a key, stepping into lists where the place leaves that out. Returns the place as it was added."""
+        hint, steps = hint or Hint(), list[str | int]()
+        if self.format == "csv" and len(place) > 1:
+            if hint.is_object:
+                return place[:1]
+            place, hint = (place[0], spell(place[1:]) if place[2:] else place[1]), Hint(hint.rules)
+        node = self.shape
+        for step in (*place[1:MAX_DEPTH], *[0] * (hint.is_list and isinstance(place[-1], str))):
+            if node.item and isinstance(step, str):
+                node, steps = node.item, [*steps, 0]
             if isinstance(step, str):
-                self.places[step] = place
-        self.shape.add(place, hint.rules)
-        return place
+                node = node.members.setdefault(step, Shape())
+            else:
+                node.item, node.members = node.item or Shape(node.members, rules=node.rules), {}
+                node.min_items, node = max(node.min_items, 1 if step is EVERY else step + 1), node.item
+            steps.append(0 if step is EVERY else step)
+        node.rules |= hint.rules | ({CONTAINER: True} if hint.is_object else {})
+        return (place[0], *steps)
 
-    def put_column(self, steps: Steps, hint: Hint) -> None:
-        """Add a CSV column, whose name is one key and whose cell is one value."""
-        name = spell(steps) if len(steps) > 1 else steps[0]
-        self.put((name,), Hint({"type": "string"}) if hint.is_list else hint)
+    def find(self, name: str) -> Steps:
+        """The path of the outermost key of this name, in the singular or the plural."""
+        found = [
+            place
+            for place, _ in self.shape.walk()
+            if isinstance(key := (place or [0])[-1], str) and same_key(key, name)
+        ]
+        return tuple(0 if step is EVERY else step for step in min(found, key=len, default=()))
 
-    def as_attribute(self, steps: Steps) -> Steps:
-        """The path of a key that is called an attribute, which only XML has."""
-        return (*steps[:-1], f"@{str(steps[-1]).removeprefix('@')}") if self.format == "xml" else steps
 
-    def _wrapped(self, node: Shape, place: Steps, step: Step) -> str | None:
-        """The `moon` of a `moons` list. XML may write the list as one element round its items."""
-        plural = str(place[-1]) if place else ""
-        if node.item and isinstance(step, str) and is_singular(step, plural):
-            node.members, node.item = {step: Shape(item=node.item, min_items=node.min_items)}, None
-            return step
-        return None if isinstance(step, str) else next((key for key in node.members if is_singular(key, plural)), None)
+def named_keys(shape: Shape) -> list[Steps]:
+    """The paths that wait for a value."""
+    return [place for place, node in shape.leaves() if CONTAINER not in node.rules and {*map(type, place)} >= {str}]
+
+
+def key_words(name: object) -> list[str]:
+    return [singular(word).replace("colour", "color") for word in name_words(str(name))]
+
+
+def same_key(one: object, other: object) -> bool:
+    return "".join(key_words(one)) == "".join(key_words(other))

@@ -1,0 +1,62 @@
+"""Read a sentence that places one key, such as "The sku field in each element of the lines list is a string"."""
+
+import re
+
+from fieldwright.formats.paths import Steps
+from fieldwright.generation.prompts.sketch import Outline, same_key
+from fieldwright.generation.prompts.text import is_marked, read_key
+from fieldwright.generation.prompts.vocabulary import LIST_NOUN, NOUN, ORDINAL, ORDINALS
+
+_NAME = r"[^\s,]+"
+_KEY = re.compile(
+    rf"(?i)(?:the|each) (?:(?:key|field) (?!is |in |should |must )(?P<a>{_NAME})|(?!{ORDINAL} )(?P<b>{_NAME}) "
+    rf"(?:{NOUN}|attribute)\b|(?P<c>['`]{_NAME}))|(?:the |each )?(?P<d>\w+_[\w.]+)(?= (?:is an?|is the|under|in) )|"
+    rf"(?=the {ORDINAL} element (?:in|of) )"
+)
+_LINK = re.compile(
+    r"(?:^|,?(?: (?:which|itself|is|also|located|found|nested|present|appears|exists|included|part|should|must|be|"
+    rf"directly))* (?:under|inside|within|in|of|for(?= each | the {ORDINAL})) )(?:[Tt]he )"
+    rf"?(?:nested )?(?:(?P<which>each|"
+    rf"every|{ORDINAL}) (?:(?:element|item|entry|object) (?:of|in|within) (?:the )?)?)?(?!turn )(?P<name>{_NAME})"
+    rf"(?: (?P<noun>{NOUN}|item|entry)\b)*"
+)
+
+
+def read_requirement(sentence: str, outline: Outline) -> tuple[Steps, str] | None:
+    """The key's path, and what the rest of the sentence says about it."""
+    sentence = re.sub(rf"(?<=\w)'s (?=\w+ {NOUN})", ".", sentence)
+    if not (found := _KEY.match(sentence)):
+        return None
+    key = read_key(found[found.lastindex]) if found.lastindex else ()
+    key = (f"@{key[0]}",) if key and found[0].endswith(" attribute") and outline.format == "xml" else key
+    links = _chain(sentence, found.end())
+    if not links:  # "The kw key is a number, located inside the engine object."
+        late = (_chain(sentence, comma.start()) for comma in re.finditer(",", sentence))
+        links = next((chain for chain in late if chain and (chain[0]["noun"] or is_marked(chain[0]["name"]))), [])
+    rest = sentence[found.end() : links[0].start()] + sentence[links[-1].end() :] if links else sentence[found.end() :]
+    path: Steps = ()
+    for link in reversed(links):
+        steps, which = read_key(link["name"]), link["which"]
+        if not path:
+            path = (*(outline.find(str(steps[0])) or steps[:1]), *steps[1:])
+        elif not (which and same_key(steps[0], next(step for step in path[::-1] if isinstance(step, str)))):
+            known = outline.shape.at(path)
+            names = (known.item or known).members if known and which else {}
+            path = (*path, next((name for name in names if same_key(name, steps[0])), steps[0]), *steps[1:])
+        if which or re.fullmatch(LIST_NOUN, link["noun"] or ""):
+            path = (
+                *(path if isinstance(path[-1], str) else path[:-1]),
+                ORDINALS.index(which) if which in ORDINALS else 0,
+            )
+    if repeated := [at for at, step in enumerate(path) if step in key[:-1]]:  # A dotted key repeats its containers.
+        path = path[: repeated[0]]
+    return ((*path, *key), rest.strip(", ")) if key or (path and not found[0]) else None
+
+
+def _chain(sentence: str, at: int) -> list[re.Match[str]]:
+    """The containers that are named from here on, innermost first."""
+    links: list[re.Match[str]] = []
+    while (link := _LINK.match(sentence, at)) and read_key(link["name"]):
+        links.append(link)
+        at = link.end()
+    return links
