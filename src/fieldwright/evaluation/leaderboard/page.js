@@ -14,10 +14,14 @@ function show() {
     side.querySelector("pre").textContent = outcome.text;
   }
   const [left, right] = sides.map((side) => chosen(side).outcomes);
+  tasks.forEach((task, n) => {
+    const differ = left[n].passed !== right[n].passed;
+    taskChoice.options[n].textContent = differ ? `≠ ${task.id} (only the ${left[n].passed ? "left" : "right"} passes)` : task.id;
+  });
   const count = (onLeft, onRight) => left.filter((one, n) => one.passed === onLeft && right[n].passed === onRight).length;
   document.getElementById("tally").textContent =
     `Over all tasks: both pass ${count(true, true)}, only the left ${count(true, false)}, ` +
-    `only the right ${count(false, true)}, neither ${count(false, false)}.`;
+    `only the right ${count(false, true)}, neither ${count(false, false)}. Tasks where they differ are marked ≠.`;
 }
 
 ["guided", "raw"].forEach((mode, n) => {

@@ -1,20 +1,20 @@
 """Write a leaderboard as JSON and as one self-contained page."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
-from fieldwright.evaluation.leaderboard.standings import Standing
-from fieldwright.evaluation.leaderboard.tasks import Task
+from fieldwright.disk import write_file
 from fieldwright.evaluation.templates import templates
 
 
-def publish(standings: Sequence[Standing], tasks: Sequence[Task], folder: Path) -> None:
-    """Write `leaderboard.json` and `index.html`."""
-    board = {"standings": [asdict(one) for one in standings], "tasks": [task.model_dump() for task in tasks]}
-    (folder / "leaderboard.json").write_text(json.dumps(board, indent=1) + "\n", encoding="utf-8")
+def publish(board: dict[str, Any], template: str, page: Path, data: Path) -> None:
+    write_file(data, json.dumps(board, indent=1) + "\n")
     pages = templates(__package__)
     pages.filters["percent"] = lambda share: f"{share:.0%}"
-    html = pages.get_template("page.html").render(board=board, **board)
-    (folder / "index.html").write_text(html, encoding="utf-8", errors="replace")
+    pages.filters["figure"] = figure
+    write_file(page, pages.get_template(template).render(board=board, **board))
+
+
+def figure(value: float | None, digits: int = 2) -> str:
+    return "–" if value is None else f"{value:,.{digits}f}"

@@ -1,41 +1,21 @@
-"""Collect each contestant's response to each task, keeping them on disk so that a run can resume."""
+"""Collect each contestant's response to each task."""
 
-import hashlib
-import json
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Literal
 
 from fieldwright import generation
 from fieldwright.errors import FieldwrightError
+from fieldwright.evaluation.leaderboard.contestants import Contestant
+from fieldwright.evaluation.leaderboard.log import append, key_of, logged
 from fieldwright.evaluation.leaderboard.tasks import Task
-from fieldwright.models.llm import LLM, RequestError
+from fieldwright.models.llm import RequestError
 
-Mode = Literal["raw", "guided", "offline"]
-
-# These failures are the model's answer to one task. Any other says nothing about the model, and stops the run.
-_TASK_FAILURES = {"context_exceeded", "request_rejected"}
-
-
-@dataclass(frozen=True, slots=True)
-class Contestant:
-    """A model in one mode, or the offline engine."""
-
-    mode: Mode
-    llm: LLM | None = None
-
-    @property
-    def name(self) -> str:
-        return f"{self.llm.name} {self.mode}" if self.llm else "offline engine"
-
-    def key(self, task: Task) -> str:
-        """Changes with anything that bears on the response, but not with the grader's paths."""
-        llm = replace(self.llm, mode="auto") if self.llm and self.mode == "raw" else self.llm
-        asked = [self.mode, llm and llm.identity, task.id, task.format, task.prompt]
-        return hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:16]
+_SET_UP_FAULTS = {"bad_key", "missing_extra", "context_exceeded"}
+_STORED_FAULT = re.compile(r"The (?:model|server of) .* (?:rejected the request|got too long a prompt|dropped part of)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,65 +29,63 @@ class Response:
     note: str | None
     """Why the text is missing, cut short or not all the model's own."""
     output_tokens: int
-
-
-def contestants(llms: Sequence[LLM]) -> list[Contestant]:
-    """The offline engine, then each model raw and guided."""
-    modes: tuple[Mode, ...] = ("raw", "guided")
-    return [Contestant("offline"), *(Contestant(mode, llm) for llm in llms for mode in modes)]
+    is_unaided: bool = False
+    """Whether the text needed no request, as a conversion does not."""
 
 
 def collect(
     contestant: Contestant, tasks: Sequence[Task], log: Path, on_response: Callable[[], None] = lambda: None
 ) -> list[Response]:
-    """The responses in task order. Only those not yet in the log are asked for, and each is added as it arrives."""
-    known = _saved(log)
-    todo = [task for task in tasks if contestant.key(task) not in known]
+    """The responses in task order. A model is asked only for those not yet in the log. The offline engine is free."""
+    saved = _saved(log)
+    known = dict(saved) if contestant.llm else {}
+    todo = [task for task in tasks if _key(contestant, task) not in known]
     for _ in range(len(tasks) - len(todo)):
         on_response()
     pool = ThreadPoolExecutor(contestant.llm.concurrency if contestant.llm else 1)
     try:
         for future in as_completed([pool.submit(_respond, contestant, task) for task in todo]):
             response = future.result()
-            with log.open("a", encoding="utf-8") as out:
-                out.write(json.dumps(asdict(response)) + "\n")
+            if saved.get(response.key) != response:
+                append(log, asdict(response))
             known[response.key] = response
             on_response()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    return [known[contestant.key(task)] for task in tasks]
+    return [known[_key(contestant, task)] for task in tasks]
+
+
+def _key(contestant: Contestant, task: Task) -> str:
+    """Changes with anything that bears on the response, but not with the grader's paths."""
+    llm = replace(contestant.llm, mode="auto") if contestant.llm and contestant.mode == "raw" else contestant.llm
+    return key_of(contestant.mode, llm and llm.identity, task.id, task.format, task.prompt)
 
 
 def _saved(log: Path) -> dict[str, Response]:
-    lines = log.read_bytes().splitlines(keepends=True) if log.exists() else []
-    if lines and not lines[-1].endswith(b"\n"):
-        with log.open("ab") as out:
-            out.write(b"\n")
+    """The logged responses, less the faults of the set-up that an earlier release logged as answers."""
     saved = {}
-    for line in lines:
-        with suppress(ValueError, TypeError):  # A line torn by a killed run is asked for again.
-            response = Response(**json.loads(line))
-            saved[response.key] = response
+    for entry in logged(log):
+        with suppress(TypeError):
+            response = Response(**entry)
+            if response.text or not _STORED_FAULT.match(response.note or ""):
+                saved[response.key] = response
     return saved
 
 
 def _respond(contestant: Contestant, task: Task) -> Response:
+    blank = Response(_key(contestant, task), contestant.name, task.id, "", None, 0)
     try:
-        text, note, tokens = _answer(contestant, task.prompt, task.format)
+        if contestant.llm and contestant.mode == "raw":
+            reply = contestant.llm.complete(
+                task.prompt, instructions=f"Answer with one {task.format.upper()} document."
+            )
+            notes = {"length": "The answer was cut off at the token limit.", "refusal": "The model refused."}
+            return replace(blank, text=reply.text, note=notes.get(reply.stop), output_tokens=reply.usage.output_tokens)
+        made = generation.generate(task.prompt, task.format, model=contestant.llm, reader=False)
     except FieldwrightError as error:
-        if isinstance(error, RequestError) and error.code not in _TASK_FAILURES:
-            raise
-        if error.code in ("bad_key", "missing_extra"):
-            raise
-        text, note, tokens = "", str(error), 0
-    return Response(contestant.key(task), contestant.name, task.id, text, note, tokens)
-
-
-def _answer(contestant: Contestant, prompt: str, format: str) -> tuple[str, str | None, int]:
-    if contestant.llm and contestant.mode == "raw":
-        reply = contestant.llm.complete(prompt, instructions=f"Answer with one {format.upper()} document.")
-        notes = {"length": "The answer was cut off at the token limit.", "refusal": "The model refused."}
-        return reply.text, notes.get(reply.stop), reply.usage.output_tokens
-    made = generation.generate(prompt, format, model=contestant.llm, reader=False)
+        if isinstance(error, RequestError) or error.code in _SET_UP_FAULTS:
+            raise  # The model gave no answer, so this says nothing about it.
+        return replace(blank, note=str(error))
     note = next((warning.message for warning in made.warnings if warning.code == "sample_values"), None)
-    return made.text, note, made.usage.output_tokens
+    usage = made.usage
+    return replace(blank, text=made.text, note=note, output_tokens=usage.output_tokens, is_unaided=not usage.requests)

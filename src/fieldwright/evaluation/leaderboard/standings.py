@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from fieldwright.evaluation.leaderboard.responses import Contestant, Mode, Response
+from fieldwright.evaluation.leaderboard.contestants import Contestant, Mode
+from fieldwright.evaluation.leaderboard.responses import Response
 from fieldwright.evaluation.leaderboard.tasks import Task
 from fieldwright.formats import FORMATS
 from fieldwright.generation import grade
@@ -59,6 +60,10 @@ class Standing:
 
 
 def standing(contestant: Contestant, tasks: Sequence[Task], responses: Sequence[Response]) -> Standing:
+    asked = [response for response in responses if not response.is_unaided]
+    if contestant.llm and asked and not any(response.text.strip() for response in asked):
+        note = "The model answered no task, so one that needs no model does not count for it."
+        responses = [replace(one, text="", note=note) if one.is_unaided else one for one in responses]
     outcomes = [_outcome(task, response) for task, response in zip(tasks, responses, strict=True)]
     passes = {
         format: [outcome.passed for task, outcome in zip(tasks, outcomes, strict=True) if task.format == format]
@@ -78,7 +83,7 @@ def standing(contestant: Contestant, tasks: Sequence[Task], responses: Sequence[
 
 
 def _outcome(task: Task, response: Response) -> Outcome:
-    if not response.text.strip():  # Valid as TOML or YAML, but no answer.
+    if not response.text.strip():
         return Outcome(task.id, False, False, "There is no response.", 0.0, response.text, response.note)
     verdict = grade(response.text, task.format, task.required)
     reason = verdict.error or (f"Missing: {', '.join(verdict.missing)}" if verdict.missing else None)
