@@ -32,9 +32,9 @@ def is_better(scan: Page, pieces: list[Piece]) -> bool:
 
 
 def is_transcript(hidden: list[Piece], scan: Content) -> bool:
-    """Whether a scanner's hidden text, which is seldom as good as a second reading, has the letters that OCR lacks."""
+    """Whether a scanner's hidden text, seldom as good as a second reading, is largely in letters that OCR lacks."""
     foreign = sum(character.isalpha() and character > "\u036f" for piece in hidden for character in piece.text)
-    return bool(scan.unread) and foreign > 0.1 * _visible_characters(hidden) and not _is_nonsense(hidden)
+    return bool(scan.unread) and 3 * foreign > _visible_characters(hidden) and not _is_nonsense(hidden)
 
 
 def _visible_characters(pieces: list[Piece]) -> int:
