@@ -37,6 +37,7 @@ def test_lists_are_pooled_over_languages_unless_one_is_named():
         ("on 4 March", [(None, 3, 4)]),
         ("24.03.65", [("65", 3, 24)]),
         ("4. marts 2025", [("2025", 3, 4)]),
+        ("this __3rd__ day of __May__, 2025", [("2025", 5, 3)]),
         ("03-04", [(None, 3, 4), (None, 4, 3)]),
     ],
 )

@@ -22,7 +22,7 @@ _SURELY_MONEY = re.compile(
     r"(total|net|gross|invoice|order|payment) amount|(grand|invoice|order|bill) total|total (due|paid))s?$"
 )
 _PER_UNIT = re.compile(r"\b(unit|per|rate)\b|^price$")
-_QUANTITY = re.compile(
+_QUANTITY = (
     r"\b(amount|price|cost|total|subtotal|fee|salary|wage|rent|balance|budget|revenue|discount|count|quantity|qty|"
     r"percent|percentage|rate|ratio|score|rating|age|weight|height|width|length|depth|area|volume|size|distance|"
     r"confidence|probability|share|level|duration|time|capacity|mass|pressure|voltage|power|energy|dose|interest|"
@@ -71,7 +71,7 @@ def guess_kind(name: str, description: str, field_type: FieldType) -> Kind:
 
 def is_quantity(name: str) -> bool:
     """Whether the name is that of something counted or measured."""
-    return _QUANTITY.search(" ".join(name_words(name))) is not None
+    return re.search(_QUANTITY, " ".join(name_words(name))) is not None
 
 
 def is_money(name: str, declared: Kind | None) -> bool:

@@ -14,19 +14,24 @@ from fieldwright.values.scan import Scan
 from fieldwright.values.worded_dates import around_month, month_of_year
 
 _FURTHER_LANGUAGES = vocabulary("ar bg ca cs da el et fi he hr hu id lt lv ms nb ro ru sk sl sr sv tr uk")
+_PIECE = re.compile(r"( ?_[ _]*)|(?:(?! ?_).)+", re.DOTALL)
 _TWO_NUMBERS = re.compile(r"(?<![\w/.-])(\d\d?)(?:[/-](\d\d?)|[/.-](\d{4}))(?![\w/]|[.,-]\d)")
 
 
 def partial_dates(text: str, conventions: Conventions) -> list[DateParts]:
     """Every reading of every date. A year has the digits that are written, and a missing day is 0."""
-    scan = Scan(text, conventions)
+    # The blanks of a form are drawn with underscores.
+    pieces = list(_PIECE.finditer(text))
+    offsets = [at for piece in pieces for at in (range(*piece.span()) if piece[1] is None else [piece.start()])]
+    scan = Scan("".join(" " if piece[1] else piece[0] for piece in pieces), conventions)
     whole = [date for date in scan.mentions(find_dates) if "no_year" not in date.traits]
     found = []
     for start, end, value, noticed, _ in whole:
         year, month, day = str(value).split("-")
         found.append(DateParts(start, end, year[2:] if "two_digit_year" in noticed else year, int(month), int(day)))
     covered = scan.coverage(whole)
-    return found + [parts for parts in (*_with_month_names(scan), *_in_two_numbers(scan)) if not covered[parts.start]]
+    found += [parts for parts in (*_with_month_names(scan), *_in_two_numbers(scan)) if not covered[parts.start]]
+    return [parts._replace(start=offsets[parts.start], end=offsets[parts.end - 1] + 1) for parts in found]
 
 
 def _with_month_names(scan: Scan) -> Iterator[DateParts]:
