@@ -17,7 +17,7 @@ from fieldwright.limits import Limits
 
 if TYPE_CHECKING:
     from fieldwright.evaluation import evaluate
-    from fieldwright.extraction.extractor import Extractor, extract
+    from fieldwright.extraction.extractor import Extractor, extract, extract_all
     from fieldwright.extraction.result import Result
     from fieldwright.formats import convert, dumps
     from fieldwright.generation import generate, grade
@@ -41,6 +41,7 @@ __all__ = [
     "dumps",
     "evaluate",
     "extract",
+    "extract_all",
     "generate",
     "grade",
     "learn",
@@ -55,6 +56,7 @@ _HOMES = {
     "dumps": "formats",
     "evaluate": "evaluation",
     "extract": "extraction.extractor",
+    "extract_all": "extraction.extractor",
     "generate": "generation",
     "grade": "generation",
     "learn": "learning",

@@ -162,7 +162,7 @@ def test_a_locked_attachment_needs_its_password():
 
 def archive(output):
     with zipfile.ZipFile(output, "w") as package:
-        package.writestr("notes.txt", "x")
+        package.writestr("ppt/presentation.xml", "x")
 
 
 @pytest.mark.parametrize(

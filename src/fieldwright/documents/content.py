@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from fieldwright.documents.document import Cell, Document, Erasure, Line, Shape, Word
+from fieldwright.documents.document import Cell, Document, Erasure, Line, Origin, Shape, Word
 from fieldwright.documents.outlines import Figure
 from fieldwright.documents.page import Page, Token
 from fieldwright.errors import DocumentError, Problem
@@ -49,7 +49,7 @@ class Content:
             whole.xml = whole.xml or part.xml
         return whole
 
-    def document(self, limits: Limits) -> Document:
+    def document(self, limits: Limits, origins: Iterable[Origin] = ()) -> Document:
         text, lines = _written(self.pages)
         limits.enforce("max_characters", len(text), "The number of characters")
         if not lines and self.unread:
@@ -60,11 +60,13 @@ class Content:
             text,
             lines,
             text,
-            warnings=tuple(_ocr_warnings(self.scanned)),
+            warnings=tuple(ocr_warnings(self.scanned)),
             xml=self.xml,
             unread=tuple(self.unread),
             shapes=tuple(self.shapes),
             erasures=tuple(self.erasures),
+            origins=tuple(origins) or (Origin(None, tuple(range(1, len(self.pages) + 1)), False, self.xml),),
+            scanned=tuple(self.scanned),
         )
 
 
@@ -94,7 +96,7 @@ def _written(pages: list[Page]) -> tuple[str, tuple[Line, ...]]:
     return "".join(pieces), tuple(lines)
 
 
-def _ocr_warnings(pages: list[int]) -> list[Problem]:
+def ocr_warnings(pages: list[int]) -> list[Problem]:
     if not pages:
         return []
     which = f"Page {pages[0]} was" if len(pages) == 1 else f"{len(pages)} pages, starting with page {pages[0]}, were"

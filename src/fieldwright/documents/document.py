@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 from typing import Literal, NamedTuple, TypeVar
@@ -115,6 +115,16 @@ class Erasure(NamedTuple):
     text: str
 
 
+class Origin(NamedTuple):
+    """The file itself, or one that is attached to it or packed in it."""
+
+    name: str | None
+    pages: tuple[int, ...]
+    is_message: bool = False
+    xml: str | None = None
+    unread: tuple[Problem, ...] = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Evidence:
     """The place of a value in its source."""
@@ -145,6 +155,20 @@ class Document:
     """Why parts of the file are missing from the text."""
     shapes: tuple[Shape, ...] = ()
     erasures: tuple[Erasure, ...] = ()
+    origins: tuple[Origin, ...] = field(default=(), compare=False)
+    """Which file each page came from. Empty for plain text."""
+    scanned: tuple[int, ...] = field(default=(), compare=False)
+    """The pages that OCR read."""
+    page_numbers: tuple[int, ...] = ()
+    """For a selection from a file, the file's own number of each page."""
+
+    @property
+    def page_count(self) -> int:
+        return max([self.lines[-1].page, *(page for origin in self.origins for page in origin.pages)])
+
+    def page_number(self, page: int) -> int:
+        """The number that one of these pages has in the file."""
+        return self.page_numbers[page - 1] if self.page_numbers else page
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -167,7 +191,7 @@ class Document:
         page_end = max(line.end for line in lines if line.page == page)
         boxes = [word.box for word in self.words(Span(span.start, min(span.end, page_end))) if word.box]
         text = self.source_text[start:end]
-        return Evidence(text, start, end, page, enclosing(boxes)) if boxes else Evidence(text, start, end)
+        return Evidence(text, start, end, *((self.page_number(page), enclosing(boxes)) if boxes else ()))
 
     def _in_source(self, span: Span) -> Span:
         if self.source_offsets is None:

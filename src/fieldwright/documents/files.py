@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fieldwright.documents.attachments import Attachment, Opened
 from fieldwright.documents.content import Content
-from fieldwright.documents.document import Document
+from fieldwright.documents.document import Document, Origin
 from fieldwright.documents.encoding import decode
 from fieldwright.documents.kinds import HTML, IMAGE, PDF, TEXT, backend_of
 from fieldwright.errors import DocumentError, Problem, UsageError
@@ -37,9 +37,22 @@ class _Place(IntEnum):
 
 class _Part(NamedTuple):
     place: _Place
+    file: tuple[int, ...]
+    """The way to it through the attachments. A picture among a file's text belongs to that file."""
     name: str
     content: Content | bytes
     """A PDF or image stays as bytes until it is read or drawn."""
+
+
+class _Budget:
+    """Archives in archives multiply, so all that a file unpacks counts together."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits, self._bytes = limits, 0
+
+    def spend(self, attachment: Attachment) -> None:
+        self._bytes += len(attachment.data) if isinstance(attachment.data, bytes) and not attachment.shown_at else 0
+        self.limits.enforce("max_unpacked_bytes", self._bytes, "The size in bytes of the files unpacked so far")
 
 
 def read_file(data: bytes, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS) -> Document:
@@ -61,7 +74,24 @@ def read_file(data: bytes, *, password: str | None = None, limits: Limits = DEFA
     whole = Content.joined(contents)
     if whole.unread and not any(whole.pages):
         raise DocumentError(f"No text was found in the document. {whole.unread[0].message}", "empty_document")
-    return whole.document(limits)
+    return whole.document(limits, _origins(parts, contents))
+
+
+def _origins(parts: list[_Part], contents: list[Content]) -> list[Origin]:
+    origins: dict[tuple[int, ...], Origin] = {}
+    first = 1
+    for part, content in zip(parts, contents, strict=True):
+        known = origins.get(part.file, Origin(None, ()))
+        is_picture = part.place in (_Place.MAIN_PICTURE, _Place.PICTURE)
+        origins[part.file] = Origin(
+            (known.name if is_picture and part.file in origins else part.name) if part.file else None,
+            (*known.pages, *range(first, first + len(content.pages))),
+            known.is_message or part.place is _Place.MESSAGE,
+            known.xml or content.xml,
+            (*known.unread, *content.unread),
+        )
+        first += len(content.pages)
+    return list(origins.values())
 
 
 def render_page(data: bytes, page: int, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS) -> bytes:
@@ -100,40 +130,44 @@ def _open_paged(data: bytes, password: str | None, limits: Limits) -> PdfFile | 
 def _ordered_parts(opened: Opened, limits: Limits) -> list[_Part]:
     parts = []
     characters = 0
-    for part in _parts(opened, "", limits, depth=0):
+    budget = _Budget(limits)
+    for part in _parts(opened, "", budget, ()):
         parts.append(part)
         characters += _characters(part.content) if isinstance(part.content, Content) else 0
         limits.enforce("max_characters", characters, "The number of characters read so far")
     limits.enforce("max_pages", sum(isinstance(part.content, bytes) for part in parts), "The number of pages")
     if any(part.place is _Place.PAGED for part in parts):
-        for _, _, content in parts:
+        for *_, content in parts:
             if isinstance(content, Content) and content.xml:
                 # The XML beside a printed invoice is checked against it, as if it were embedded.
                 content.pages.clear()
     return sorted(parts, key=lambda part: part.place)
 
 
-def _parts(opened: Opened, name: str, limits: Limits, depth: int) -> Iterator[_Part]:
+def _parts(opened: Opened, name: str, budget: _Budget, file: tuple[int, ...]) -> Iterator[_Part]:
+    limits = budget.limits
     text = Content.of(opened.text) if isinstance(opened.text, Document) else opened.text
-    yield _Part(_Place.MESSAGE if opened.is_message else _Place.TEXT, name, text)
+    yield _Part(_Place.MESSAGE if opened.is_message else _Place.TEXT, file, name, text)
     characters = _characters(text) if opened.attachments else 0
     seen = set()
-    for attachment in opened.attachments:
+    for number, attachment in enumerate(opened.attachments):
         if (characters and attachment.is_decoration) or (attachment.shown_at and attachment.data in seen):
             continue
-        limits.enforce("max_attachment_depth", depth + 1, "The depth of attachments")
+        limits.enforce("max_attachment_depth", len(file) + 1, "The depth of attachments")
+        budget.spend(attachment)
+        own = file if attachment.shown_at and not opened.is_message else (*file, number)
         try:
             inner = _inner(attachment, limits)
         except DocumentError as error:
-            yield _Part(_Place.TEXT, attachment.name, _skipped(attachment.name, error))
+            yield _Part(_Place.TEXT, own, attachment.name, _skipped(attachment.name, error))
         else:
             if isinstance(inner, Opened):
-                yield from _parts(inner, attachment.name, limits, depth + 1)
+                yield from _parts(inner, attachment.name, budget, (*file, number))
             elif attachment.shown_at is None:
-                yield _Part(_Place.PAGED, attachment.name, inner)
+                yield _Part(_Place.PAGED, own, attachment.name, inner)
             else:
                 place = _Place.PICTURE if characters > _LONGEST_COVER_NOTE else _Place.MAIN_PICTURE
-                yield _Part(place, attachment.name, inner)
+                yield _Part(place, own, attachment.name, inner)
         if attachment.shown_at:
             seen.add(attachment.data)
 

@@ -31,6 +31,10 @@ _HTML_TAG = re.compile(
     r"|span|font|[abius]|em|strong|small|big|su[bp]|del|ins|strike|mark|code|tt|time|img|svg|path",
     re.IGNORECASE,
 )
+_PACKAGE_PART = re.compile(
+    r"\[Content_Types\]\.xml|mimetype|content\.xml|encrypted-package|(?:word|xl|ppt)/\w+\.(?:xml|bin)|Index/.*\.iwa",
+    re.I,
+)
 _BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x19]")
 
@@ -73,6 +77,10 @@ def _part_names(data: bytes) -> list[str]:
     return []
 
 
+def _is_archive(data: bytes) -> bool:
+    return bool(re.match(_ZIP, data)) and not any(map(_PACKAGE_PART.fullmatch, _part_names(data)))
+
+
 def _is_mail(data: bytes) -> bool:
     """Text that only starts with "From:" and "To:", as letters and invoices do, needs no decoding and stays text."""
     headers = _HEADERS.match(b"\n".join(data[:_HEAD].splitlines()))
@@ -102,6 +110,7 @@ HTML = Backend("HTML", _is_html, "html")
 TEXT = Backend("text", _is_text, "text")
 _BACKENDS = [
     IMAGE,
+    Backend("ZIP", _is_archive, "archive"),
     Backend("Word", _holds(r"word/document\d*\.xml"), "word"),
     Backend("Excel", _holds(r"xl/workbook\d*\.xml"), "xlsx"),
     Backend("OpenDocument", _holds(r"content\.xml|encrypted-package"), "opendocument"),
@@ -116,7 +125,7 @@ _REFUSED: dict[str, Callable[[bytes], object]] = {
     "an Office file that is locked by a password. Save it without": _holds("EncryptedPackage"),
     "an old Office file such as DOC. Save it as DOCX or PDF": _starts(_COMPOUND),
     "a binary workbook. Save it as XLSX": _holds(r"xl/workbook\.bin"),
-    "a ZIP archive, or an office file such as PPTX. Unpack it, or save it as PDF": _starts(_ZIP),
+    "an office file such as PPTX. Save it as PDF": _starts(_ZIP),
     "a compressed archive. Unpack it": _starts(rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a"),
     "a drawing in EMF or WMF. Save it as PNG or PDF": _starts(rb"\x01\0\0\0.{36} EMF|\xd7\xcd\xc6\x9a|\x01\0\t\0"),
     "of an unknown type. Give a PDF, an image, an office document, an e-mail, or text saved as UTF-8": (

@@ -12,6 +12,7 @@ from fieldwright.models.usage import Usage
 if TYPE_CHECKING:
     from fieldwright.schemas import Schema
 
+WRONG_TYPE = "wrong_document_type"
 _FLAT_KEYS = frozenset({"confidence", "validation_errors"})
 
 
@@ -47,9 +48,18 @@ class Result:
     alternatives: dict[str, list[Alternative]] = field(default_factory=dict)
     partial: bool = False
     usage: Usage = field(default_factory=Usage)
+    part: dict[str, Any] | None = None
+    """Which of the file's documents this is: `index` from 1, `count`, `pages` and `attachment`."""
+    document_type: dict[str, Any] | None = None
+    """What the document seems to be: `name` and `confidence`."""
     text: str = field(default="", repr=False)
     """The text that the evidence points into."""
     _source: Schema | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def fits(self) -> bool:
+        """False for a document of another type than the schemas offered, from which nothing was extracted."""
+        return all(problem.code != WRONG_TYPE for problem in self.validation_errors)
 
     @property
     def value(self) -> Any:
@@ -71,6 +81,8 @@ class Result:
             "warnings": [asdict(problem) for problem in self.warnings],
             "partial": self.partial,
             "usage": asdict(self.usage),
+            "part": self.part,
+            "document_type": self.document_type,
             **({"text": self.text} if with_text else {}),
         }
 

@@ -12,7 +12,8 @@ from fieldwright.limits import Limits
 Source = str | bytes | PathLike[str]
 
 _FILE_NAME = re.compile(
-    r"[^\n]{1,250}\.(pdf|txt|md|png|jpe?g|webp|tiff?|heic|avif|eml|msg|html?|doc[xm]|xls[xm]?|od[ts]|rtf|csv|xml)", re.I
+    r"[^\n]{1,250}\.(pdf|txt|md|png|jpe?g|webp|tiff?|heic|avif|eml|msg|html?|doc[xm]|xls[xm]?|od[ts]|rtf|csv|xml|zip)",
+    re.I,
 )
 
 
