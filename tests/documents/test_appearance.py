@@ -201,6 +201,10 @@ def test_a_slanted_watermark_follows_the_page():
         ("Staff 34", "12", "", "Staff 34 ¹²"),
         ("12 m", "2", "", "12 m²"),
         ("4 x 10", "-3", "", "4 x 10⁻³"),
+        ("4.5 x10", "12", "/L", "4.5 x10¹²/L"),
+        ("in 2019", "45", "", "in 2019 ⁴⁵"),
+        ("Pipe 1", "1", "/2 in", "Pipe 1 1/2 in"),
+        ("$940", "1", "/month", "$940/month"),
         ("1", "st", " May", "1st May"),
         ("", "1", "940 were sold", "¹ 940 were sold"),
         ("", "$", "34", "$34"),
@@ -210,6 +214,26 @@ def test_raised_type_means_what_it_shows(before, raised, after, expected):
     assert before + raised_text(before, raised, after) + after == expected
     line = f"BT /F 10 Tf 20 100 Td ({before}) Tj /F 6 Tf 4 Ts ({raised}) Tj /F 10 Tf 0 Ts ({after}) Tj ET"
     assert body_of(written(HEADING + line.replace("€", "\\200"), font="/Encoding/WinAnsiEncoding")) == [expected]
+
+
+def test_raised_digits_are_no_cents_where_the_page_has_such_notes():
+    def line(y, before, raised, after):
+        return f"BT /F 10 Tf 20 {y} Td ({before}) Tj /F 6 Tf 4 Ts ({raised}) Tj /F 10 Tf 0 Ts ({after}) Tj ET "
+
+    prices = HEADING + line(140, "$940", "12", "") + line(120, "Fee: ", "$", "34")
+    assert body_of(written(prices)) == ["$940.12", "Fee: $34"]
+    assert body_of(written(prices + line(60, "", "1", "Net") + line(40, "", "2", "Yearly")))[0] == "$940 ¹²"
+
+
+@pytest.mark.parametrize(
+    ("ground", "expected"),
+    [("1 g 0 0 80 16 re f", "Total 120.00"), ("0 0 80 16 re S", "Total 99.00 120.00"), ("", "Total 99.00 120.00")],
+    ids=["filled", "framed", "clear"],
+)
+def test_a_field_with_a_background_covers_what_is_under_it(ground, expected):
+    field = "<</Subtype/Widget/FT/Tx/T(sum)/V(120.00)/Rect[60 96 140 112]/AP<</N 6 0 R>>>>"
+    data = written(HEADING + text("Total") + text("99.00", x=110), field, xobject(ground, "80 16"))
+    assert sorted(" ".join(body_of(data)).split()) == sorted(expected.split())
 
 
 def test_a_subscript_stays_in_its_word():

@@ -48,6 +48,12 @@ def test_what_a_style_sheet_hides_or_strikes_is_no_text(style):
         "p {background: var(--brand)} .x {color: white}",
         ".x {opacity: 0; animation: appear 1s forwards}",
         "body {display: none}",
+        ".x {display: inline-block; width: 5%; overflow: hidden}",
+        ".x {display: table-cell; max-width: 0; overflow: hidden}",
+        ".x {color: white} .x::before {content: ''; position: absolute; inset: 0; background: navy; z-index: -1}",
+        ".x {color: white; box-shadow: inset 0 0 0 2em navy}",
+        ".x {color: white; -webkit-text-stroke: 1px black}",
+        ".x {color: white; margin: -2em 0 0}",
     ],
 )
 def test_what_may_be_seen_stays(style):
@@ -59,6 +65,11 @@ def test_what_may_be_seen_stays(style):
     [
         ("<p>Total <del>900</del> <ins>120</ins>", "Total 120"),
         ("<p>$34<sup>99</sup> and $940<sup>1</sup>", "$34.99 and $940"),
+        ("<p>$940<sup><a href=#n>12</a></sup>", "$940"),
+        ("<p>$940<sup>12</sup><table><td><sup>12</sup>Net</table>", "$940 ¹²\n¹² Net"),
+        ("<p>Age: <sup>42</sup>", "Age: 42"),
+        ("<div><img style='position: absolute'><h1 style='position: relative; color: white'>Acme</h1></div>", "Acme"),
+        ("<div style='font-size: 0'><font size=2>Acme</font> <b style='font: small Arial'>Ltd</b></div>", "Acme Ltd"),
         ("<p>$34<span style='font-size: 60%; vertical-align: top'>99</span>", "$34.99"),
         ("<div style='font-size: 0'>x<b style='font-size: 9pt'>2</b> <b style='font-size: 9pt'>30</b>", "2 30"),
         ("<div style='visibility: hidden'>x<b style='visibility: visible'>Total</b>", "Total"),

@@ -41,6 +41,12 @@ def test_the_pages_of_attached_pdfs_follow_and_are_drawn_by_their_numbers():
     assert [round(width / height) for width, height in sizes] == [2, 1, 3]
 
 
+def test_reads_attached_files_of_other_types_last():
+    files = {"hours.rtf": rb"{\rtf1 Hours 12}", "a.pdf": note("Second"), "Original.odt": rb"{\rtf1 Cover}"}
+    document = read_file(carrying(note("Cover"), files))
+    assert (pages_of(document), document.unread) == ([(1, "Cover"), (2, "Second"), (3, "Hours 12")], ())
+
+
 def test_reads_an_attached_picture():
     data = carrying(note("Cover"), {"slip.png": saved(slip(["Total", "6.35"]).save, "PNG")})
     assert pages_of(read_file(data)) == [(1, "Cover"), (2, "Total  6.35")]
@@ -54,8 +60,12 @@ def test_reads_a_pdf_that_is_pinned_to_a_page():
 
 @pytest.mark.parametrize(
     ("name", "data"),
-    [("a.pdf", invoice_pdf(encrypt=StandardEncryption("sesame"))), ("a.pdf", invoice_pdf()[:600]), ("a.xlsx", b"PK")],
-    ids=["locked", "damaged", "a workbook"],
+    [
+        ("a.pdf", invoice_pdf(encrypt=StandardEncryption("sesame"))),
+        ("a.pdf", invoice_pdf()[:600]),
+        ("a.xlsx", b"PK\3\4"),
+    ],
+    ids=["locked", "damaged", "a damaged workbook"],
 )
 def test_reports_an_attachment_that_is_not_read(name, data):
     document = read_file(carrying(note("Cover"), {name: data}))

@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from ctypes import addressof, c_double, create_string_buffer
+from ctypes import PYFUNCTYPE, addressof, c_double, c_int, c_uint, c_void_p, cast, create_string_buffer
+from struct import unpack
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -17,6 +18,16 @@ _LINE_END_HYPHEN = 2
 _SLANT = 0.12
 """In quarter turns."""
 _BOLD = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx", re.IGNORECASE)
+
+
+def _unchecked(function: Any, *types: Any) -> Any:
+    """The function with plain addresses for pointers, which halves the time of a call that every character needs."""
+    return cast(function, PYFUNCTYPE(*types))
+
+
+_unicode_at = _unchecked(raw.FPDFText_GetUnicode, c_uint, c_void_p, c_int)
+_box_at = _unchecked(raw.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p)
+_source_at = _unchecked(raw.FPDFText_GetTextObject, c_void_p, c_void_p, c_int)
 
 
 class Frame(NamedTuple):
@@ -82,6 +93,12 @@ class Character(NamedTuple):
     number: int
 
 
+def is_in(character: Character, places: list[Box], frame: Frame) -> bool:
+    left, top, right, bottom = frame.displayed(*character[1:5])
+    x, y = (left + right) / 2, (top + bottom) / 2
+    return any(x0 <= x <= x1 and y0 <= y <= y1 for x0, y0, x1, y1 in places)
+
+
 @contextmanager
 def text_page_of(page: pdfium.PdfPage) -> Iterator[Any]:
     with closing(page.get_textpage()) as text_page:
@@ -91,30 +108,30 @@ def text_page_of(page: pdfium.PdfPage) -> Iterator[Any]:
 def characters_of(text_page: Any) -> list[Character]:
     """The characters in about the order in which they are drawn."""
     rect, bold = raw.FS_RECTF(), dict[int, bool]()
-    get_unicode, get_box, get_source = raw.FPDFText_GetUnicode, raw.FPDFText_GetLooseCharBox, raw.FPDFText_GetTextObject
+    page_address, rect_address, rect_bytes = addressof(text_page.contents), addressof(rect), memoryview(rect).cast("B")
     characters: list[Character] = []
     setting, level = None, 0.0
     for index in range(raw.FPDFText_CountChars(text_page)):
-        code = get_unicode(text_page, index)
+        code = _unicode_at(page_address, index)
         text = "-" if code == _LINE_END_HYPHEN else chr(code) if 0 < code < 0x110000 else "\ufffd"
-        get_box(text_page, index, rect)
+        _box_at(page_address, index, rect_address)
+        left, top, right, bottom = unpack("4f", rect_bytes)
         if text.isspace():
             if setting:
                 space = "" if raw.FPDFText_IsGenerated(text_page, index) else " "
-                characters.append(Character(space, rect.left, rect.bottom, rect.right, rect.top, setting, index))
-        elif source := get_source(text_page, index):
-            edges = rect.left, rect.bottom, rect.right, rect.top
-            is_same = setting and setting.source == addressof(source.contents)
-            if not (setting and is_same and abs(edges[1 - setting.turns % 2] - level) < 1):
-                setting = _setting(text_page, index, source, edges, bold)
-                level = edges[1 - setting.turns % 2]
-            characters.append(Character(text, *edges, setting, index))
+                characters.append(Character(space, left, bottom, right, top, setting, index))
+        elif source := _source_at(page_address, index):
+            if not (setting and setting.source == source and abs((left if setting.turns % 2 else bottom) - level) < 1):
+                setting = _setting(text_page, index, (left, bottom, right, top), bold)
+                level = left if setting.turns % 2 else bottom
+            characters.append(Character(text, left, bottom, right, top, setting, index))
             if code == _LINE_END_HYPHEN:
                 characters.append(characters[-1]._replace(text=""))
     return characters
 
 
-def _setting(text_page: Any, index: int, source: Any, edges: Box, bold: dict[int, bool]) -> Setting:
+def _setting(text_page: Any, index: int, edges: Box, bold: dict[int, bool]) -> Setting:
+    source = raw.FPDFText_GetTextObject(text_page, index)
     matrix, x, y = raw.FS_MATRIX(), c_double(), c_double()
     raw.FPDFText_GetMatrix(text_page, index, matrix)
     raw.FPDFText_GetCharOrigin(text_page, index, x, y)

@@ -23,6 +23,8 @@ class Content:
     xml: str | None = None
     shapes: list[Shape] = field(default_factory=list)
     erasures: list[Erasure] = field(default_factory=list)
+    enclosed: list[tuple[str, bytes]] = field(default_factory=list)
+    """The files of other types that a PDF carries, with their names. They are yet to be read."""
 
     @classmethod
     def of(cls, document: Document) -> Content:
@@ -46,6 +48,7 @@ class Content:
             whole.erasures += (erasure._replace(page=before + erasure.page) for erasure in part.erasures)
             whole.pages += part.pages
             whole.unread += part.unread
+            whole.enclosed += part.enclosed
             whole.xml = whole.xml or part.xml
         return whole
 

@@ -29,6 +29,7 @@ b, strong, th, h1, h2, h3, h4, h5, h6 {font-weight: bold}
 h1 {font-size: 2em} h2 {font-size: 1.5em} h3 {font-size: 1.17em}
 s, del, strike {text-decoration: line-through}
 sup {vertical-align: super}
+font[size] {font-size: medium}
 pre, textarea {white-space: pre}
 a[href] {color: blue}
 input, select, textarea, button {color: black; background: white; font-size: 10pt}
@@ -43,6 +44,7 @@ _FRAMEWORKS = """
 .hidden[class*="sm:"], .hidden[class*="md:"], .hidden[class*="lg:"], .hidden[class*="xl:"] {display: revert}
 .line-through, .text-decoration-line-through {text-decoration: line-through}
 """
+_OUTLINING = ("background-image", "text-shadow", "-webkit-text-stroke", "-webkit-text-stroke-width")
 _ATTRIBUTES = {"color": "color", "text": "color", "bgcolor": "background-color", "width": "width", "height": "height"}
 
 
@@ -55,16 +57,23 @@ class Cascade:
         self._is_partial = any("font" not in link for link in links)
         self._rem = 12.0
         self._matcher = cssselect2.Matcher()
+        self._declared: dict[object, dict[str | None, Declarations]] = {}
         for origin, sheet in [(0, _BROWSER + _FRAMEWORKS * self._is_partial), *((1, sheet) for sheet in sheets)]:
             for selector, declarations in (_rules if origin else _browser_rules)(sheet):
                 self._matcher.add_selector(selector, (origin, declarations))
 
     def declared(self, element: cssselect2.ElementWrapper) -> dict[str | None, Declarations]:
         """The winning declarations of the element, under None, and of its `before` and `after`."""
-        attributes = element.etree_element.attrib
+        attributes, matches = dict(element.etree_element.items()), self._matcher.match(element)
+        key = *(id(match[3]) for match in matches), *map(attributes.get, (*_ATTRIBUTES, "background", "style"))
+        if key not in self._declared:
+            self._declared[key] = self._winners(attributes, matches)
+        return self._declared[key]
+
+    def _winners(self, attributes: dict[str, str], matches: list[Any]) -> dict[str | None, Declarations]:
         hints = [(False, name, attributes[key].lower()) for key, name in _ATTRIBUTES.items() if key in attributes]
         hints += [(False, "background-image", "url()")] * ("background" in attributes)
-        rules = [(origin, pseudo, found) for _, _, pseudo, (origin, found) in self._matcher.match(element)]
+        rules = [(origin, pseudo, found) for _, _, pseudo, (origin, found) in matches]
         rules += (0, None, hints), (1, None, _declarations(attributes.get("style", "")))
         ranked = [(origin + 2 * urgent, pseudo, *rest) for origin, pseudo, found in rules for urgent, *rest in found]
         winners: dict[str | None, Declarations] = {None: {}}
@@ -81,7 +90,8 @@ class Cascade:
         if element.tag == "table" and size < 2:
             # Without a doctype, tables do not inherit the size, which e-mails set to 0 to close gaps.
             size = self._rem
-        if (self._is_partial and element.get("class")) or own.get("position") in ("absolute", "fixed"):
+        is_moved = own.get("position") in ("absolute", "fixed") or own.get("margin-top", "").startswith("-")
+        if is_moved or (self._is_partial and element.get("class")):
             background = None
         if own.get("font-size", "inherit") != "inherit":
             stated = length(own["font-size"], size, self._rem)
@@ -90,7 +100,7 @@ class Cascade:
             self._rem = size
         if "background-color" in own:
             background = _painted(own["background-color"], background)
-        if own.get("background-image", "none") != "none" or own.get("text-shadow", "none") != "none":
+        if any(own.get(name, "none") != "none" for name in _OUTLINING) or "inset" in own.get("box-shadow", ""):
             background = None
         if own.get("color", "inherit") != "inherit":
             colour = _painted(own["color"], background)
@@ -109,15 +119,23 @@ class Cascade:
         )
 
 
-def is_out_of_sight(own: Declarations) -> bool:
+def is_backdrop(tag: object, own: Declarations) -> bool:
+    """Whether it is a picture or a colour that may be placed behind its neighbours."""
+    is_placed = own.get("position") == "absolute" or own.get("z-index", "").startswith("-")
+    return is_placed and (tag in ("img", "svg", "video", "canvas") or any("background" in name for name in own))
+
+
+def is_out_of_sight(tag: object, own: Declarations) -> bool:
     """Whether nothing in the element can be seen, whatever its children declare."""
     if own.get("display") == "none" or re.search(r"scale[xy]?\(0[,)]", own.get("transform", "")):
         return True
     if length(own.get("opacity", "")) == 0 and "animation" not in own:
         return True
-    sizes = (length(own.get(name, "")) for name in ("width", "height", "max-width", "max-height"))
+    sizes = (length(own.get(name, "").replace("%", "vw")) for name in ("width", "height", "max-width", "max-height"))
     is_cropped = own.get("overflow") in ("hidden", "clip") and "%" not in own.get("padding-bottom", "")
-    if is_cropped and any(size is not None and size < 1 for size in sizes):
+    # The parts of a table grow to fit it, whatever size they state.
+    is_in_table = tag in ("table", "tr", "td", "th") or own.get("display", "").startswith("table")
+    if is_cropped and not is_in_table and any(size is not None and size < 1 for size in sizes):
         return True
     is_placed = own.get("position") in ("absolute", "fixed")
     offsets = ["text-indent", "margin-left", *(["left", "top"] if is_placed else [])]
@@ -172,8 +190,11 @@ def _declarations(source: str) -> list[tuple[bool, str, str]]:
         parts = {name.removesuffix("-line").removesuffix("-name").removesuffix("-y"): value}
         if name == "background":
             parts = {"background-color": value, "background-image": "none"}
-        elif name == "font" and (size := _FONT_SIZE.search(value)):
-            parts = {"font-size": size[1], "font-weight": "bold" if "bold" in value else "normal"}
+        elif name == "margin":
+            parts = {"margin-top": value}
+        elif name == "font" and value != "inherit":
+            size = _FONT_SIZE.search(value)
+            parts = {"font-size": size[1] if size else "medium", "font-weight": "bold" if "bold" in value else "normal"}
         elif name == "content":
             parts = {name: "".join(token.value for token in declaration.value if token.type == "string")}
         found += [(declaration.important, *part) for part in parts.items()]

@@ -58,19 +58,25 @@ class _Budget:
 def read_file(data: bytes, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS) -> Document:
     """Read a file, which is recognised by its content."""
     limits.enforce("max_bytes", len(data), "The file's size in bytes")
-    opened = _open(data, limits)
+    opened, budget = _open(data, limits), _Budget(limits)
     if isinstance(opened, bytes):
         with _open_paged(data, password, limits) as file:
-            return file.read().document(limits)
-    if isinstance(opened.text, Document) and not opened.attachments:
+            if not (content := file.read()).enclosed:
+                return content.document(limits)
+        parts = [_Part(_Place.PAGED, (), "", content)]
+    elif isinstance(opened.text, Document) and not opened.attachments:
         return opened.text
-    parts = _ordered_parts(opened, limits)
+    else:
+        parts = _ordered_parts(opened, budget)
     contents = []
     pages = 0
     for part in parts:
         contents.append(_content(part, password, limits))
         pages += len(contents[-1].pages)
         limits.enforce("max_pages", pages, "The number of pages")
+        if files := [Attachment(*each) for each in contents[-1].enclosed]:
+            # They are read last, so that the pages that can be drawn keep their numbers.
+            parts.extend(_ordered_parts(Opened(Content(), files), budget, part.name, part.file))
     whole = Content.joined(contents)
     if whole.unread and not any(whole.pages):
         raise DocumentError(f"No text was found in the document. {whole.unread[0].message}", "empty_document")
@@ -99,7 +105,8 @@ def render_page(data: bytes, page: int, *, password: str | None = None, limits: 
     limits.enforce("max_bytes", len(data), "The file's size in bytes")
     opened = _open(data, limits)
     index = page - 1
-    for content in [opened] if isinstance(opened, bytes) else [part.content for part in _ordered_parts(opened, limits)]:
+    parts = [] if isinstance(opened, bytes) else _ordered_parts(opened, _Budget(limits))
+    for content in [part.content for part in parts] or [data]:
         if isinstance(content, Content):
             index -= len(content.pages)
             continue
@@ -127,11 +134,10 @@ def _open_paged(data: bytes, password: str | None, limits: Limits) -> PdfFile | 
     return ImageFile(data, limits)
 
 
-def _ordered_parts(opened: Opened, limits: Limits) -> list[_Part]:
-    parts = []
+def _ordered_parts(opened: Opened, budget: _Budget, name: str = "", file: tuple[int, ...] = ()) -> list[_Part]:
+    parts, limits = [], budget.limits
     characters = 0
-    budget = _Budget(limits)
-    for part in _parts(opened, "", budget, ()):
+    for part in _parts(opened, name, budget, file):
         parts.append(part)
         characters += _characters(part.content) if isinstance(part.content, Content) else 0
         limits.enforce("max_characters", characters, "The number of characters read so far")

@@ -1,6 +1,7 @@
 """What was typed, stamped or drawn onto a PDF's page, which its text layer leaves out."""
 
 import ctypes
+import re
 import textwrap
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -20,6 +21,7 @@ _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _TICKS = (raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_INK)
 _LARGEST_TICK = 24.0
+_FILL = re.compile(r"(\d+(?:\.\d*)?)\s+(\d+(?:\.\d*)?)\s+re\s+[fFB]\b")
 _PAINTED = (
     raw.FPDF_ANNOT_FREETEXT,
     raw.FPDF_ANNOT_STAMP,
@@ -41,10 +43,12 @@ class Annotations(NamedTuple):
     """Stamps and pen strokes that are small enough to be ticks."""
     painted: set[int]
     """The indexes of those that are read from their appearance, as a part of the page."""
+    covers: list[Box]
+    """The fields whose background hides what the page has under them."""
 
     @classmethod
     def of(cls, page: pdfium.PdfPage, frame: Frame) -> "Annotations":
-        found = cls([], [], [], set())
+        found = cls([], [], [], set(), [])
         for index, annotation in enumerate(annotations_of(page)):
             subtype, rect = raw.FPDFAnnot_GetSubtype(annotation), raw.FS_RECTF()
             is_hidden = raw.FPDFAnnot_GetFlags(annotation) & (raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW)
@@ -59,6 +63,8 @@ class Annotations(NamedTuple):
                     found.marks.append(edges)
             elif text:
                 found.entries.extend(piece for piece in _set_in(edges, text) if frame.shows(piece.edges))
+                if subtype == raw.FPDF_ANNOT_WIDGET and text not in "☐☑" and _is_opaque(annotation, edges):
+                    found.covers.append(edges)
         return found
 
 
@@ -86,6 +92,14 @@ def flatten(page: pdfium.PdfPage, frame: Frame, kept: set[int]) -> None:
 
 def _displayed(frame: Frame, xs: list[float], ys: list[float]) -> Box:
     return frame.displayed(min(xs), min(ys), max(xs), max(ys))
+
+
+def _is_opaque(annotation: Any, edges: Box) -> bool:
+    """Whether its appearance starts by filling it. A graphics state may make that translucent, and `f*` a frame."""
+    appearance = _string(partial(raw.FPDFAnnot_GetAP, annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL))[:500]
+    if not (fill := _FILL.search(appearance)) or re.search(r"\b(?:gs|re)\b", appearance[: fill.start()]):
+        return False
+    return float(fill[1]) * float(fill[2]) > 0.8 * (edges[2] - edges[0]) * (edges[3] - edges[1])
 
 
 def _quads(annotation: Any, frame: Frame) -> Iterator[Box]:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from fieldwright.documents.content import Content
 from fieldwright.documents.document import PLAIN, Erasure, Shape, Style
-from fieldwright.documents.normalise import normalise, without_marks
+from fieldwright.documents.normalise import normalise, notes_in, without_marks
 from fieldwright.documents.page import Phrase, Token
 from fieldwright.documents.raised import raised_text
 
@@ -89,7 +89,8 @@ def text_of(blocks: Iterable[Block]) -> str:
 def typeset(blocks: Iterable[Block]) -> Content:
     """One page on which the cells of each table column stand under each other."""
     erasures: list[Erasure] = []
-    area = _area(blocks, erasures)
+    blocks = list(blocks)
+    area = _area(blocks, erasures, set(_notes(blocks)))
     page = [[_phrase(text, number) for text in line] for number, line in enumerate(area.lines) if line]
     shapes = [
         Shape(kind, 1, left * COLUMN_WIDTH, top * LINE_HEIGHT, right * COLUMN_WIDTH, bottom * LINE_HEIGHT)
@@ -98,9 +99,20 @@ def typeset(blocks: Iterable[Block]) -> Content:
     return Content([page], shapes=shapes, erasures=erasures)
 
 
-def _area(blocks: Iterable[Block], erasures: list[Erasure]) -> _Area:
+def _notes(blocks: list[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, list):
+            yield from (note for cell in block for note in _notes(cell.blocks))
+        elif block and isinstance(block, tuple):
+            first = block[0]
+            yield from (
+                [first.text.strip()] if first.style.raised else () if first.text.isascii() else notes_in(first.text)
+            )
+
+
+def _area(blocks: Iterable[Block], erasures: list[Erasure], notes: set[str]) -> _Area:
     area = _Area([], [])
-    for is_row, group in groupby(_lines_and_rows(blocks, erasures), key=lambda part: isinstance(part, list)):
+    for is_row, group in groupby(_lines_and_rows(blocks, erasures, notes), key=lambda part: isinstance(part, list)):
         if is_row:
             _add_table([row for row in group if isinstance(row, list)], area)
         else:
@@ -108,12 +120,12 @@ def _area(blocks: Iterable[Block], erasures: list[Erasure]) -> _Area:
     return area
 
 
-def _lines_and_rows(blocks: Iterable[Block], erasures: list[Erasure]) -> Iterator[_Area | _Row]:
+def _lines_and_rows(blocks: Iterable[Block], erasures: list[Erasure], notes: set[str]) -> Iterator[_Area | _Row]:
     for block in blocks:
         if isinstance(block, list):
-            yield [(cell, _trimmed(_area(cell.blocks, erasures))) for cell in block]
+            yield [(cell, _trimmed(_area(cell.blocks, erasures, notes))) for cell in block]
             continue
-        text, styles = _shown([Run(block)] if isinstance(block, str) else block, erasures)
+        text, styles = _shown([Run(block)] if isinstance(block, str) else block, erasures, notes)
         if not text.strip() and not isinstance(block, str) and any(run.erased == "hidden" for run in block):
             # A blank line in its place would part the rows of a table.
             continue
@@ -127,7 +139,7 @@ def _lines_and_rows(blocks: Iterable[Block], erasures: list[Erasure]) -> Iterato
             yield [*row, (TableCell(len(parts), [], 1 << 30, kind=None), _line(last, styles))]
 
 
-def _shown(runs: Sequence[Run], erasures: list[Erasure]) -> tuple[str, Iterator[Style]]:
+def _shown(runs: Sequence[Run], erasures: list[Erasure], notes: set[str]) -> tuple[str, Iterator[Style]]:
     """A paragraph's text, and the style of each of its words."""
     if len(runs) == 1 and not runs[0].erased and (text := runs[0].text).isascii() and text.isprintable():
         return text, repeat(runs[0].style)
@@ -136,9 +148,10 @@ def _shown(runs: Sequence[Run], erasures: list[Erasure]) -> tuple[str, Iterator[
     before = ""
     for index, (text, style, _) in enumerate(kept):
         if style.raised:
-            text = raised_text(before.rpartition("\n")[2], text, kept[index + 1].text if index + 1 < len(kept) else "")
+            after = kept[index + 1].text if index + 1 < len(kept) else ""
+            text = raised_text(before.rpartition("\n")[2], text, after, notes)
             text = text.lstrip(" ") if before.endswith(" ") else text
-        texts.append(_BESIDE_TICK.sub(" ", before[-1:] + without_marks(text, before))[len(before[-1:]) :])
+        texts.append(_BESIDE_TICK.sub(" ", before[-1:] + without_marks(text, before, notes))[len(before[-1:]) :])
         before = (before + texts[-1])[-40:]
     ends, whole = list(accumulate(map(len, texts))), "".join(texts)
     return whole, (kept[bisect_right(ends, word.start())].style for word in _WORD.finditer(whole))

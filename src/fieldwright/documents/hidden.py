@@ -17,7 +17,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from fieldwright.documents.characters import Character, Frame, characters_of, text_page_of
+from fieldwright.documents.characters import Character, Frame, characters_of, is_in, text_page_of
+from fieldwright.documents.document import Box
 from fieldwright.documents.drawing import Colour, Drawing, Paint, Text, colour_of, lies_in
 from fieldwright.documents.page import LONGEST_SIDE, SCAN_PIXELS
 
@@ -36,6 +37,13 @@ _NOT_PAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 class TextLayer(NamedTuple):
     shown: list[Character]
     hidden: list[Character]
+
+    def under(self, covers: list[Box], frame: Frame) -> "TextLayer":
+        marked = [(character, is_in(character, covers, frame)) for character in self.shown]
+        return TextLayer(
+            [c._replace(text="") if is_covered else c for c, is_covered in marked],
+            self.hidden + [c if is_covered else c._replace(text="") for c, is_covered in marked],
+        )
 
 
 def text_layer_of(page: pdfium.PdfPage, frame: Frame, drawing: Drawing) -> TextLayer:

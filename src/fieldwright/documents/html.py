@@ -12,7 +12,7 @@ from lxml.html import HtmlElement
 from turbohtml.etree import document_fromstring, to_lxml_html
 
 from fieldwright.documents.attachments import Attachment, Opened
-from fieldwright.documents.css import Cascade, Declarations, is_out_of_sight, length
+from fieldwright.documents.css import Cascade, Declarations, is_backdrop, is_out_of_sight, length
 from fieldwright.documents.encoding import decode
 from fieldwright.documents.grid import TICKED, UNTICKED, Block, Run, TableCell, typeset
 from fieldwright.documents.look import Look
@@ -56,8 +56,9 @@ def blocks_of_html(source: str, limits: Limits, files: Mapping[str, bytes]) -> t
     try:
         root = to_lxml_html(document_fromstring(_NOT_IN_XML.sub(" ", source)))
         etree.strip_elements(root, etree.Comment, etree.PI, with_tail=False)
-        page = _Page(Cascade(root), known, [])
-        return _Flow(page).of(page.node(ElementWrapper.from_html_root(root), None)), page.pictures
+        page = _Page(Cascade(root), known, [], {})
+        top = ElementWrapper.from_html_root(root)
+        return _Flow(page).of(page.node(top, page.cascade.declared(top), None)), page.pictures
     except RecursionError as error:
         raise DocumentError("The HTML is nested too deeply to read. Save it as PDF.", "corrupt_document") from error
 
@@ -72,17 +73,30 @@ class _Node(NamedTuple):
     """The text that CSS puts before and after the content."""
     edge: Literal["line", "word", None]
     """What ends where the element starts and ends."""
+    is_unseen: bool
 
 
 class _Page(NamedTuple):
     cascade: Cascade
     files: Mapping[str, bytes]
     pictures: list[Attachment]
+    alike: dict[object, _Node]
+    """The first node with each style and parent's style. The rows of a table repeat a few of them."""
 
-    def node(self, wrapper: ElementWrapper, parent: _Node | None) -> _Node:
-        element, styles = wrapper.etree_element, self.cascade.declared(wrapper)
-        own, outer = styles[None], parent.style if parent else {}
+    def node(self, wrapper: ElementWrapper, styles: Mapping[str | None, Declarations], parent: _Node | None) -> _Node:
+        element = wrapper.etree_element
+        inherited = parent and (id(parent.style), parent.look, parent.white_space)
+        if (key := (element.tag, bool(element.get("class")), id(styles), inherited)) not in self.alike:
+            self.alike[key] = self._styled(wrapper, styles, parent)
+        return _Node(wrapper, element, *self.alike[key][2:])
+
+    def _styled(
+        self, wrapper: ElementWrapper, styles: Mapping[str | None, Declarations], parent: _Node | None
+    ) -> _Node:
+        element, own, outer = wrapper.etree_element, styles[None], parent.style if parent else {}
         look = self.cascade.look(element, own, parent.look if parent else Look(12.0))
+        if any(side and is_backdrop(side, style) for side, style in styles.items()):
+            look = look._replace(background=None)
         display, holds_boxes = own.get("display", ""), outer.get("display", "").endswith(("flex", "grid"))
         edge: Literal["line", "word", None] = None
         if display in ("block", "flex", "grid", "list-item", "table") or element.tag in ("div", "p", "td", "li"):
@@ -95,10 +109,17 @@ class _Page(NamedTuple):
         # Icon fonts use characters that are not printable.
         around = before * before.isprintable(), after * after.isprintable()
         white_space = own.get("white-space", parent.white_space if parent else "")
-        return _Node(wrapper, element, own, look, white_space, around, edge)
+        # A page that hides all of itself does so until a script has run.
+        is_unseen = element.tag not in ("html", "body") and is_out_of_sight(element.tag, own)
+        return _Node(wrapper, element, own, look, white_space, around, edge, is_unseen)
 
     def children(self, parent: _Node) -> list[_Node]:
-        return [self.node(child, parent) for child in parent.wrapper.iter_children()]
+        if not len(parent.element):
+            return []
+        styled = [(child, self.cascade.declared(child)) for child in parent.wrapper.iter_children()]
+        if any(is_backdrop(child.etree_element.tag, styles[None]) for child, styles in styled):
+            parent = parent._replace(look=parent.look._replace(background=None))
+        return [self.node(child, styles, parent) for child, styles in styled]
 
 
 class _Flow:
@@ -121,8 +142,7 @@ class _Flow:
         element = node.element
         if element.tag in _NOT_TEXT:
             return
-        # A page that hides all of itself does so until a script has run.
-        if is_out_of_sight(node.style) and element.tag not in ("html", "body"):
+        if node.is_unseen:
             self._line.append(Run(element.text_content(), erased="hidden"))
             return
         self._set_off(node)
@@ -176,11 +196,13 @@ class _Flow:
         self._blocks.append(row)
 
     def _write(self, text: str, node: _Node) -> None:
-        if not node.white_space.startswith(("pre", "break")):
+        if text and not node.white_space.startswith(("pre", "break")):
             text = _WHITE_SPACE.sub(" ", text)
             text = text.lstrip(" ") if self._is_spaced else text
         if text:
-            run = node.look.run(text)
+            # A raised number that is a link leads to its note, and is never cents.
+            is_note = node.look.raised and text.isdecimal() and node.element.tag == "a"
+            run = node.look.run(f"({text})" if is_note else text)
             # A space of no size still parts the words around it.
             self._line.append(Run(text) if text.isspace() else run)
             self._is_spaced = text[-1] == " " and (text.isspace() or not run.erased)

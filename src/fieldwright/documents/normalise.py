@@ -4,7 +4,8 @@ import re
 import unicodedata
 from array import array
 from bisect import bisect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from fieldwright.documents.document import Erasure
 from fieldwright.documents.raised import raised_text
@@ -34,7 +35,9 @@ _ERASED = re.compile(
 # After one or two letters, as in R² and cm³, they are a power.
 _RAISED = re.compile(
     r"(?:(?<=[\d%)€$£])|(?<=\d[.,])|(?<=\w{3}))(?<![⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]++(?![/⁄])|<sup>(?P<tagged>\w{1,4})</sup>"
+    r"|(?<![⁰¹²³⁴-⁹])(?P<fraction>[⁰¹²³⁴-⁹]++[/⁄][₀-₉]+)"
 )
+_NOTE = re.compile(r"^[ \t]*+(?:([⁰¹²³⁴-⁹]+)|<sup>(\d+)</sup>)", re.MULTILINE)
 
 _Edit = tuple[str, Sequence[int]]
 """What takes a match's place, and the offset that each of its characters came from."""
@@ -45,13 +48,17 @@ def normalise(text: str) -> str:
     return _IRREGULAR.sub(lambda match: _regular(match)[0], text)
 
 
-def without_marks(text: str, before: str = "") -> str:
+def notes_in(text: str) -> set[str]:
+    """The numbers of the footnotes that start a line."""
+    return {unicodedata.normalize("NFKC", raised or tagged) for raised, tagged in _NOTE.findall(text)}
+
+
+def without_marks(text: str, before: str = "", notes: Collection[str] = ()) -> str:
     """The text without the superscript digits that mark footnotes, and with raised cents as cents."""
     if text.isascii():
         return text
-    return _RAISED.sub(lambda match: match[0] if match.start() < len(before) else _raised(match)[0], before + text)[
-        len(before) :
-    ]
+    start = len(before)
+    return _RAISED.sub(lambda mark: mark[0] if mark.start() < start else _raised(notes, mark)[0], before + text)[start:]
 
 
 def normalise_with_offsets(source: str) -> tuple[str, Sequence[int] | None, list[Erasure]]:
@@ -71,7 +78,8 @@ def normalise_with_offsets(source: str) -> tuple[str, Sequence[int] | None, list
         return (" ", [end - 1]) if match[0].endswith(" ") and source[start - 1 : start].strip() else ("", [])
 
     text, to_source = source, None
-    edits = [(_ERASED, erase), (_IRREGULAR, _regular), (_EMPHASIS, _unmarked), (_RAISED, _raised)]
+    edits: list[tuple[re.Pattern[str], Callable[[re.Match[str]], _Edit]]] = [(_ERASED, erase), (_IRREGULAR, _regular)]
+    edits += (_EMPHASIS, _unmarked), (_RAISED, partial(_raised, notes_in(source)))
     for pattern, edit in edits:
         text, offsets = _rewrite(text, pattern, edit)
         to_source = array("I", (to_source[at] for at in offsets)) if to_source and offsets else to_source or offsets
@@ -82,11 +90,14 @@ def _unmarked(match: re.Match[str]) -> _Edit:
     return match[2], range(*match.span(2))
 
 
-def _raised(match: re.Match[str]) -> _Edit:
+def _raised(notes: Collection[str], match: re.Match[str]) -> _Edit:
     start, end = match.span()
     before = match.string[max(start - 40, 0) : start].rpartition("\n")[2]
     digits = unicodedata.normalize("NFKC", match["tagged"] or match[0])
-    text = raised_text(before, digits, match.string[end : end + 8])
+    if match["fraction"]:
+        text = " " * before[-1:].isdecimal() + digits
+    else:
+        text = raised_text(before, digits, match.string[end : end + 8], notes)
     origins = range(*match.span("tagged" if match["tagged"] else 0))
     return text, [start] * (len(text) - len(origins)) + list(origins[: len(text)])
 

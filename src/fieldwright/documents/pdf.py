@@ -41,7 +41,10 @@ _FINEST_SCALE = 300 / 72
 _LAYER = re.compile(rb"/OC[\s<]")
 _EMBEDDED_FILE = b"/EmbeddedFile"
 _PICTURE = re.compile(r"\.(?:png|jpe?g|tiff?|webp|heic|avif|gif|bmp)$", re.IGNORECASE)
-_DOCUMENT = re.compile(r"\.(?:pdf|docx?|xlsx?|rtf|eml|msg|html?|csv|txt|zip)$", re.IGNORECASE)
+_DOCUMENT = re.compile(
+    r"\.(?:pdf|doc[xm]?|xls[xm]?|rtf|eml|msg|html?|csv|txt|zip|(?<!^Original\.)od[ts])$", re.IGNORECASE
+)
+"""LibreOffice gives the name `Original` to the copy of itself that a hybrid PDF holds."""
 
 
 @dataclass(slots=True)
@@ -61,6 +64,7 @@ class PdfFile:
         self._data, self._password, self._limits = data, password, limits
         self._attached: list[tuple[str, PdfFile | ImageFile]] = []
         self._skipped: list[Problem] = []
+        self._enclosed: list[tuple[str, bytes]] = []
         self._has_layers = bool(_LAYER.search(data))
         self._xml: str | None = None
         self._scans: dict[bytes, Content] = {}
@@ -86,7 +90,8 @@ class PdfFile:
         """Every page, and the e-invoice if one is attached."""
         self._limits.enforce("max_pages", len(self), "The number of pages")
         self._enforce_text_layer_size()
-        parts = [Content(unread=self._skipped, xml=self._xml), *map(self._read_page, range(self._count))]
+        parts = [Content(unread=self._skipped, xml=self._xml, enclosed=self._enclosed)]
+        parts += map(self._read_page, range(self._count))
         for name, file in self._attached:
             try:
                 parts.append(file.read())
@@ -184,13 +189,13 @@ class PdfFile:
                     unpacked.pages += file._count
                     self._limits.enforce("max_pages", unpacked.pages, "The number of attached pages")
                 elif _DOCUMENT.search(name):
-                    others.append(_skipped(name, "Save it from the PDF, and extract it by itself."))
+                    others.append((name, data))
                 elif not self._xml and is_einvoice(xml := decode(data)):
                     self._xml = readable_einvoice(xml)
             except DocumentError as error:
                 self._skipped.append(_skipped(name, error))
         # Beside an e-invoice they are supporting papers, and it states its values itself.
-        self._skipped += [] if self._xml else others
+        self._enclosed = [] if self._xml else others
 
     def _open_attachment(self, name: str, data: bytes, depth: int, unpacked: _Unpacked) -> PdfFile | ImageFile | None:
         if b"%PDF-" in data[:1024]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import pypdfium2 as pdfium
 
 from fieldwright.documents.bidi import in_logical_order
-from fieldwright.documents.characters import Frame
+from fieldwright.documents.characters import Frame, is_in
 from fieldwright.documents.content import Content
 from fieldwright.documents.document import Box, Erasure
 from fieldwright.documents.drawing import Drawing
@@ -14,7 +14,7 @@ from fieldwright.documents.forms import Annotations
 from fieldwright.documents.hidden import text_layer_of
 from fieldwright.documents.legibility import needs_ocr
 from fieldwright.documents.outlines import Figure
-from fieldwright.documents.struck import is_struck, strikes_among
+from fieldwright.documents.struck import strikes_among
 from fieldwright.documents.text_layer import Piece, page_of, pieces_of
 from fieldwright.limits import Limits
 
@@ -41,12 +41,14 @@ class PdfPage:
     ) -> "PdfPage":
         drawing = Drawing.of(page, frame, limits, has_layers)
         layer = text_layer_of(page, frame, drawing)
+        if annotations.covers:
+            layer = layer.under(annotations.covers, frame)
         shown, hidden, struck = pieces_of(layer.shown, frame), pieces_of(layer.hidden, frame), []
         lines = {line.edges: line for line in drawing.lines}
         strikes = strikes_among([*lines, *annotations.strikes], shown)
         strikes = {line: at for line, at in strikes.items() if line not in lines or not drawing.is_covered(lines[line])}
         if places := [place for line in strikes for place in strikes[line]]:
-            marked = [(character, is_struck(character, places, frame)) for character in layer.shown]
+            marked = [(character, is_in(character, places, frame)) for character in layer.shown]
             shown = pieces_of([c._replace(text="") if is_out else c for c, is_out in marked], frame)
             struck = pieces_of([c if is_out else c._replace(text="") for c, is_out in marked], frame)
         shown += annotations.entries

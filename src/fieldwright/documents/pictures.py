@@ -21,6 +21,8 @@ _SMALLEST_PICTURE = 15_000
 """In square points: about 6 by 3 centimetres."""
 _FEWEST_LETTERS, _FEWEST_LINES = 55, 3
 _MOST_PICTURES = 2_000
+_GRADIENT = (255, 255, 255, 255)
+"""pdfium gives white as the colour of a gradient, which browsers paint in the shape of letters."""
 
 
 def lettered_pictures(
@@ -32,7 +34,7 @@ def lettered_pictures(
         enclosing([piece.edges, paint.edges]) if _area(paint.edges) < _SMALLEST_PICTURE else piece.edges
         for piece in hidden[:_MOST_PICTURES]
         for paint in drawing.paints[-_MOST_PICTURES:]
-        if paint.colour is None and _touch(piece.edges, paint.edges, -1)
+        if paint.colour in (None, _GRADIENT) and _touch(piece.edges, paint.edges, -1)
     ]
     areas += [(edges, True) for edges in _merged(list(dict.fromkeys(stand_ins)), 4)]
     if not areas:

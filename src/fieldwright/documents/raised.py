@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import product
 
 from fieldwright.documents.page import Token, joined
@@ -12,30 +12,42 @@ _CURRENCY = r"(?:[$¢£¥₠-⃀]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|kr|zł|Kč)\.?)"
 _WHOLE_PRICE = re.compile(rf"{_CURRENCY} ?(?:\d{{1,3}}(?:[,.' ]\d{{3}})+|\d+)$")
 _NUMBER = re.compile(r"(?<![\w.,])(?:\d{1,3}(?:[,.']\d{3})+|\d+)$")
 _POWER = re.compile(r"(?:(?<![\w.,$¢£¥₠-⃀])10|(?<![^\W\d])(?:[kcdmµ]?m|ft|in|yd|mi|[a-zR]))$")
+_NO_PRICE = re.compile(r"(?<![\d,.'])(?:19|20)\d\d$")
+_TIMES_TEN = re.compile(r"[x×*·⋅] ?10$")
 _NOTE = re.compile(r"[\[(]?(?:\d{1,3}|[a-z]|[*†‡§]+)(?:[,–-] ?(?:\d{1,3}|[a-z]))*[\])]?")
 _LONGEST_MARK = 7
 _COLUMN, _ROW = 8.0, 24.0
 """The grid in which neighbours are looked up, in points."""
 
 
-def raised_text(before: str, raised: str, after: str = "") -> str:
+def raised_text(before: str, raised: str, after: str = "", notes: Collection[str] = ()) -> str:
     """What to write straight after `before` for the raised text. `before` and `after` are the rest of its line.
 
     Cents get their decimal mark, a power becomes superscript characters, and ordinals and the like stay as they are.
     A footnote's mark is dropped, so that it is no part of any value; at the start of its note it stands apart.
+    `notes` are the numbers of the notes at hand.
     """
     before, mark = before[-40:], raised.strip()
+    is_exponent = re.fullmatch(r"[-−+]?\d{1,2}", mark)
+    if is_exponent and _TIMES_TEN.search(before):
+        return raised.translate(_SUPERSCRIPTS)
+    if mark.isdecimal() and re.match(r"⁄|/(?:\d|$)", after) and not _POWER.search(before):
+        return " " * bool(before[-1:].strip("( ")) + raised
     if not before.strip():
         return f"{mark.translate(_SUPERSCRIPTS)} " if mark.isdecimal() else raised
+    if before.endswith((": ", "\t")) and not re.match(rf"\s*(?:{_CURRENCY} ?)?\d", after):
+        return raised  # An entry that was lifted off its line.
     if len(mark) == 2 and mark.isdecimal():
-        if re.search(r"\d[.,]$", before) and _NUMBER.search(before[:-1]):
+        is_noted = mark in notes or (mark[0] < mark[1] and all(digit in notes for digit in mark))
+        if re.search(r"\d[.,]$", before) and _NUMBER.search(before[:-1]) and not is_noted:
             return raised
         is_price = _WHOLE_PRICE.search(before) or (_NUMBER.search(before) and re.match(f" ?{_CURRENCY}", after))
-        if is_price or (_NUMBER.search(before) and int(mark) not in range(10, 40)):
+        may_be_price = _NUMBER.search(before) and not _NO_PRICE.search(before) and int(mark) not in range(10, 40)
+        if (is_price or may_be_price) and not is_noted:
             return ("," if re.search(r"\d\.\d{3}$", before) else ".") + raised.lstrip()
-        if _NUMBER.search(before):
+        if _NUMBER.search(before) and (is_price or not is_noted):
             return f" {raised.lstrip().translate(_SUPERSCRIPTS)}"  # Cents or a note: neither can be dropped or joined.
-    if _POWER.search(before) and re.fullmatch(r"[-−+]?\d{1,2}", mark):
+    if is_exponent and _POWER.search(before):
         return raised.translate(_SUPERSCRIPTS)
     is_ending = mark in ("a", "e", "o", "r") and re.search(r"(?:(?<![\w.,$¢£¥₠-⃀])\d{1,2}|\b[NnM])\.?$", before)
     if is_ending or not _NOTE.fullmatch(mark):
@@ -46,7 +58,9 @@ def raised_text(before: str, raised: str, after: str = "") -> str:
 def with_raised_marks(tokens: list[Token]) -> list[Token]:
     """The words of a page, with what is raised beside a word made into what it means."""
     words: list[Token | None] = list(tokens)
-    for index, at in _raised(tokens):
+    raised = list(_raised(tokens))
+    notes = {tokens[index].text for index, at in raised if tokens[index].left < tokens[at].left}
+    for index, at in raised:
         mark, base = tokens[index], words[at] or tokens[at]
         level = mark._replace(top=base.top, bottom=base.bottom, style=mark.style._replace(raised=True))
         if mark.left < base.left:
@@ -59,9 +73,9 @@ def with_raised_marks(tokens: list[Token]) -> list[Token]:
         after = "".join(
             word.text for word in tokens[index + 1 : index + 2] if 0 < word.left - mark.left < 3 * base.height
         )
-        text = raised_text(before, mark.text, after)
+        text = raised_text(before, mark.text, after, notes)
         if text.strip() and text[0] == " ":
-            words[at], words[index] = base._replace(spaced=True), level._replace(text=text.strip(), spaced=True)
+            words[at], words[index] = base._replace(spaced=True), level._replace(text=text.strip())
         elif text.strip():
             words[at], words[index] = joined([base, level._replace(text=text)]), None
         else:
@@ -87,8 +101,9 @@ def _raised(tokens: list[Token]) -> Iterator[tuple[int, int]]:
             for across, down in product((-1, 0, 1), (0, 1))
             for at in places.get((x // _COLUMN + across, mark.bottom // _ROW + down), ())
         )
-        if (at := next((at for at in near if _is_raised(mark, tokens[at])), None)) is not None:
-            yield index, at
+        if bases := [at for at in near if _is_raised(mark, tokens[at])]:
+            # A currency's sign belongs to the figure after it, and anything else to the word before it.
+            yield index, (max if re.fullmatch(_CURRENCY, mark.text) else min)(bases, key=lambda at: tokens[at].left)
 
 
 def _is_raised(mark: Token, base: Token) -> bool:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from fieldwright.documents.characters import Character, Frame
 from fieldwright.documents.document import Box
 from fieldwright.documents.page import turned
 from fieldwright.documents.text_layer import Piece
@@ -29,12 +28,6 @@ def strikes_among(lines: list[Box], pieces: list[Piece]) -> dict[Box, list[Box]]
             for place in _struck_by(turned(line, -turns, (0, 0)), words):
                 places[line].append(turned(place, turns, (0, 0)))
     return places
-
-
-def is_struck(character: Character, places: list[Box], frame: Frame) -> bool:
-    left, top, right, bottom = frame.displayed(*character[1:5])
-    x, y = (left + right) / 2, (top + bottom) / 2
-    return any(x0 <= x <= x1 and y0 <= y <= y1 for x0, y0, x1, y1 in places)
 
 
 def _middle(edges: Box) -> float:

@@ -9,7 +9,7 @@ from fieldwright.documents.bidi import in_visual_order
 from fieldwright.documents.characters import Character, Frame
 from fieldwright.documents.columns import arrange
 from fieldwright.documents.document import PLAIN, Box, Style
-from fieldwright.documents.normalise import normalise
+from fieldwright.documents.normalise import normalise, without_marks
 from fieldwright.documents.outlines import Figure
 from fieldwright.documents.page import Page, Token, fractions, set_below, turned
 from fieldwright.documents.raised import with_raised_marks
@@ -58,7 +58,9 @@ def page_of(pieces: list[Piece], figures: list[Figure], size: tuple[float, float
 
 
 def _tokens(piece: Piece, size: tuple[float, float]) -> list[Token]:
-    text = piece.text if piece.text.isascii() and piece.text.isprintable() else "".join(normalise(piece.text).split())
+    text = piece.text
+    if not (text.isascii() and text.isprintable()):
+        text = "".join(without_marks(normalise(text)).split())
     # A leader or a line to write on is a gap, and what is written on it belongs to its row.
     if not text or _LEADER.fullmatch(text):
         return []

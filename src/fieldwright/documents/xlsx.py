@@ -106,7 +106,9 @@ def _hide(sheet: Sheet, parser: _Parser, tables: list[Any]) -> None:
     filters = [table.get("ref") for table in tables if find(table, "autoFilter/filterColumn") is not None]
     if (own := getattr(parser, "auto_filter", None)) and own.filterColumn:
         filters.append(own.ref)
-    filtered = [_ranges(reference)[0] for reference in filters]
+    # Programs that write workbooks often give a filter only its row of headings.
+    spans = (_ranges(reference)[0] for reference in filters)
+    filtered = [rows if len(rows) > 1 else range(rows.start, _LAST_ROW) for rows in spans]
     for number, row in parser.row_dimensions.items():
         is_hidden = row.get("hidden") in _ON or float(row.get("ht", 1)) < 1
         if is_hidden and not any(int(number) - 1 in rows for rows in filtered):

@@ -16,7 +16,10 @@ from fieldwright.engines.engine import Proposals
 from fieldwright.schemas import Field, Schema
 from fieldwright.values import KINDS, Conventions, find, parse
 
-_UNIT = r"(?:[kK][gG]s?|m?g|(?i:lbs?|oz|tonnes?|tons?|kilos?|grams?|lit(?:re|er)s?|[km]wh|pcs)|[kcm]?m[²³23]?|ml|l|t)"
+_UNIT = (
+    r"(?:[kK][gG]s?|m?g|(?i:lbs?|oz|tonnes?|tons?|kilos?|grams?|lit(?:re|er)s?|[km]wh|pcs|hrs)|[kcm]?m[²³23]?|ml|l|t"
+    r"|h|hours|days|miles|units|pieces|pallets|cartons)"
+)
 _UNIT_AFTER = re.compile(rf" ?{_UNIT}(?![\w.'-]\w|\w)")
 _UNIT_BEFORE = re.compile(rf"(?:[(\[]{_UNIT}[)\]]|\bin {_UNIT})[: ]*\Z")
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹]|[A-Z]{3}) ?"
@@ -27,7 +30,7 @@ _BOUND = re.compile(
     rf" ?(?:{_CURRENCY})?[-+.]?\Z"
 )
 _CODE = re.compile(r"(?<![\w-])[A-Z][A-Z\d]*+(?:[-/][A-Z\d]++)++(?!\w)")
-_NUMBER_IN_CODE = re.compile(r"[A-Z/-]+\d+")
+_NUMBER_IN_CODE = re.compile(r"[A-Z/-]+\d+|[QH]\d[-/](?:FY)?\d{2,4}")
 _TWO_NUMBERS = re.compile(r"\d(?:\s{2,}|[\t\n])\d")
 _COUNTED = re.compile(r"(?<=\d) [a-z]+\Z")
 _DIGIT = re.compile(r"\d")

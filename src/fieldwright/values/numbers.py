@@ -29,6 +29,8 @@ _COUNTED = re.compile(r" [^\W\d_]{4}")
 """A word after a number says what it counts. Units, which may take three decimals, are shorter."""
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
 _MEASURE = re.compile(r" ?(?:%|(?:kgs?|kwh|km|lt?r?s?|liters?|litres?|m[²³23]?|t)\b)")
+_RAISED = re.compile(r" [⁰¹²³⁴-⁹]{2}|(?<=\b10)[⁰¹²³⁴-⁹]++(?!/)")
+"""What a document leaves in its text because it may be cents or a power, or only mark a footnote."""
 _GROUPED_WITH_COMMAS = ("USD", "GBP", "INR")
 _NEVER_MONEY = frozenset(
     {"inside_date", "inside_time", "ordinal", "common_word", "fraction", "unscaled", "percent_as_fraction"}
@@ -145,6 +147,8 @@ class _Reader:
         if " " in digits and not (figure.decimals or extent.currency or " 0" in digits):
             is_usual = (self._scan.conventions.decimal or likely_decimal(self._scan.conventions)) == ","
             doubt = None if is_usual else f"{digits} was read as one number, but may be several."
+        if raised := self._scan.after(_RAISED, end):
+            doubt = f"The raised {raised[0].strip()} after {digits} was taken for a footnote's mark. Check the page."
         if self._in_date[start] or self._in_time[start]:
             inside = "inside_date" if self._in_date[start] else "inside_time"
             yield Mention(start, end, figure.value, (*noticed, inside))

@@ -1,6 +1,8 @@
 """What stands around a number: a currency, a unit or scale, the rest of a code."""
 
+import math
 import re
+import unicodedata
 from functools import cache
 from typing import NamedTuple
 
@@ -12,6 +14,11 @@ from fieldwright.values.scan import WRAP, Scan, traits
 
 NO_CENTS = re.compile(r"[.,][-–—]{1,2}(?!\d)|/-")
 _EXPONENT = re.compile(r"e[-+]?\d\d?\b")
+_TIMES_POWER = re.compile(r" ?[x×*·⋅] ?10(?:\^([-−+]?\d\d?)|([⁻⁺]?[⁰¹²³⁴-⁹]{1,2}+))(?![\w/]| /)")
+"""Before a slash, as in a blood count's `4.5 x10⁹/L`, the power is part of the unit."""
+_NEGATIVE_POWER = re.compile(r"(?<=\b10)⁻[⁰¹²³⁴-⁹]{1,2}")
+_MYRIAD = re.compile(r"(\d[\d,]{0,4})?([千百천]?)([万萬만億亿억兆])|(\d{1,4})[千천]?")
+_MYRIADS = dict(zip("百千천万萬만億亿억兆", [100, 10**3, 10**3, *[10**4] * 3, *[10**8] * 3, 10**12], strict=True))
 _SUFFIX = re.compile(rf"(?P<gap>{WRAP})?(?P<word>[%×]|per cent\b|[^\W\d_]+)")
 _RANGE_END = re.compile(rf"(?: ?[-–] ?| (?:and|{lang.either('up_to')}) )[$€£]?\d[\d.,]{{0,9}}+")
 _JOINED_BEFORE = re.compile(r"(?:[^\W\dx]|[^\W\d]x|\w[-/_#]|\d[:/])\Z")
@@ -103,6 +110,11 @@ class Surroundings:
             return [Reading(end, value)]
         if exponent := scan.after(_EXPONENT, end):
             return [Reading(exponent.end(), float(f"{value:f}{exponent[0]}"), ("scaled",))]
+        if power := scan.after(_TIMES_POWER, end) or scan.after(_NEGATIVE_POWER, end):
+            digits = unicodedata.normalize("NFKC", power[power.lastindex or 0]).replace("−", "-")
+            return [Reading(power.end(), float(f"{value if power.lastindex else 1:f}e{digits}"), ("scaled",))]
+        if (part := scan.after(_MYRIAD, end)) and part[3]:
+            return [self._in_myriads(end, value)]
         if no_cents := scan.after(NO_CENTS, end):
             return [Reading(no_cents.end(), value, ("no_cents",))]
         if (suffix := scan.after(_SUFFIX, end)) and (readings := self._suffixed(extent, figure, suffix)):
@@ -142,6 +154,17 @@ class Surroundings:
                 break
             value = value + int(part[1]) * further if part[1] else value * further
             end, scale = part.end(), further
+        return Reading(end, round(value, 6), ("scaled",))
+
+    def _in_myriads(self, end: int, first: float) -> Reading:
+        """Chinese, Japanese and Korean count in ten thousands, and add the parts of `1億2千万` and `3万5000`."""
+        value = 0.0
+        for _ in range(4):
+            if not (part := self._scan.after(_MYRIAD, end)):
+                break
+            count = int(digits.replace(",", "")) if (digits := part[1] or part[4]) else first
+            value += count * math.prod(_MYRIADS.get(sign, 1) for sign in part[0])
+            end, first = part.end(), 0
         return Reading(end, round(value, 6), ("scaled",))
 
     def _is_in_rupees(self, extent: Extent, word: str) -> bool:
