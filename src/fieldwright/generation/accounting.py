@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from fieldwright.errors import UsageError
@@ -29,6 +29,14 @@ def missing_values(text: str, data: Any, excused: Iterable[str] = ()) -> list[st
     stated = (word for word in _WORD.findall(text) if word[0].isdigit() or word[0].isupper())
     lost = (word for word in stated if word.lower() not in {*FUNCTION_WORDS, *FORMATS} and _folded(word) not in held)
     return list(dict.fromkeys(word for word in lost if not {*map(_folded, re.split("[.,]", word))} <= held))
+
+
+def leaf_values(data: Any) -> Iterator[Any]:
+    if isinstance(data, dict | list):
+        for inner in data.values() if isinstance(data, dict) else data:
+            yield from leaf_values(inner)
+    else:
+        yield data
 
 
 def _is_ordinary(word: str) -> bool:

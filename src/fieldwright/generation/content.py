@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from fieldwright.errors import FormatError, ModelError, Problem, UsageError
 from fieldwright.formats import Format
 from fieldwright.formats.paths import EVERY, Steps, leaf_paths, spell
-from fieldwright.generation.accounting import missing_values, not_understood
+from fieldwright.generation.accounting import leaf_values, missing_values, not_understood
 from fieldwright.generation.binding import Binding, as_data
 from fieldwright.generation.editing import edited
 from fieldwright.generation.filling import Filler, Origin
@@ -183,6 +184,13 @@ def _from_facts(brief: Brief, outline: Outline, shape: Shape, record: Steps, usa
         fit_xml(shape)
     filler = Filler("extracted", Sampler(outline.subject) if is_sampled else None)
     content = _filled(brief, shape, offered, filler)
+    if lost_values := [
+        *(
+            Counter(str(value) for value in values.values() if value is not None)
+            - Counter(map(str, leaf_values(content.data)))
+        )
+    ]:
+        raise not_understood(lost_values)
     data = edited(content.data, "\n".join(outline.edits), brief.format)
     lost = missing_values(outline.text, data, _consumed(outline, shape))
     if lost and not outline.selects:

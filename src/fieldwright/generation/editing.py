@@ -46,7 +46,9 @@ def edited(data: Any, instruction: str, format: Format) -> Any:
                     sentence,
                 )
             ):
-                clause = re.sub(r"(?i)^(?:(?:[-*]|also|then|and|but|just|with|can you|could you) )+|[ :]+$", "", clause)
+                clause = re.sub(
+                    r"(?i)^(?:(?:[-*]|also|then|and|but|just|with|can you|could you) )+|(?: but)?[ :]*$", "", clause
+                )
                 if (words.is_idle(bare(clause)) and not verb) or not clause:
                     continue
                 if editor.edit(clause):

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from fieldwright.formats.paths import Step, Steps, spell
-from fieldwright.generation.prompts.vocabulary import DEPARTMENTS
+from fieldwright.generation.prompts.vocabulary import DEPARTMENTS, singular
 from fieldwright.schemas.kinds import guess_kind, name_words
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ _BY_FORMAT: dict[str, Maker] = {
 _PEOPLE = (
     "person|people|user|customer|author|owner|director|manager|employee|student|contact|borrower|driver|artist|"
     "assignee|attendee|engineer|character|patient|player|winner|member|chef|curator|teacher|coach|actor|guest|full|"
-    "client|staff|colleague|friend|doctor|passenger|subscriber|participant|volunteer|speaker|applicant|reviewer|buyer"
+    "organi[sz]er|client|staff|colleague|friend|doctor|passenger|subscriber|participant|volunteer|speaker|applicant|reviewer|buyer"
 )
 _FIRMS = "company|companie|organi[sz]ation|vendor|supplier|merchant|publisher|employer|manufacturer|brand"
 _BY_NAME: dict[str, Maker] = {
@@ -92,6 +92,9 @@ _BY_NAME: dict[str, Maker] = {
     r"make": _among("Toyota|Ford|Kia|Volvo|Fiat|Honda"),
     r"(users?|members?|accounts?) role": _among("admin|editor|viewer"),
     r"env(ironment)?": _among("development|staging|production"),
+    r"birth( ?date|day)?|dob": lambda fake: (
+        (_moment(fake) - timedelta(days=fake.random_int(8_000, 25_000))).date().isoformat()
+    ),
     r"month": lambda fake: f"{_moment(fake):%B}",
     r"(week)?day": lambda fake: f"{_moment(fake):%A}",
     rf"({_FIRMS})s?( name)?": lambda fake: fake.company(),
@@ -301,4 +304,6 @@ def _maker(place: Steps, rules: Mapping[str, Any]) -> Maker:
         if re.search(rf"\b(?:{pattern})$", name):
             return maker
     kind = rules.get("x-kind") or guess_kind(name, "", "string")
-    return _BY_KIND.get(kind, lambda fake: fake.word())
+    # A word drawn at random would pass for a value, and be a wrong one.
+    number = next((step + 1 for step in reversed(place) if isinstance(step, int)), 1)
+    return _BY_KIND.get(kind, lambda _: f"{singular(_noun(place)).capitalize() or 'Item'} {number}")

@@ -42,7 +42,12 @@ def described_shape(outline: Outline) -> tuple[Shape, Steps]:
         owners = (place[1] if place[1:] else "" for place in outline.facts if place[1:] or not named_keys(record))
         keys = (fact.key[0] if fact.key[1:] else "" for fact in outline.facts.get((0,), ()) if not named_keys(record))
         tops = {*record.members, *owners, *keys}
-        path = () if len(tops) == 1 and tops != {""} and (*tops,) not in named_keys(record) else (subject or "root",)
+        is_list = subject and any(node.item for node in record.members.values())
+        path = (
+            ()
+            if len(tops) == 1 and not is_list and tops != {""} and (*tops,) not in named_keys(record)
+            else (subject or "root",)
+        )
     whole, record.rules[CONTAINER] = record, True
     for step in reversed(path):
         least = outline.count or (1 if several or not outline.facts else 0)

@@ -119,7 +119,12 @@ def _open(found: re.Match[str], key: Steps, reading: Reading) -> str:
     is_first = not (
         outline.shape.members or outline.facts or outline.subject or outline.root or noun or rest[:1] == ":"
     )
-    if name in (outline.root, "rows", "records") or is_subject or is_first or outline.format == "csv":
+    if (
+        name in (outline.root, "rows", "records")
+        or is_subject
+        or (is_first and "`" not in found["name"])
+        or outline.format == "csv"
+    ):
         outline.subject, reading.owner = outline.subject or name, reading.owner[:1]
         outline.count = (count or outline.count or 0) if is_list and name != outline.root else outline.count
         return rest

@@ -49,11 +49,12 @@ _PHRASES = (
     r"(?P<cue>[DF]*CD)(?P<value>[WK]{1,3})(?=P)",
     r"(?P<cue>[DFCVP]*|[DF]*[WK](?=#[WK]$))(?P<value>[#L])P?(?P<noun>[WK]P[WK]$|[WK]?[WKU](?![#LQ])|PK$)",
     r"(?P<cue>[DFC]*V)(?P<value>U[WKV]{1,5}$)",
+    r"(?P<cue>[DFC]*[VP]+D)(?P<value>U[WK]$)",
     rf"{_CUE}(?P<value>[QUL#MS])",
     r"(?P<cue>[DF]*(?:[CV][DFCVP]*|[PF]+D)|F)(?P<value>[WKV]{0,2}[WKV])(?![WK#LQU])",
     r"(?P<cue>)(?P<value>N)",
 )
-_ROW_PHRASES = (r"(?P<cue>[DFCVP]*?)(?P<value>V?[WK]*W[WK]*?)(?!K[#LQU]|[WK](?![#LQU]))", *_PHRASES)
+_ROW_PHRASES = (r"(?P<cue>F+V|[DFCVP]*?)(?P<value>V?[WK]*W[WK]*?)(?!K[#LQU]|[WK](?![#LQU]))", *_PHRASES)
 
 
 def read_statement(clause: str, keys: frozenset[str], *, is_row: bool) -> list[Fact]:
@@ -98,6 +99,12 @@ def read_statement(clause: str, keys: frozenset[str], *, is_row: bool) -> list[F
             facts.append(Fact((name,), [_digits(text)], False, ("quantity", "count")))
         else:
             facts.append(_fact(cue, _digits(text), found["cue"]))
+    if (
+        "to" in tokens
+        and [fact.key for fact in facts if fact.key in (("start",), ("end",))] == [("end",)]
+        and facts[1:]
+    ):
+        return []  # "The numbers 1 to 5" is a range.
     keys_fit = all(len(str(fact.key[0]).split()) <= 3 and fact.key[0] not in ("of", "into", "about") for fact in facts)
     return facts if keys_fit else []
 
@@ -105,7 +112,11 @@ def read_statement(clause: str, keys: frozenset[str], *, is_row: bool) -> list[F
 def _holds(found: re.Match[str], tokens: list[str]) -> bool:
     """A word is counted only by a number or a measure, and a name only if it is an abbreviation, as "CPUs" is."""
     if not (noun := found.groupdict().get("noun")):
-        return not re.match("U.", found["value"]) or tokens[found.start("value") - 1] in ("titled", "called", "named")
+        return (
+            not re.match("U.", found["value"])
+            or found["cue"][-1] == "D"
+            or tokens[found.start("value") - 1] in ("titled", "called", "named")
+        )
     if any(tokens[at] not in ("of", "in") for at in range(found.end("value"), found.end()) if found.string[at] == "P"):
         return False
     value, last = bare(tokens[found.start("value")]), tokens[found.end() - 1]

@@ -8,9 +8,10 @@ from fieldwright.formats import Format
 from fieldwright.formats.paths import Steps
 from fieldwright.generation.prompts import vocabulary as words
 from fieldwright.generation.prompts.braces import without_braces
-from fieldwright.generation.prompts.clauses import has_more_pairs, names_keys, read_entry
+from fieldwright.generation.prompts.clauses import names_keys
 from fieldwright.generation.prompts.containers import is_repeated
 from fieldwright.generation.prompts.hints import Hint, is_description, read_hint
+from fieldwright.generation.prompts.keys import has_more_pairs, read_entry
 from fieldwright.generation.prompts.reading import Reading
 from fieldwright.generation.prompts.requirements import read_requirement
 from fieldwright.generation.prompts.rows import read_rows

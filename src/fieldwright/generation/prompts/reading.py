@@ -32,6 +32,8 @@ class Reading:
     """Whether this enumeration is of keys, as "id, name, email" is and "milk, eggs, bread" is not."""
     is_invited: bool = False
     """Whether it was announced as such, by a word like "columns"."""
+    has_values: bool = False
+    """Whether any of its clauses is a key and a value."""
     is_attributes: bool = False
     is_row: bool = False
     """Whether commas part the cells of one record, because lines or semicolons part the records."""
@@ -51,6 +53,10 @@ class Reading:
     def is_in_item(self) -> bool:
         """Whether the owner is one of several."""
         return isinstance(self.owner[-1], int) and bool(self.owner[1:] or self.outline.count is not None)
+
+    @property
+    def held(self) -> list[Fact]:
+        return self.outline.facts.get(self.owner, [])
 
     def start(self) -> None:
         """Begin a sentence."""
@@ -79,7 +85,7 @@ class Reading:
 
     def add(self, facts: list[Fact]) -> bool:
         """Give the facts to the owner, or to the next record if they start as the owner's did."""
-        held, first = self.outline.facts.get(self.owner, []), facts[0]
+        held, first = self.held, facts[0]
         model = self.outline.facts.get((*self.owner[:-1], 0), []) if isinstance(self.owner[-1], int) else []
         is_foreign = first.is_named and model and all(first.key != one.key for one in model)
         if is_foreign and self.owner[1:] and not self.keys & {*key_words(first.key[-1])} and not model[-1].is_named:
@@ -95,7 +101,7 @@ class Reading:
         for fact in facts:  # "3 cats", then "1 cat"
             twins = (one.key for one in model if one.synonyms == fact.synonyms != () and same_key(one.key, fact.key))
             fact.key = next(twins, fact.key)
-        taken = {one.key for one in self.outline.facts.get(self.owner, [])}
+        taken = {one.key for one in self.held}
         for fact in facts:  # "At the Ritz in Paris"
             fact.key = _SECOND.get(fact.key, fact.key) if fact.key in taken and not fact.is_named else fact.key
             taken.add(fact.key)

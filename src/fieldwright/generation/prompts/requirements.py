@@ -48,7 +48,9 @@ def read_requirement(sentence: str, outline: Outline) -> tuple[Steps, str] | Non
                 *(path if isinstance(path[-1], str) else path[:-1]),
                 ORDINALS.index(which) if which in ORDINALS else 0,
             )
-    if repeated := [at for at, step in enumerate(path) if step in key[:-1]]:  # A dotted key repeats its containers.
+    if key[1:] and key[0] in outline.shape.members:
+        path = ()
+    elif repeated := [at for at, step in enumerate(path) if step in key[:-1]]:  # A dotted key repeats its containers.
         path = path[: repeated[0]]
     return ((*path, *key), rest.strip(", ")) if key or (path and not found[0]) else None
 

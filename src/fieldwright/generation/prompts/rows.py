@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from itertools import tee
+from itertools import takewhile, tee
 
 from fieldwright.generation.prompts.sketch import Fact, same_key
 from fieldwright.generation.prompts.text import bare, kind_of, read_key, tagged, unquoted
-from fieldwright.generation.prompts.vocabulary import FUNCTION_WORDS, is_key_noun
+from fieldwright.generation.prompts.vocabulary import FORMAT, FUNCTION_WORDS, KEYS, is_key_noun
 
 _DELIMITERS = (r"\|", r"\t", ";", ",", r" [-–—/] ", r" {2,}", " ")
 
@@ -24,9 +24,10 @@ def read_rows(lines: Iterable[str], columns: list[str]) -> list[list[Fact]]:
         is_pairs = is_pairs or (delimiter == " " and rows and not all(map(is_key_noun, rows[0])))
         if rows[1:] and not is_pairs and _is_header(rows[0], rows[1:], columns):
             names = [unquoted(bare(cell)) for cell in rows.pop(0)]
+            rows = rows[:-1] if re.search(rf"(?i){KEYS}|{FORMAT}\b", bare(rows[-1][0])) and " " in rows[-1][0] else rows
             return [[], *(_record(names, row) for row in rows)]
-        is_data = rows and delimiter != " " and not any(_has_cue(cell, columns) for cell in rows[0])
-        if is_data and len(rows[0]) == len(columns) and not _is_of_records(rows):
+        rows = list(takewhile(lambda row: not any(_has_cue(cell, columns) for cell in row), rows))
+        if rows and delimiter != " " and len(rows[0]) == len(columns) and not _is_of_records(rows):
             return [_record(columns, row, is_named=False) for row in rows]
     return []
 
@@ -37,7 +38,7 @@ def _record(names: list[str], row: list[str], *, is_named: bool = True) -> list[
 
 def _has_cue(cell: str, columns: list[str]) -> bool:
     """Whether a cell reads as a part of a sentence, or names a column."""
-    is_sentence = re.match("[PCF].|K[QUL#]|U[CVF]|.*C|.{8}", tagged(cell)[1]) and not cell.istitle()
+    is_sentence = re.match("[PCF].|K[QUL#]|U[CVF]|.*C|MN|.{8}", tagged(cell)[1]) and not cell.istitle()
     names_column = cell.islower() and any(same_key(cell.split()[-1], name.split("_")[-1]) for name in columns)
     return bool(is_sentence or names_column or re.search(r"[.!?] \w", cell)) or any(
         same_key(cell, one) for one in columns

@@ -39,7 +39,7 @@ _KINDS = _SPACED | {
 QUOTED = r"""(?:"[^"\n]{0,2000}"|“[^”\n]{0,2000}”|`[^`\n]{1,200}`|['‘](?:[^'’\n]|(?<=\w)['’](?=\w)){1,400}['’])"""
 _WHOLE = re.compile(
     rf"(?<![\w./-])(?:{QUOTED}|(?<!\d[,:])(?:{'|'.join(_SPACED.values())}|[1-9]\d{{0,2}}(?:,\d{{3}})+(?!,\d)))(?![\w-])"
-    r"|\([^()\n]{0,400}\)|(?<![^\s=])\[[^][\n]{0,400}\]|\b(?:Dr|Mrs?|Ms|St|Prof|(?:[A-Z]\.){1,2}[A-Z]|"
+    r"|\([^()\n]{0,400}\)|(?<![^\s=])\[(?![\w.-]+\])[^][\n]{0,400}\]|\b(?:Dr|Mrs?|Ms|St|Prof|(?:[A-Z]\.){1,2}[A-Z]|"
     r"[A-Z](?=\. [A-Z][a-z]+\b(?! [a-z]|:)))\. "
     r"|\b(?:e\.g|i\.e|etc)\.(?! [A-Z])"
 )
@@ -47,7 +47,8 @@ _SHIELD = {ord(mark): 0xF0000 + ord(mark) for mark in " ,;:.!?=|\t"}
 _BARE = {twin: mark for mark, twin in _SHIELD.items()}
 _AROUND_A_KEY = re.compile(
     rf"(?i)(?:(?:{'|'.join(words.DETERMINERS)}|top-level|optional|required|nested|child|own|unique|single|new|extra) )*"
-    rf"(?:(?:field|key|column|element) (?=\S+$))?(?P<key>.+?)(?:(?<!\bapi)(?<!secret) (?:child )?{words.NOUN}s?)?"
+    rf"(?:(?:field|key|column|element) (?=\S+$))?(?P<key>.+?)"
+    rf"(?:(?<!\bapi)(?<!secret) (?:(?:child )?{words.NOUN}s?|child))?"
 )
 _VERB = re.compile(
     r"\w{2,}[^e]ed|\w{3,}ing|(?:live|work|cost|like|love|enjoy|speak|play|own|drive|run|use|take|serve|leave|depart|"
@@ -138,7 +139,7 @@ def tagged(clause: str, keys: frozenset[str] = frozenset()) -> tuple[list[str], 
     )
     for run in reversed(list(re.finditer(r"T?U(?:l{0,2}U)*", line))):
         start, end = run.span()
-        is_numbered = words.is_key_noun(tokens[start]) or (tags[start - 1] in "VK" and not tags[end + 1 :])
+        is_numbered = words.is_key_noun(tokens[start]) or (tags[start - 1] in "VKD" and not tags[end + 1 :])
         end += bool(start and is_numbered and re.fullmatch(r"\w?\d[\w.]{0,5}", "".join(tokens[end : end + 1])))
         tokens[start:end], tags[start:end] = [" ".join(tokens[start:end])], ["U"]
     return tokens, "".join(tags)

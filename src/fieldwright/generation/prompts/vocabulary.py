@@ -58,7 +58,7 @@ IDLE_WORDS = (FUNCTION_WORDS | {*FORMATS} | _words(COMMAND[3:-1].replace("|", " 
     "organized nested nesting top "
     "top-level level only exactly everything else nothing same unchanged equivalent rewrite reformat change very much "
     "layout following specified got including include types names empty go goes sit key-value "
-    "key/value pls add follow schema"
+    "key/value pls add follow schema take"
 )
 """A clause of nothing but these states nothing."""
 _KEY_NOUNS = _words(
@@ -82,6 +82,7 @@ _KEY_NOUNS = _words(
 """Nouns that far more often name a value than are one."""
 SECTIONS = _words("database db server logging log cache smtp redis auth app api proxy")
 DEPARTMENTS = "Sales|Engineering|Finance|Marketing|Support|Operations|HR|IT|Legal|Design|Accounting"
+LONG_TEXT = _words("address location description message note summary comment text body")
 COLOURS = _words("red blue green yellow black white grey gray brown silver orange purple pink")
 
 
