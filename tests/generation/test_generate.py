@@ -147,6 +147,14 @@ def test_the_number_of_records_is_not_one_of_their_values(prompt):
     assert (len(made.data), set(made.origins.values())) == (12, {"sample"})
 
 
+def test_a_count_and_several_records_hold_under_a_given_shape():
+    assert len(generate("5 fake users", "json", require=["users[*].id"]).data["users"]) == 5
+    rows = generate("Ana is 31. Ben is 45.", "csv", schema="name, age int").data
+    assert rows == [{"name": "Ana", "age": 31}, {"name": "Ben", "age": 45}]
+    with pytest.raises(UsageError, match="5 users"):
+        generate("5 fake users", "json", require=["id"])
+
+
 def test_a_json_schema_in_the_prompt_is_the_shape():
     prompt = 'Follow this schema: {"type": "object", "properties": {"legs": {"const": 4}}}'
     assert generate(prompt, "json").data == {"legs": 4}

@@ -103,26 +103,23 @@ def _settle(brief: Brief) -> tuple[Outline, Shape, Steps]:
     given = given.item if given.item and not brief.schema else given
     add_required(given, brief.require, brief.format)
     outline = read_outline(brief.prompt, brief.format, None if given.is_leaf else given)
-    if brief.schema:
-        if outline.count and outline.count > 1 and not any(node.item and node.item.members for _, node in given.walk()):
-            outline.shape = given
-            return outline, *described_shape(outline)
-        for _, node in given.walk():
-            node.min_items = outline.count if outline.count and node.item and node.item.members else node.min_items
-        return outline, given, ()
-    if brief.example:
+    lists = [node for _, node in given.walk() if node.item and node.item.members]
+    is_several = (outline.count or 0) > 1 or any(place[0] for place in outline.facts)
+    if brief.example or (brief.schema and is_several and not lists):
         outline.shape = given
         outline.count = outline.count or (0 if isinstance(brief.example, list) else outline.count)
-    shape, record = described_shape(outline)
-    if not brief.require:
-        return outline, shape, record
-    if brief.format == "csv" and shape.item:
+    shape, record = (given, ()) if brief.schema and outline.shape is not given else described_shape(outline)
+    if brief.require and not brief.schema and brief.format == "csv" and shape.item:
         shape.item = with_required(shape.item, brief.require, "csv")
-        return outline, shape, record
-    if EVERY in record and not any(node.item for _, node in given.walk()) and brief.format in ("json", "yaml"):
-        outline.unread += [] if outline.count in (0, 1) else [f"{outline.count} {outline.subject}"]
-    shape = with_required(shape if outline.shape.members else Shape(), brief.require, brief.format)
-    return outline, shape, tuple(shape.members) if brief.format == "xml" and len(shape.members) == 1 else ()
+    elif brief.require and not brief.schema:
+        shape = with_required(shape if outline.shape.members else Shape(), brief.require, brief.format)
+        record = tuple(shape.members) if brief.format == "xml" and len(shape.members) == 1 else ()
+    if outline.count and brief.gives_shape and EVERY not in record:
+        if counted := next((node for _, node in shape.walk() if node.item), None):
+            counted.min_items = counted.rules["maxItems"] = max(outline.count, counted.min_items)
+        elif outline.count > 1:
+            outline.unread.append(f"{outline.count} {outline.subject}")
+    return outline, shape, record
 
 
 def _require_shape(shape: Shape) -> None:
@@ -154,7 +151,10 @@ def _from_facts(brief: Brief, outline: Outline, shape: Shape, record: Steps, usa
 
     has_keys = bool(outline.shape.members) or brief.gives_shape or brief.model is not None
     if not has_keys and not outline.facts and not outline.unread:
-        _require_shape(Shape())
+        pairs = extracting.captioned_values(brief) if brief.source is not None else None
+        _require_shape(Shape.of_example(as_data(pairs.values) if pairs else None))
+        assert pairs
+        return Content(as_data(pairs.values), dict.fromkeys(map(spell, pairs.values), "extracted"), pairs.warnings)
     binding = _bound(brief, outline, shape, record)
     unread, values, warnings = [*outline.unread, *binding.unplaced], binding.values, list[Problem]()
     if brief.source is not None:

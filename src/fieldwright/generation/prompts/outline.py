@@ -20,7 +20,7 @@ from fieldwright.generation.prompts.sketch import Outline, same_key
 from fieldwright.generation.prompts.text import bare, is_literal, read_key, sentences, shield
 from fieldwright.generation.shape import Shape
 
-_LONGEST_PROMPT, _LONGEST_LINE = 100_000, 5_000
+_LONGEST_PROMPT, _LONGEST_SENTENCE = 100_000, 2_000
 _LINE = re.compile(r"(?P<indent>\s*)(?P<bullet>(?:[-*+•]|\d{1,3}[.)]) +)?(?P<text>.*)")
 _RULE = re.compile(r"[|:=+ -]*|`{3}\w*|-{3}")
 _ENTRY = re.compile(
@@ -68,7 +68,7 @@ def _read(lines: list[str], reading: Reading) -> Outline:
         reading.is_naming = names_keys(
             [texts[n] for n in range(len(texts))[max(at - 8, 0) : at + 9] if depths[n] == depth]
         )
-        if len(text) > _LONGEST_LINE:
+        if any(len(sentence) > _LONGEST_SENTENCE for sentence in sentences(text)):
             reading.outline.unread.append(bare(text))
         elif not is_request(text) and (rows := read_rows(islice(texts, at, None), reading.columns)):
             reading.add_rows(rows)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from fieldwright.formats.paths import Steps
-from fieldwright.generation.prompts.sketch import Fact, Outline, key_words, named_keys, same_key
+from fieldwright.generation.prompts.sketch import Fact, Outline, check_width, key_words, named_keys, same_key
 from fieldwright.generation.shape import Shape
 
 _SECOND: dict[Steps, Steps] = {("location",): ("city",), ("time",): ("end time",)}
@@ -86,6 +86,7 @@ class Reading:
     def add(self, facts: list[Fact]) -> bool:
         """Give the facts to the owner, or to the next record if they start as the owner's did."""
         held, first = self.held, facts[0]
+        check_width(len(held))
         model = self.outline.facts.get((*self.owner[:-1], 0), []) if isinstance(self.owner[-1], int) else []
         is_foreign = first.is_named and model and all(first.key != one.key for one in model)
         if is_foreign and self.owner[1:] and not self.keys & {*key_words(first.key[-1])} and not model[-1].is_named:

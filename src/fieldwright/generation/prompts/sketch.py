@@ -1,7 +1,10 @@
 """What a prompt has said so far."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
+from fieldwright.errors import LimitError
 from fieldwright.formats import Format
 from fieldwright.formats.paths import EVERY, Steps, spell
 from fieldwright.generation.prompts.hints import Hint
@@ -9,6 +12,7 @@ from fieldwright.generation.prompts.vocabulary import singular
 from fieldwright.generation.shape import MAX_DEPTH, Shape
 from fieldwright.schemas.kinds import name_words
 
+_MOST_KEYS = 500
 CONTAINER = "x-container"
 """The rule that marks a key as one that holds others, though none may be named."""
 
@@ -65,6 +69,7 @@ class Outline:
             if node.item and isinstance(step, str):
                 node, steps = node.item, [*steps, 0]
             if isinstance(step, str):
+                check_width(len(node.members))
                 node = node.members.setdefault(step, Shape())
             else:
                 node.item, node.members = node.item or Shape(node.members, rules=node.rules), {}
@@ -83,14 +88,20 @@ class Outline:
         return tuple(0 if step is EVERY else step for step in min(found, key=len, default=()))
 
 
+def check_width(keys: int) -> None:
+    if keys > _MOST_KEYS:
+        raise LimitError(f"The prompt gives one object more than {_MOST_KEYS} keys. Use --schema, or `convert`.")
+
+
 def named_keys(shape: Shape) -> list[Steps]:
     """The paths that wait for a value."""
     return [place for place, node in shape.leaves() if CONTAINER not in node.rules and {*map(type, place)} >= {str}]
 
 
-def key_words(name: object) -> list[str]:
-    return [singular(word).replace("colour", "color") for word in name_words(str(name))]
+@lru_cache(maxsize=4096)
+def key_words(name: Hashable) -> tuple[str, ...]:
+    return tuple(singular(word).replace("colour", "color") for word in name_words(str(name)))
 
 
-def same_key(one: object, other: object) -> bool:
+def same_key(one: Hashable, other: Hashable) -> bool:
     return "".join(key_words(one)) == "".join(key_words(other))

@@ -1,6 +1,7 @@
 """Cut a prompt into clauses without cutting its values, and tell values from ordinary words."""
 
 import re
+from functools import lru_cache
 
 from fieldwright.errors import UsageError
 from fieldwright.formats.paths import Steps, parse_path
@@ -84,6 +85,7 @@ def unquoted(text: str) -> str:
     return text[1:-1] if re.fullmatch(QUOTED, text) else text
 
 
+@lru_cache(maxsize=4096)
 def kind_of(value: str) -> str:
     """What a value looks like, named as a key for it might be."""
     return next((kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, value[:300])), "name")
@@ -111,6 +113,7 @@ def _tag(word: str, keys: frozenset[str]) -> str:
     return "K" if words.is_key_noun(word) or words.singular(word) in keys else "V" if _VERB.fullmatch(word) else "W"
 
 
+@lru_cache(maxsize=4096)
 def tagged(clause: str, keys: frozenset[str] = frozenset()) -> tuple[list[str], str]:
     """The clause's words, of which a proper name is one, and a letter for each.
 
