@@ -1,5 +1,6 @@
 """Sheets of cells, from whichever format."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -13,6 +14,8 @@ from fieldwright.limits import Limits
 
 Place = tuple[int, int]
 """A row and a column, from 0."""
+_FAILED = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!)|Err:\d{3}")
+"""Not #N/A, which is also how a sheet says that there is no value."""
 
 
 @dataclass(slots=True)
@@ -70,13 +73,19 @@ def content_of(sheets: Iterable[Sheet], limits: Limits) -> Content:
     characters = 0
     for number, sheet in enumerate(sheets, 1):
         limits.enforce("max_pages", number, "The number of sheets")
-        characters += sum(len(text_of(blocks)) + 1 for blocks in sheet.cells.values())
+        texts = {place: text_of(blocks) for place, blocks in sheet.cells.items()}
+        characters += sum(map(len, texts.values())) + len(texts)
+        for failed in (place for place, text in texts.items() if _FAILED.fullmatch(text)):
+            del sheet.cells[failed]
+            sheet.uncalculated.append(failed)
         limits.enforce("max_characters", characters, "The number of characters read so far")
         pages.append(page := typeset(sheet.blocks()))
         page.erasures += sheet.erasures
         if place := next(filter(sheet.first_shown, sheet.uncalculated), None):
             cell = f"{sheet.name}!{_letters(place[1])}{place[0] + 1}"
-            message = f"The formula in {cell} has no saved result. Open the file in a spreadsheet and save it."
+            message = (
+                f"The formula in {cell} has no result. Open the file in a spreadsheet, mend any error and save it."
+            )
             page.unread.append(Problem(None, "formula_not_calculated", message))
     return Content.joined(pages)
 
