@@ -16,6 +16,7 @@ from fieldwright.generation.binding import Binding, as_data
 from fieldwright.generation.editing import edited
 from fieldwright.generation.filling import Filler, Origin
 from fieldwright.generation.prompts import Outline, read_outline
+from fieldwright.generation.prompts.hints import read_hint
 from fieldwright.generation.prompts.sketch import Fact
 from fieldwright.generation.prompts.text import kind_of, unquoted
 from fieldwright.generation.samples import Sampler
@@ -157,6 +158,9 @@ def _from_facts(brief: Brief, outline: Outline, shape: Shape, record: Steps, usa
         return Content(as_data(pairs.values), dict.fromkeys(map(spell, pairs.values), "extracted"), pairs.warnings)
     binding = _bound(brief, outline, shape, record)
     unread, values, warnings = [*outline.unread, *binding.unplaced], binding.values, list[Problem]()
+    if brief.gives_shape and not outline.facts:  # What only describes the keys is not needed beside their paths.
+        unread = [part for part in unread if not read_hint(part).is_typed]
+        unread = [part for part in unread if not outline.shape.members or missing_values(part, None)]
     if brief.source is not None:
         _require_shape(shape)
         found = extracting.from_source(brief, shape)

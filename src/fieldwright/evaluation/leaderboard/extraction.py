@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
-from statistics import median
+from statistics import median_low
 from typing import Any
 
 from fieldwright.errors import FieldwrightError, ModelError
@@ -146,7 +146,7 @@ def _standing(contestant: Contestant, cases: Sequence[Case], entries: Sequence[d
         table_f1=summary.table_f1,
         ece=None if is_raw else summary.ece,
         accepted_at_98=None if is_raw else summary.accepted_at_98,
-        seconds=median(entry["seconds"] for entry in entries),
+        seconds=median_low(entry["seconds"] for entry in entries),
         requests=usage.requests,
         tokens=usage.input_tokens + usage.output_tokens,
         cost=None if cost is None else 1000 * cost / len(cases),
