@@ -65,6 +65,11 @@ def test_strings_that_look_like_other_types_stay_strings(format):
     assert json.loads(convert(convert(json.dumps(data), "json", format), format, "json")) == data
 
 
+def test_csv_quotes_every_delimiter_and_has_no_column_for_an_empty_list():
+    records = [{"no": "a;b", "lines": [], "tags": []}, {"no": "c\td", "lines": [{"sum": 1}], "tags": []}]
+    assert write(records, "csv").text == 'no,tags,lines.sum\n"a;b",,\n"c\td",,1\n'
+
+
 def test_csv_has_a_row_for_each_line_item():
     invoice = {"no": "A1", "seller": {"city": "Graz"}, "lines": [{"sum": -4.5}, {"sum": 2}], "tags": ["x"]}
     assert write(invoice, "csv").text == 'no,seller.city,lines.sum,tags\nA1,Graz,-4.5,"[""x""]"\nA1,Graz,2,"[""x""]"\n'

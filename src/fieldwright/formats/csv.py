@@ -1,5 +1,6 @@
 """CSV with a header row. Nested data becomes dotted columns, with a row for each line item."""
 
+import codecs
 import csv
 import io
 import re
@@ -14,11 +15,16 @@ from fieldwright.formats.paths import Steps
 # The module's own limit of 131,072 characters a cell would refuse what `write` can produce.
 csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
 
+BYTE_ORDER_MARK = codecs.BOM_UTF8
+
+# Spreadsheets split at any of the three delimiters, and the rest would be misread at the start of a file.
+_NEEDS_QUOTES = re.compile('[,;\t"\r\n\ufeff]|^sep=')
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"-\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?")
 _SEPARATOR_LINE = re.compile(r"sep=([,;\t])\r?\n")
 # These lists are about a record and no part of it, so they never multiply its rows.
 _REMARKS = {"validation_errors", "warnings"}
+_BLANK: tuple[object, ...] = (None, [], {})
 
 
 def read(text: str, losses: Losses) -> list[dict[str, str]]:
@@ -60,20 +66,30 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
 def write(data: Any, losses: Losses) -> str:
     rows = [row for record in _records(data, losses) for row in _spread(record, losses)]
     places = list(dict.fromkeys(place for row in rows for place in row))
+    # A list or an object that one record lacks needs no column beside those of the others' contents.
+    parents = {place[:length] for place in places for length in range(1, len(place))}
+    places = [place for place in places if place not in parents or any(row.get(place) not in _BLANK for row in rows)]
     header = [_cell(".".join(map(str, place)), place, losses) for place in places]
     if len(set(header)) < len(header):
         raise ValueError("a dotted key and a nested key would share one column")
-    # Bare, these characters would be taken for the delimiter or a byte-order mark when the text is read back.
-    quoting = csv.QUOTE_ALL if re.search("[;\t\ufeff]|^sep=", ",".join(header)) else csv.QUOTE_MINIMAL
-    body = (_line(_cell(row.get(place), place, losses) for place in places) for row in rows)
-    return _line(header, quoting) + "".join(body) if header else ""
+    body = ([_cell(row.get(place), place, losses) for place in places] for row in rows)
+    return "".join(f"{_line(cells)}\n" for cells in (header, *body)) if header else ""
 
 
-def _line(cells: Iterable[str], quoting: Any = csv.QUOTE_MINIMAL) -> str:
-    out = io.StringIO()
-    # The default terminator makes the writer quote both kinds of line break.
-    csv.writer(out, quoting=quoting).writerow(cells)
-    return out.getvalue().removesuffix("\r\n") + "\n"
+def file_lines(rows: Iterable[list[str]]) -> Iterator[bytes]:
+    """Rows as a file that any spreadsheet opens right: UTF-8 that says so, and CRLF."""
+    yield BYTE_ORDER_MARK
+    for cells in rows:
+        yield f"{_line(cells)}\r\n".encode(errors="replace")
+
+
+def as_file(text: str) -> bytes:
+    return b"".join(file_lines(_rows(text, ",", strict=False)))
+
+
+def _line(cells: list[str]) -> str:
+    quoted = ('"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell for cell in cells)
+    return ",".join(quoted) or '""'
 
 
 def _records(data: Any, losses: Losses) -> list[dict[str, Any]]:
@@ -118,4 +134,4 @@ def _cell(value: Any, place: Steps, losses: Losses) -> str:
     elif _FORMULA.match(value) and not _NUMBER.fullmatch(value):
         losses.add("formula_escaped", "An apostrophe was put before text that a spreadsheet would run", place)
         return f"'{value}"
-    return as_text(value)
+    return "" if value == [] else as_text(value)
