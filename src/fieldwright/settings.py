@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from fieldwright.extraction.extractor import Extractor
+    from fieldwright.extraction.profile import Profile
     from fieldwright.models.llm import LLM
 
 PREFIX = "FIELDWRIGHT_"
@@ -53,8 +54,10 @@ class Settings:
     model_options: tuple[tuple[str, Any], ...] = ()
     """Further arguments of `LLM`, from FIELDWRIGHT_MODEL_* variables."""
     escalate_below: float | None = None
-    profile: Path | bytes | None = field(default=None, repr=False)
-    """A profile's file, or its content for workers that cannot see the file."""
+    profile: Path | tuple[bytes, ...] | None = field(default=None, repr=False)
+    """A profile's file, or the content of each schema's profile for workers that cannot see a file."""
+    check_type: bool = True
+    split: bool = True
     locale: str | None = None
     password: str | None = field(default=None, repr=False)
     reader: Path | bool = True
@@ -102,19 +105,25 @@ class Settings:
             self.refuse_without(f"{PREFIX}BASE_URL", provider.address_variable)
         return LLM(self.model, base_url=self.base_url, **dict(self.model_options))
 
-    def extractor(self, schema: Any) -> Extractor:
-        """A new extractor for a schema in any notation."""
-        from fieldwright.extraction.extractor import Extractor
+    def profiles(self) -> Path | list[Profile] | None:
         from fieldwright.extraction.profile import Profile
+
+        return [*map(Profile.from_bytes, self.profile)] if isinstance(self.profile, tuple) else self.profile
+
+    def extractor(self, schema: Any) -> Extractor:
+        """A new extractor for a schema in any notation, or for a list of them."""
+        from fieldwright.extraction.extractor import Extractor
 
         return Extractor(
             schema,
             model=self.llm(),
-            profile=Profile.from_bytes(self.profile) if isinstance(self.profile, bytes) else self.profile,
+            profile=self.profiles(),
             locale=self.locale,
             escalate_below=self.escalate_below,
             reader=self.reader,
             limits=self.limits,
+            check_type=self.check_type,
+            split=self.split,
         )
 
 

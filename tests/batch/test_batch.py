@@ -12,7 +12,7 @@ import pytest
 from fieldwright.batch.output import open_output
 from fieldwright.extraction.profile import Profile
 from tests.batch.faults import perform_or_fail
-from tests.cli.commands import COMMAND, EXAMPLES, invoice, read_lines, run, write_lines
+from tests.cli.commands import COMMAND, EXAMPLES, bundle, invoice, read_lines, run, write_lines
 
 
 @pytest.fixture(autouse=True)
@@ -106,7 +106,7 @@ def test_a_folder_becomes_a_csv_with_a_row_for_each_document():
         Path(name).write_text(text)
     batch(jobs="in", output="in/out.csv")
     assert "2 already done, 1 failed" in batch(jobs="in", output="in/out.csv").err
-    rows = list(csv.DictReader(Path("in/out.csv").read_text("utf-8").splitlines()))
+    rows = list(csv.DictReader(Path("in/out.csv").read_text("utf-8-sig").splitlines()))
     assert [(row["id"], row["total_amount"], bool(row["error"])) for row in rows] == [
         ("'=1+1.txt", "101.5", False),
         ("empty", "", True),
@@ -138,7 +138,7 @@ def test_faults_of_the_whole_run_stop_it_at_once():
     write_jobs(1)
     assert "overwrite the input" in batch(output=JOBS).err
     assert "not a regular file" in batch(output=".").err
-    assert "cannot be written as .xlsx" in batch(output="out.xlsx").err
+    assert "cannot be written as .xls" in batch(output="out.xls").err
     assert "where a folder is needed" in batch(output=JOBS / "out.jsonl").err
     assert batch("--locale", "klingon").status == 2
     with open_output(OUT):
@@ -204,10 +204,12 @@ def test_a_batch_survives_the_death_of_a_dask_worker(cluster):
     address, workers = cluster
     for number in range(80):
         Path(f"{number}.txt").write_text(invoice(number))
+    Path("79.txt").write_text(bundle(79, 80))
     write_lines(JOBS, [{"id": number, "file": f"{number}.txt"} for number in range(80)])
     with subprocess.Popen([*COMMAND, "batch", JOBS, "-o", OUT, "--scheduler", address]) as process:
         wait_for_lines(10)
         workers[0].kill()
         assert OUT.read_bytes().count(b"\n") < 80
     assert process.returncode == 0
-    assert_one_right_result_each(80)
+    totals = [(line["id"], line["data"]["total_amount"]) for line in read_lines(OUT)]
+    assert totals == [*((number, 100.5 + number) for number in range(80)), ("79#2", 180.5)]

@@ -31,7 +31,7 @@ def fill(folder, files):
 
 
 def rows():
-    return list(csv.DictReader(SHEET.read_text("utf-8").splitlines()))
+    return list(csv.DictReader(SHEET.read_text("utf-8-sig").splitlines()))
 
 
 def totals():
@@ -47,7 +47,8 @@ def test_a_csv_that_was_edited_or_has_lost_its_sidecar_is_left_alone():
         written.replace(b"100.5", b"100.0"),
         b"".join(written.splitlines(keepends=True)[:-1]),
         written + b"by hand\r\n",
-        b"\xef\xbb\xbf" + written.replace(b",", b";"),
+        written.replace(b",", b";"),
+        written[3:],
     ):
         SHEET.write_bytes(edited)
         assert (batch(output=SHEET).status, SHEET.read_bytes(), SIDECAR.read_bytes()) == (2, edited, lines)
@@ -65,7 +66,7 @@ def test_a_csv_that_lags_behind_a_killed_run_resumes_and_one_edited_meanwhile_is
     write_jobs(1)
     batch(output=SHEET)
     with open_output(SHEET) as killed:
-        killed.append(read_lines(SIDECAR)[0] | {"id": "late"})
+        killed.append([read_lines(SIDECAR)[0] | {"id": "late", "job": "late"}])
     assert (batch(output=SHEET).status, list(totals())) == (0, ["0", "late"])
     with open_output(SHEET) as running, pytest.raises(FieldwrightError, match="edited during the run"):
         SHEET.write_text("corrected")
@@ -111,6 +112,15 @@ def test_a_model_that_is_down_costs_no_result(monkeypatch):
         for options in ((), ("--escalate-below", 1)):
             ran = batch("--model", "openai:x", "--base-url", server.url, *options)
             assert (ran.status, "earlier result was kept" in ran.err, OUT.read_bytes()) == (1, True, before)
+
+
+def test_a_model_that_only_a_found_file_names_never_has_its_results_replaced():
+    write_jobs(1)
+    batch()
+    before = OUT.read_bytes()
+    Path(".env").write_text("FIELDWRIGHT_MODEL=openai:x\nFIELDWRIGHT_LOCALE=de-DE")
+    ran = batch()
+    assert (ran.status, "--env-file" in ran.err, OUT.read_bytes()) == (2, True, before)
 
 
 def test_jobs_without_ids_never_take_the_place_of_others():

@@ -73,5 +73,9 @@ def half_read_mail():
     return bytes(mail)
 
 
+def bundle(*numbers):
+    return "\f".join(f"{invoice(number)}\n\nPage 1 of 1" for number in numbers)
+
+
 def invoice(number):
     return f"Alder Ltd\n\nInvoice number: INV-{number:04}\nInvoice date: 4 March 2025\nTotal: {100 + number}.50 USD"

@@ -6,7 +6,7 @@ import pytest
 
 from fieldwright.cli.terminal import one_line, printable
 from fieldwright.formats import FORMATS, loads
-from tests.cli.commands import invoice, on_terminal, run
+from tests.cli.commands import COMMAND, bundle, invoice, on_terminal, run
 
 TEXT = invoice(7)
 
@@ -116,3 +116,21 @@ def test_a_size_limit_beyond_the_machines_memory_lifts_the_limit(tmp_path, monke
     (file := tmp_path / "bill.txt").write_text(invoice(1))
     for ran in (run("extract", file), run("extract", "-", stdin=file.read_bytes())):
         assert json.loads(ran.out)["total_amount"] == 101.5
+
+
+def test_all_documents_some_pages_or_no_split():
+    def extracted(*options):
+        return run("extract", "--text", bundle(1, 2, 3), *options).out
+
+    assert [each["total_amount"] for each in json.loads(extracted("--all"))] == [101.5, 102.5, 103.5]
+    assert json.loads(extracted("--pages", "2"))["total_amount"] == 102.5
+    assert len(json.loads(extracted("--all", "--no-split"))) == 1
+    for format in FORMATS:
+        assert "INV-0003" in str(loads(extracted("--all", "--format", format), format))
+
+
+def test_csv_that_goes_to_a_file_has_a_byte_order_mark(tmp_path):
+    with (tmp_path / "out.csv").open("wb") as file:
+        subprocess.run([*COMMAND, "extract", "--text", invoice(1), "--format", "csv"], stdout=file, check=True)
+    header, row, _ = (tmp_path / "out.csv").read_bytes().split(b"\r\n")
+    assert (header[:3], b"[]" in row) == (b"\xef\xbb\xbf", False)

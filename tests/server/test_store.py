@@ -7,16 +7,20 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
+from sqlalchemy import create_engine, text
 
 from fieldwright.errors import FieldwrightError, UsageError
+from fieldwright.evaluation.provenance import digest
 from fieldwright.limits import DEFAULT_LIMITS
 from fieldwright.server.schemas import compiled, vet
-from fieldwright.server.store.database import Database
-from fieldwright.server.store.records import Lesson, Review
+from fieldwright.server.store.database import _MIGRATIONS, Database, _url
+from fieldwright.server.store.records import Extracted, Lesson, Review
 from fieldwright.server.store.store import Store
-from fieldwright.server.store.tables import contents, metadata
+from fieldwright.server.store.tables import contents, files, metadata
 
 SCHEMA = vet("name, age int", DEFAULT_LIMITS)
 PATIENT = timedelta(hours=1)
@@ -32,9 +36,13 @@ def result(name, confidence=0.5):
     return {"data": {"name": name, "age": None}, "confidence": confidence, "validation_errors": []}
 
 
+def found(result, layout="{}"):
+    return [Extracted(SCHEMA, result, layout)]
+
+
 def extracted(store, text, confidence=0.5):
     id = store.documents.add("note", text, SCHEMA).id
-    store.queue.finish(store.queue.claim(PATIENT), result(text, confidence), f'"{len(text)}"')
+    store.queue.finish(store.queue.claim(PATIENT), found(result(text, confidence), f'"{len(text)}"'))
     return store.documents.get(id).summary
 
 
@@ -51,6 +59,39 @@ def test_a_store_of_the_first_release_opens(tmp_path):
         assert (approved.source, approved.data) == ("Name: Ada Byron\nAge: 36", {"name": "Ada King", "age": 36})
         assert store.documents.get(approved.id).result["data"]["name"] == "Ada Byron"
         assert compiled(approved.schema, DEFAULT_LIMITS).fingerprint == approved.schema.fingerprint
+
+
+def test_files_of_the_first_release_are_moved_whole(database):
+    engine = create_engine(_url(database))
+    with engine.begin() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(_MIGRATIONS))
+        command.upgrade(config, "0001")
+        connection.exec_driver_sql(
+            "INSERT INTO documents (id, name, status, version, schema_id, schema_name, created_at, updated_at, "
+            "validation_errors, spans) VALUES ('a', 'a.pdf', 'queued', 1, 's', 's', '2025-03-04 00:00:00', "
+            "'2025-03-04 00:00:00', '[]', '{}')"
+        )
+        connection.execute(text("INSERT INTO contents VALUES ('a', false, '{}', NULL, :file)"), {"file": b"\0\xff"})
+    engine.dispose()
+    with closing(Store(database)) as store:
+        claim = store.queue.claim(PATIENT)
+        assert (claim.source, store.documents.get("a").file_digest) == (b"\0\xff", digest(b"\0\xff"))
+        store.queue.finish(claim, found(result("Ada")) * 2)
+        assert [summary.name for summary in store.documents.find([], None, 10, 0)] == ["a.pdf", "a.pdf#2"]
+
+
+def test_a_file_is_kept_once_until_its_last_document_goes(store, database):
+    store.documents.add("bundle", b"file", SCHEMA)
+    store.queue.finish(store.queue.claim(PATIENT), [Extracted(SCHEMA, result("Ada"), "{}", "1", ["same"])] * 5)
+    first, *others = store.documents.find([], None, 10, 0)
+    assert [each.duplicate_of for each in (first, *others)] == [None, *[first.id] * 4]
+    store.documents.delete(first.id)
+    assert {store.documents.source(each.id) for each in others} == {b"file"}
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(store.documents.delete, [each.id for each in others]))
+    with closing(Database(database)) as opened, opened.transaction() as connection:
+        assert connection.execute(files.select()).all() == []
 
 
 def test_a_store_of_a_later_release_is_refused(database):
@@ -89,7 +130,7 @@ def test_any_content_and_name_come_back(store, source):
     summary = store.documents.add("a\0b\n\ud83d%s", source, SCHEMA)
     claim = store.queue.claim(PATIENT)
     assert (summary.name, claim.source, claim.schema) == ("a b  %s", source, SCHEMA)
-    store.queue.finish(claim, result("\0 \ud83d"), "{}")
+    store.queue.finish(claim, found(result("\0 \ud83d")))
     assert store.documents.get(summary.id).result == result("\0 \ud83d")
 
 
@@ -116,11 +157,11 @@ def test_a_claim_that_was_taken_over_stores_nothing(store, restarted):
     if restarted:
         store.queue.resume()
     second = store.queue.claim(PATIENT if restarted else timedelta(0))
-    store.queue.finish(second, result("second"), '"second"')
-    store.queue.finish(first, result("first"), '"first"')
+    store.queue.finish(second, found(result("second"), '"second"'))
+    store.queue.finish(first, found(result("first"), '"first"') * 2)
     store.queue.fail(first, FieldwrightError("Too late."))
     assert (store.documents.get(id).result, store.documents.layout(id)) == (result("second"), '"second"')
-    assert store.documents.get(id).summary.status == "review"
+    assert [summary.status for summary in store.documents.find([], None, 10, 0)] == ["review"]
 
 
 def test_of_racing_edits_exactly_one_is_stored(store):
@@ -154,7 +195,7 @@ def test_a_document_that_is_deleted_while_it_is_read_stays_deleted(store):
     store.documents.add("note", "text", SCHEMA)
     claim = store.queue.claim(PATIENT)
     store.documents.delete(claim.id)
-    store.queue.finish(claim, result("late"), "{}")
+    store.queue.finish(claim, found(result("late")))
     assert store.documents.census() == []
 
 

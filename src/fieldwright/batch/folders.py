@@ -2,9 +2,11 @@
 
 import os
 import re
+import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 from fieldwright.disk import identity
 from fieldwright.errors import UsageError
@@ -25,6 +27,8 @@ _OWN_CONTENT = re.compile(
     rb"|\bdocument_id\W[\W\da-f]{0,60}(?:document_id\W{1,20})?document_name\b"
     rb"|'unsafe-inline'\">\s<title>Evaluation of "
 )
+# Spreadsheets keep a workbook's author when they save it again.
+_OWN_WORKBOOK = b">Fieldwright</dc:creator>"
 _OWN_SUFFIXES = frozenset({".csv", ".json", ".jsonl", ".yaml", ".yml", ".xml", ".toml", ".html", ".htm"})
 
 
@@ -50,7 +54,10 @@ def documents_in(root: Path, ignored: Collection[Path], on_skip: Callable[[str],
 
 
 def _is_output(path: Path) -> bool:
-    with suppress(OSError):  # The file's job will report it.
+    with suppress(OSError, BadZipFile, KeyError, RuntimeError, EOFError, zlib.error):  # The file's job will report it.
+        if path.is_file() and path.suffix.lower() == ".xlsx":
+            with ZipFile(path) as archive, archive.open("docProps/core.xml") as properties:
+                return _OWN_WORKBOOK in properties.read(_HEAD_BYTES)
         if path.is_file():
             with path.open("rb") as file:
                 head = file.read(_HEAD_BYTES)

@@ -17,13 +17,16 @@ JobId = str | int
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """One document to extract."""
+    """One text or file to extract."""
 
     id: JobId
     source: str | Path
     schema: Any
+    """In any notation, or a list of them."""
     named_by: Path | None = None
     """The folder or jobs file in which the job's place is its id; None where the user wrote the id."""
+    file: str | None = None
+    """The path as the folder or the jobs file gives it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +42,7 @@ def read_jobs(
 ) -> Callable[[], Iterable[Job | BadJob]]:
     """A way to go through the jobs of a file or a folder, again and again. `schema` serves those that name none."""
     if path.is_dir():
-        listed = [Job(id, file, schema, path) for id, file in documents_in(path, ignored, on_skip)]
+        listed = [Job(id, file, schema, path, id) for id, file in documents_in(path, ignored, on_skip)]
         return lambda: listed
     if not path.is_file():
         raise UsageError(f"{path} is neither a file nor a folder. Give a jobs file or a folder of documents.")
@@ -67,6 +70,11 @@ def _job(record: Record, schema: Any) -> Job | BadJob:
         content = record.parse()
         name = id_of(record, content)
         named_by = record.path if content.get("id") is None else None
-        return Job(name, source_of(record, content), schema_of(record, content, schema), named_by)
+        source, own = source_of(record, content), content.get("schema")
+        if isinstance(own, list) and own:
+            schema = [schema_of(record, {"schema": each}, None) for each in own]
+        else:
+            schema = schema_of(record, content, schema)
+        return Job(name, source, schema, named_by, content.get("file"))
     except FormatError as error:
         return BadJob(name, FormatError(str(error), "invalid_job"))

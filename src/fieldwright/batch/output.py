@@ -1,7 +1,8 @@
 """The output of a batch, which is also the record of its progress.
 
 Every later release must open these lines: a Result with `id`, `fingerprint` and perhaps `source`, or `id` with
-`error`. Keys may be added, and none may change its meaning.
+`error`. A job of several documents has a line for each, with `job` and `job_lines`. Keys may be added, and none may
+change its meaning.
 """
 
 from __future__ import annotations
@@ -9,20 +10,22 @@ from __future__ import annotations
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from fieldwright.batch.spreadsheet import check_untouched, write_csv
+from fieldwright.batch.lines import Duplicates, Line, outcome, remarks
+from fieldwright.batch.spreadsheet import SUFFIXES, check_untouched, write_sheet
 from fieldwright.disk import replacing, writing
 from fieldwright.errors import FieldwrightError, UsageError
 
 _LINE_START = b'{"id": '
 _PLACE = re.compile(r"(line|item) \d+")
-# Ends the lines of a run that has not finished. The CSV was made from the others, which is how we know its edits.
+# Ends the lines of a run that has not finished. The sheet was made from the others, which is how we know its edits.
 _PENDING = b" \n"
 
 
@@ -37,20 +40,30 @@ class Source(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """Where the latest line of a job is, and what it holds."""
+    """Where the latest lines of a job are, and what they hold."""
 
-    offset: int
+    offsets: tuple[int, ...]
     has_data: bool
     complete: bool
     fingerprint: str | None
     source: Source | None
-    problems: tuple[str, ...]
+    is_stale: bool
+
+
+class Census(NamedTuple):
+    """The documents of a finished output."""
+
+    records: Counter[str]
+    """By the name of their schema."""
+    others: Counter[str]
+    """By outcome, and under `check` the records that need a look."""
+    problems: Counter[str]
 
 
 def files_of(output: Path) -> tuple[Path, Path, Path]:
-    """The output; its lines, which are the same file but for CSV; and where doubtful replacements are kept."""
+    """The output; its lines, which are the same file but for a sheet; and where doubtful replacements are kept."""
     target = Path(os.path.realpath(output))
-    lines = target.with_name(f"{target.name}.jsonl") if output.suffix.lower() == ".csv" else target
+    lines = target.with_name(f"{target.name}.jsonl") if output.suffix.lower() in SUFFIXES else target
     return target, lines, lines.with_name(f"{lines.name}.replaced")
 
 
@@ -59,67 +72,72 @@ class Output:
 
     def __init__(self, output: Path, file: BinaryIO) -> None:
         self._target, self.path, self.aside = files_of(output)
-        self._file = file
+        self._file, self._suffix = file, output.suffix.lower()
         self.entries: dict[str, Entry] = {}
         settled = self._read()
         if self._target != self.path:
-            check_untouched(self._target, lambda: map(self._line_at, settled))
+            check_untouched(self._target, self._suffix, lambda: map(self._line_at, settled))
         self._checked = _stamp(self._target)
 
-    def append(self, content: dict[str, Any]) -> Entry:
+    def append(self, lines: list[Line]) -> Entry:
+        """Put these lines in the place of all that their job had."""
+        offsets = []
         with writing(self.path):
-            offset = self._file.seek(0, os.SEEK_END)
-            # ASCII, so that no tool takes a character of the document for the end of the line.
-            self._file.write(json.dumps(content).encode() + _PENDING)
+            for line in lines:
+                offsets.append(self._file.seek(0, os.SEEK_END))
+                self._file.write(_encoded(line) + _PENDING)
             self._file.flush()
-        return self._index(content, offset)
+        entry = self.entries[_job_of(lines[0])] = _entry(dict(zip(offsets, lines, strict=True)))
+        return entry
 
-    def content(self, entry: Entry) -> dict[str, Any]:
-        content: dict[str, Any] = json.loads(self._line_at(entry.offset))
-        return content
+    def content(self, entry: Entry) -> list[Line]:
+        return [json.loads(self._line_at(offset)) for offset in entry.offsets]
 
     def set_aside(self, entry: Entry) -> None:
         with writing(self.aside), self.aside.open("ab") as aside:
-            aside.write(self._line_at(entry.offset))
+            aside.writelines(map(self._line_at, entry.offsets))
 
-    def finish(self, order: Iterable[str]) -> None:
-        """End with one line and row for each id: those in `order` first, then any others as they were."""
+    def finish(self, order: Iterable[str]) -> Census:
+        """End with each job's latest lines: those in `order` first, then any others as they were."""
         # The error of a line that did not parse is moot once the line has been mended.
         others = (id for id, entry in self.entries.items() if entry.has_data or not _PLACE.fullmatch(id))
         self.entries = {id: self.entries[id] for id in (*order, *others) if id in self.entries}
-        offsets = [entry.offset for entry in self.entries.values()]
+        census = Census(Counter(), Counter(), Counter())
         with replacing(self.path) as draft:
             with draft.open("wb") as tidied:
-                tidied.writelines(map(self._line_at, offsets))
+                for line in self._tidied():
+                    tidied.write(_encoded(line) + b"\n")
+                    _count(line, census)
             if self._target != self.path:
                 with replacing(self._target) as sheet:
-                    write_csv(lambda: map(self._line_at, offsets), sheet)
+                    write_sheet(sheet, self._suffix, lambda: _lines_of(draft))
                     if _stamp(self._target) not in (None, self._checked):
                         raise FieldwrightError(
                             f"{self._target} was edited during the run, so it was left alone. The results are safe "
-                            f"in {self.path.name}. Rename the CSV and run again."
+                            f"in {self.path.name}. Rename the spreadsheet and run again."
                         )
             self._file.close()
+        return census
+
+    def _tidied(self) -> Iterator[Line]:
+        duplicates = Duplicates()
+        for job, entry in self.entries.items():
+            for line in self.content(entry):
+                while str(line["id"]) != job and str(line["id"]) in self.entries:  # Another job is named `a#2`.
+                    line["id"] += "#"
+                yield duplicates.marked(line)
 
     def _line_at(self, offset: int) -> bytes:
         self._file.seek(offset)
         return self._file.readline().rstrip() + b"\n"
 
-    def _index(self, content: dict[str, Any], offset: int) -> Entry:
-        has_data = "data" in content
-        source = Source(*map(content["source"].get, Source._fields)) if "source" in content else None
-        codes = {problem["code"] for key in ("validation_errors", "warnings") for problem in content.get(key, ())}
-        complete = has_data and not content.get("partial")
-        entry = Entry(offset, has_data, complete, content.get("fingerprint"), source, tuple(codes))
-        self.entries[str(content["id"])] = entry
-        return entry
-
     def _read(self) -> list[int]:
         """Index the lines, and give the offsets of those that the last finished run left."""
         offset = self._file.seek(0)
         line, settled = b"", []
+        unfinished: dict[str, dict[int, Line]] = {}
         for number, line in enumerate(self._file, 1):
-            if self._take(line, offset):
+            if self._take(line, offset, unfinished):
                 settled += [] if line.endswith(_PENDING) else [offset]
             elif not _is_torn(line):
                 raise UsageError(
@@ -131,12 +149,58 @@ class Output:
             self._file.write(b"\n")
         return settled
 
-    def _take(self, line: bytes, offset: int) -> Entry | None:
+    def _take(self, line: bytes, offset: int, unfinished: dict[str, dict[int, Line]]) -> bool:
+        """A job's lines replace its earlier ones only once they are all there, since a kill may fall between them."""
         with suppress(ValueError, LookupError, TypeError, AttributeError):
             content = json.loads(line)
             if ("data" in content or content["error"]["message"]) and not {"input", "file"} & content.keys():
-                return self._index(content, offset)
-        return None
+                lines = unfinished.pop(job := _job_of(content), {})
+                if any(content["id"] == earlier["id"] for earlier in lines.values()):
+                    lines = {}
+                lines[offset] = content
+                if len(lines) < content.get("job_lines", 1):
+                    unfinished[job] = lines
+                    if (kept := self.entries.get(job)) and kept.has_data and kept.offsets[0] not in lines:
+                        return True
+                self.entries[job] = _entry(lines)
+                return True
+        return False
+
+
+def _entry(lines: dict[int, Line]) -> Entry:
+    first = next(iter(lines.values()))
+    has_data = "data" in first
+    source = Source(*map(first["source"].get, Source._fields)) if "source" in first else None
+    is_whole = len(lines) == first.get("job_lines", 1) and not any(line.get("partial") for line in lines.values())
+    is_stale = "stale_result" in _codes(first)
+    return Entry(tuple(lines), has_data, has_data and is_whole, first.get("fingerprint"), source, is_stale)
+
+
+def _job_of(line: Line) -> str:
+    return str(line.get("job", line["id"]))
+
+
+def _codes(line: Line) -> set[str]:
+    return {problem["code"] for key in ("validation_errors", "warnings") for problem in line.get(key, ())}
+
+
+def _count(line: Line, census: Census) -> None:
+    if (state := outcome(line)) == "record":
+        census.records[line["schema"]] += 1
+        census.others["check"] += any(remarks(line))
+        census.problems.update(_codes(line))
+    else:
+        census.others[state] += 1
+
+
+def _encoded(line: Line) -> bytes:
+    # ASCII, so that no tool takes a character of the document for the end of the line.
+    return json.dumps(line).encode()
+
+
+def _lines_of(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        yield from file
 
 
 @contextmanager
@@ -144,7 +208,7 @@ def open_output(output: Path) -> Iterator[Output]:
     """Open or create the output, which no other batch may be writing."""
     target, lines, _ = files_of(output)
     if not lines.exists():
-        check_untouched(target, list)
+        check_untouched(target, output.suffix.lower(), list)
     lock = FileLock(lines.with_name(f".{lines.name}.lock"))
     with ExitStack() as opened:
         with writing(lines):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from fieldwright.batch.jobs import BadJob, Job, JobId
+from fieldwright.batch.lines import Line
 from fieldwright.batch.output import Entry, Output
 from fieldwright.batch.tasks import Planner, Task, perform
 from fieldwright.errors import FieldwrightError, UsageError
@@ -19,8 +20,6 @@ from fieldwright.settings import fails_every_document
 _QUEUED_PER_WORKER = 3
 _STALE = "The document has changed since this result was made, and could not be extracted again."
 
-Line = dict[str, Any]
-
 
 class Workers(Protocol):
     """Local processes or a cluster."""
@@ -28,7 +27,7 @@ class Workers(Protocol):
     @property
     def size(self) -> int: ...
 
-    def submit(self, function: Callable[..., Line], *args: Any) -> Future[Line]: ...
+    def submit(self, function: Callable[..., list[Line]], *args: Any) -> Future[list[Line]]: ...
 
 
 @dataclass(slots=True)
@@ -52,14 +51,15 @@ def check_ids(jobs: Iterable[Job | BadJob], output: Output, planner: Planner) ->
         if isinstance(job, Job) and earlier and earlier.has_data and _is_of_another(job, earlier, output, planner):
             raise UsageError(
                 f"{output.path} has a result with the id {job.id!r} from another document or schema, which this run "
-                "would replace. Choose another output, or give these jobs ids of their own."
+                "would replace. Choose another output, give these jobs ids of their own, or delete that result's "
+                "lines to extract it anew."
             )
 
 
 def _is_of_another(job: Job, earlier: Entry, output: Output, planner: Planner) -> bool:
     if earlier.source is None:
         is_numbered_text = job.named_by and isinstance(job.source, str)
-        return bool(is_numbered_text and misquoted(output.content(earlier), str(job.source)))
+        return bool(is_numbered_text and misquoted(output.content(earlier)[0], str(job.source)))
     if earlier.source.origin != planner.origin(job):
         with suppress(FieldwrightError):  # The job will fail, and replace nothing.
             return planner.task(job).made_from._replace(origin=earlier.source.origin) != earlier.source
@@ -82,7 +82,7 @@ class Batch:
         self._workers = workers
         self._on_progress = on_progress
         self._on_failure = on_failure
-        self._running: dict[Future[Line], Task] = {}
+        self._running: dict[Future[list[Line]], Task] = {}
         self._tally = Tally()
 
     def run(self, jobs: Iterable[Job | BadJob]) -> Tally:
@@ -98,11 +98,12 @@ class Batch:
         try:
             task = self._planner.task(job)
         except FieldwrightError as error:
-            return self._fail(job.id, error)
+            return self._fail(job.id, error, job.file)
         earlier = self._output.entries.get(str(job.id))
         if earlier and earlier.complete and earlier.fingerprint == task.fingerprint:
-            if earlier.source != task.made_from:
-                self._output.append(self._output.content(earlier) | {"source": task.made_from._asdict()})
+            lines = self._output.content(earlier)
+            if lines != (moved := [line | task.whence for line in lines]):
+                self._output.append(moved)
             self._tally.reused += 1
             return self._on_progress()
         self._running[self._workers.submit(perform, task)] = task
@@ -113,41 +114,45 @@ class Batch:
             for future in finished:
                 self._finish(self._running.pop(future), future)
 
-    def _finish(self, task: Task, future: Future[Line]) -> None:
+    def _finish(self, task: Task, future: Future[list[Line]]) -> None:
         earlier = self._output.entries.get(str(task.id))
         try:
-            line = future.result()
-            if earlier and earlier.complete and line["partial"]:
+            lines = future.result()
+            if earlier and earlier.complete and any(line["partial"] for line in lines):
                 raise FieldwrightError("The new result is partial.")
-            if earlier and earlier.fingerprint and not line["fingerprint"] and not _has_changed(earlier, task):
+            if earlier and earlier.fingerprint and not lines[0]["fingerprint"] and not _has_changed(earlier, task):
                 raise FieldwrightError("The reader is not available.")
         except FieldwrightError as error:
-            if earlier and _has_changed(earlier, task) and "stale_result" not in earlier.problems:
-                kept: Line = self._output.content(earlier) | {"fingerprint": None}
-                kept["warnings"].append({"path": None, "code": "stale_result", "message": _STALE})
-                self._output.append(kept)
-            return self._fail(task.id, error)
+            if earlier and _has_changed(earlier, task) and not earlier.is_stale:
+                self._output.append([_as_stale(line) for line in self._output.content(earlier)])
+            return self._fail(task.id, error, task.file)
         if earlier and earlier.complete:
             self._tally.outdated += 1
             if earlier.source is None and task.made_from.origin:
                 self._output.set_aside(earlier)
                 self._tally.set_aside += 1
-        if self._output.append(line).complete:
+        if self._output.append(lines).complete:
             self._tally.extracted += 1
         else:
             self._tally.partial += 1
         self._on_progress()
 
-    def _fail(self, id: JobId, error: FieldwrightError) -> None:
+    def _fail(self, id: JobId, error: FieldwrightError, file: str | None = None) -> None:
         if fails_every_document(error) or error.code == "cluster_failed":
             raise error
         if (earlier := self._output.entries.get(str(id))) and earlier.has_data:
             self._on_failure(id, f"{error} Its earlier result was kept.")
         else:
-            self._output.append({"id": id, "error": {"code": error.code, "message": str(error)}})
+            reason = {"code": error.code, "message": str(error)}
+            self._output.append([{"id": id, "error": reason, "job": id, "source_file": file}])
             self._on_failure(id, str(error))
         self._tally.failed += 1
         self._on_progress()
+
+
+def _as_stale(line: Line) -> Line:
+    warning = {"path": None, "code": "stale_result", "message": _STALE}
+    return line | {"fingerprint": None, "warnings": [*line["warnings"], warning]}
 
 
 def _has_changed(earlier: Entry, task: Task) -> bool:

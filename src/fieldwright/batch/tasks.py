@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fieldwright.batch.jobs import Job, JobId
+from fieldwright.batch.lines import Line, described
 from fieldwright.batch.output import Source
 from fieldwright.errors import DocumentError
 from fieldwright.evaluation.provenance import digest
@@ -32,26 +33,41 @@ class Task:
     id: JobId
     source: str | bytes
     schema: bytes
-    """The pickled `Schema`."""
+    """The pickled list of each `Schema` on offer."""
     settings: Settings
     fingerprint: str
     """A digest of all that bears on the result: document, schema, profile, settings and release."""
     made_from: Source
+    file: str | None
+
+    @property
+    def whence(self) -> Line:
+        """The keys of its lines that change when the document moves."""
+        return {"source": self.made_from._asdict(), "source_file": self.file}
 
 
-def perform(task: Task) -> dict[str, Any]:
-    """Extract in a worker, and return the line of output."""
-    result = cached_extractor(task.settings, task.schema).extract(task.source, password=task.settings.password)
+def perform(task: Task) -> list[Line]:
+    """Extract in a worker, and return a line of output for each document."""
+    extractor = _extractor(task.settings, task.schema)
+    results = extractor.extract_all(task.source, password=task.settings.password)
     # Without its reader, the extractor was not the one that the fingerprint describes.
-    degraded = any(warning.code == "reader_unavailable" for warning in result.warnings)
-    fingerprint = None if degraded else task.fingerprint
-    return {"id": task.id, **result.to_dict(), "fingerprint": fingerprint, "source": task.made_from._asdict()}
+    degraded = any(warning.code == "reader_unavailable" for result in results for warning in result.warnings)
+    shared: Line = {"job": task.id, "job_lines": len(results), "fingerprint": None if degraded else task.fingerprint}
+    if len(extractor.schemas) > 1:
+        shared["offered"] = [schema.name for schema in extractor.schemas]
+    # Two texts that are alike, such as short requests, need not be one document.
+    file_digest = task.made_from.digest if isinstance(task.source, bytes) else None
+    lines = []
+    for number, result in enumerate(results, 1):
+        line = {"id": task.id if number == 1 else f"{task.id}#{number}", **result.to_dict(), **shared, **task.whence}
+        lines.append(line | described(line, result._source or extractor.schema, file_digest))
+    return lines
 
 
 @lru_cache(maxsize=_SCHEMAS_KEPT)
-def cached_extractor(settings: Settings, schema: str | bytes) -> Extractor:
-    """This process's extractor for a schema given as text, or as a `Schema` that our own parent pickled."""
-    return settings.extractor(pickle.loads(schema) if isinstance(schema, bytes) else schema)
+def _extractor(settings: Settings, schemas: bytes) -> Extractor:
+    """This process's extractor for the schemas that our own parent pickled."""
+    return settings.extractor(pickle.loads(schemas))
 
 
 class Planner:
@@ -69,7 +85,7 @@ class Planner:
         source = _read(job.source, self._settings.limits) if isinstance(job.source, Path) else job.source
         made_from = Source(digest(source), fields, self.origin(job))
         fingerprint = digest(f"{self._release} {setup} {type(source).__name__} {made_from.digest}")
-        return Task(job.id, source, schema, self._settings, fingerprint, made_from)
+        return Task(job.id, source, schema, self._settings, fingerprint, made_from, job.file)
 
     def origin(self, job: Job) -> str | None:
         """Stays the same while a place holds the same file or text, also when it moves together with the output."""
@@ -88,7 +104,8 @@ class Planner:
             if len(self._schemas) == _SCHEMAS_KEPT:
                 self._schemas.clear()
             extractor = self._build(self._settings, spec)
-            self._schemas[key] = pickle.dumps(extractor.schema), extractor.schema.fingerprint, extractor.fingerprint
+            fields = " ".join(schema.fingerprint for schema in extractor.schemas)
+            self._schemas[key] = pickle.dumps([*extractor.schemas]), fields, extractor.fingerprint
         return self._schemas[key]
 
 
@@ -97,7 +114,7 @@ def _with_profile_content(settings: Settings) -> Settings:
 
     if not isinstance(settings.profile, Path):
         return settings
-    return replace(settings, profile=Profile.load(settings.profile).to_bytes(with_cases=False))
+    return replace(settings, profile=(Profile.load(settings.profile).to_bytes(with_cases=False),))
 
 
 def _read(file: Path, limits: Limits) -> bytes:

@@ -3,14 +3,26 @@
 from __future__ import annotations
 
 import json
+import os
+import stat
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fieldwright.cli.options import SchemaOption, read_input, resolve_schema, with_settings
+from fieldwright.batch.lines import DOUBTFUL_BELOW, origin
+from fieldwright.cli.options import (
+    CheckTypeOption,
+    SchemasOption,
+    SplitOption,
+    read_input,
+    resolve_schemas,
+    with_settings,
+)
 from fieldwright.cli.terminal import console, emit, one_line, table, tell, warn
 from fieldwright.errors import UsageError
 from fieldwright.formats import Format, write
@@ -20,7 +32,6 @@ from fieldwright.settings import Settings
 if TYPE_CHECKING:
     from fieldwright.extraction.result import Result
 
-_DOUBTFUL_BELOW = 0.8
 _QUOTE_WIDTH = 40
 # These only restate how every XML or CSV file looks.
 _USUAL_LOSSES = {"untyped", "root_added", "rows_repeated"}
@@ -31,7 +42,11 @@ def command(
     settings: Settings,
     file: Annotated[Path | None, typer.Argument(metavar="FILE|-", help="The document; - is standard input.")] = None,
     text: Annotated[str | None, typer.Option(metavar="TEXT", help="The document's text, in place of a file.")] = None,
-    schema: SchemaOption = "invoice",
+    schema: SchemasOption = None,
+    every: Annotated[bool, typer.Option("--all", help="Give a list, with each document in the file.")] = False,
+    pages: Annotated[str | None, typer.Option(metavar="RANGE", help="Read only these pages, such as 2-4,7.")] = None,
+    check_type: CheckTypeOption = True,
+    split: SplitOption = True,
     format: Annotated[
         Format | None,
         typer.Option(case_sensitive=False, help="The default is a table on a terminal, and JSON elsewhere."),
@@ -41,21 +56,29 @@ def command(
         bool, typer.Option("--with-text", help="Give the details, and the text that the evidence points into.")
     ] = False,
 ) -> None:
-    """Extract the data of one document."""
+    """Extract the data of one document, or of each in a file."""
     source = _source(file, text, settings.limits)
-    result = settings.extractor(resolve_schema(schema)).extract(source, password=settings.password)
-    for warning in result.warnings:
+    extractor = replace(settings, check_type=check_type, split=split).extractor(resolve_schemas(schema))
+    options: dict[str, Any] = {"password": settings.password, "pages": pages}
+    results = extractor.extract_all(source, **options) if every else [extractor.extract(source, **options)]
+    for warning in dict.fromkeys(warning for result in results for warning in result.warnings):
         warn(warning)
     if format is None and sys.stdout.isatty() and not (details or with_text):
-        _show(result)
+        for result in results:
+            _show(result, headed=every)
     else:
-        _write(result.to_dict(with_text=with_text) if details or with_text else result, format)
+        records = [result.to_dict(with_text=with_text) if details or with_text else result for result in results]
+        _write(_listed(records, format) if every else records[0], format)
         # Those of the whole record, such as an unread part, put every value in doubt.
-        for error in result.validation_errors:
+        for error in dict.fromkeys(error for result in results for error in result.validation_errors):
             if error.path is None:
                 warn(error)
-    if result.partial:
+    if any(result.partial for result in results):
         tell("Warning: The result is partial. Its validation errors say what is missing.")
+
+
+def _listed(records: list[Any], format: str | None) -> Any:
+    return {"xml": {"results": {"result": records}}, "toml": {"results": records}}.get(format or "", records)
 
 
 def _source(file: Path | None, text: str | None, limits: Limits) -> str | bytes:
@@ -68,15 +91,28 @@ def _source(file: Path | None, text: str | None, limits: Limits) -> str | bytes:
     return read_input(file or Path("-"), limits)
 
 
-def _write(data: Result | dict[str, Any], format: str | None) -> None:
+def _write(data: Any, format: str | None) -> None:
     written = write(data, format or "json")
     for loss in written.losses:
         if loss.code not in _USUAL_LOSSES:
             tell(f"Warning: {loss.message}")
-    emit(written.text)
+    if format == "csv" and _is_new_file():
+        from fieldwright.formats.csv import as_file
+
+        sys.stdout.buffer.write(as_file(written.text))
+    else:
+        emit(written.text)
 
 
-def _show(result: Result) -> None:
+def _is_new_file() -> bool:
+    """Whether standard output is a file that a spreadsheet may open, and not a pipe or the middle of one."""
+    with suppress(OSError):
+        found = os.fstat(sys.stdout.fileno())
+        return stat.S_ISREG(found.st_mode) and not found.st_size
+    return False
+
+
+def _show(result: Result, *, headed: bool) -> None:
     from rich.text import Text
 
     values = table("Field", "Value", "Confidence", "Source", numeric=("Confidence",))
@@ -84,7 +120,7 @@ def _show(result: Result) -> None:
         if (found := result.fields.get(path)) is None:
             values.add_row(one_line(path), "–", style="dim")
             continue
-        confidence = Text(f"{found.confidence:.2f}", "yellow" if found.confidence < _DOUBTFUL_BELOW else "green")
+        confidence = Text(f"{found.confidence:.2f}", "yellow" if found.confidence < DOUBTFUL_BELOW else "green")
         shown = one_line(value if isinstance(value, str) else json.dumps(value))
         source = Text(style="dim")
         for place in found.evidence[:1]:
@@ -92,7 +128,11 @@ def _show(result: Result) -> None:
         source.truncate(_QUOTE_WIDTH, overflow="ellipsis")
         values.add_row(one_line(path), shown, confidence, source)
     screen = console()
-    screen.print(values)
+    if headed:
+        file, pages, type = origin(result.to_dict()).values()
+        screen.rule(one_line(", ".join(filter(None, (type or result.schema, file, pages and f"p. {pages}")))))
+    if result.fits:
+        screen.print(values)
     screen.print(
         f"\nConfidence {result.confidence:.2f}{'' if result.calibrated else ' (not calibrated)'}", style="bold"
     )

@@ -32,6 +32,17 @@ SchemaOption = Annotated[
         help="A built-in name, a JSON Schema file, module:Class, or shorthand such as 'name, age int'.",
     ),
 ]
+SchemasOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--schema",
+        metavar="SCHEMA",
+        help="A built-in name, a JSON Schema file, module:Class, or shorthand such as 'name, age int'. "
+        "The default is invoice. Repeat it to give each document the one that fits.",
+    ),
+]
+CheckTypeOption = Annotated[bool, typer.Option(help="Refuse a document of a type that no schema is for.")]
+SplitOption = Annotated[bool, typer.Option(help="Tell apart the documents in a file.")]
 TimeoutOption = Annotated[
     float, typer.Option("--timeout", min=1, max=1e6, metavar="SECONDS", help="The time limit for one document.")
 ]
@@ -96,14 +107,24 @@ def load_settings(**options: Any) -> Settings:
 
 def inputs_of(settings: Settings, schema: Any, documents: Iterable[Case | Job] = ()) -> Iterator[Path]:
     """The files that a command reads for its settings, its schema, and these cases or jobs."""
-    own = getattr(getmodule(schema), "__file__", schema)
-    yield from _paths(settings.env_file, settings.profile, Path(own) if isinstance(own, str) else None)
+    yield from _paths(settings.env_file, settings.profile)
+    for each in _listed(schema):
+        own = getattr(getmodule(each), "__file__", each)
+        yield from _paths(Path(own) if isinstance(own, str) else None)
     for document in documents:
-        yield from _paths(document.source, document.schema)
+        yield from _paths(document.source, *_listed(document.schema))
+
+
+def _listed(schema: Any) -> list[Any]:
+    return schema if isinstance(schema, list) else [schema]
 
 
 def _paths(*values: object) -> list[Path]:
     return [value for value in values if isinstance(value, Path)]
+
+
+def resolve_schemas(specs: list[str] | None) -> list[Any]:
+    return [resolve_schema(spec) for spec in specs or ["invoice"]]
 
 
 def resolve_schema(spec: str | None) -> Any:

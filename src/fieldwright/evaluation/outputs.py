@@ -96,11 +96,18 @@ def saved(cases: Sequence[Case], path: Path) -> list[Output]:
     """The output of each case in a file that `batch` wrote. Of several lines with one id, the last counts."""
     sources = {case.id: case.source for case in cases}
     outputs, foreign, sampled = {}, {}, 0
+    unfit: set[str] = set()
     for record in read_records(path):
         content = record.parse()
         if "expected" in content and "data" not in content:
             raise record.error("is a case and not a result. Give a file that `fieldwright batch` wrote.")
-        id = str(id_of(record, content))
+        id = str(content["job"] if "job_lines" in content and "job" in content else id_of(record, content))
+        # Of a file's documents, the one that `extract` gives is the first that fits.
+        if id != str(id_of(record, content)) and id not in unfit:
+            continue
+        errors = content.get("validation_errors")
+        is_unfit = isinstance(errors, list) and any(_is_wrong_type(error) for error in errors)
+        (unfit.add if is_unfit else unfit.discard)(id)
         outputs[id] = Output.parse({key: content[key] for key in content if key != "id"})
         foreign[id] = False
         if (source := sources.get(id)) and "data" in content and outputs[id].error is None:
@@ -121,6 +128,10 @@ def saved(cases: Sequence[Case], path: Path) -> list[Output]:
     if not any(case.id in outputs for case in cases):
         raise FormatError(f"No id in {path} belongs to a case. Run `fieldwright batch` on the ground-truth file.")
     return [outputs.get(case.id, Output(error=f"{path} has no result with this id.")) for case in cases]
+
+
+def _is_wrong_type(error: object) -> bool:
+    return isinstance(error, dict) and error.get("code") == "wrong_document_type"
 
 
 def check_source(results: object, url: str | None, *, tuned: bool) -> None:

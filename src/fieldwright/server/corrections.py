@@ -4,6 +4,7 @@ import sys
 from dataclasses import asdict
 from typing import Any
 
+from fieldwright.batch.lines import Line, identity
 from fieldwright.engines.tables import unbalanced
 from fieldwright.errors import UsageError
 from fieldwright.limits import Limits
@@ -55,6 +56,10 @@ def check(schema: NamedSchema, limits: Limits, data: dict[str, Any]) -> tuple[di
     whole = _completed(data, loaded.root, ())
     problems = [*loaded.validate(whole), *loaded.failed_checks(whole), *unbalanced(loaded, whole)]
     return whole, [asdict(problem) for problem in problems]
+
+
+def identify(schema: NamedSchema, limits: Limits, line: Line, file_digest: str | None) -> list[str]:
+    return identity(line, compiled(schema, limits), file_digest)
 
 
 def _value_in(written: str, kind: Kind, conventions: Conventions) -> Scalar | None:

@@ -55,7 +55,9 @@ class Queue:
 
     async def _extract(self, claim: Claim) -> None:
         try:
-            result, layout = await self._service.extract(tasks.extract_for_review, claim.schema, claim.source)
+            found = await self._service.extract(
+                tasks.extract_for_review, claim.schema, claim.options, claim.source, claim.part
+            )
         except FieldwrightError as error:
             if error.code == "reader_loading":
                 self._need_reader.add(claim.schema.fingerprint)
@@ -65,7 +67,7 @@ class Queue:
                 log.warning("Document %s failed: %s", claim.id, error.code)
                 await asyncio.to_thread(self._store.fail, claim, error)
         else:
-            await asyncio.to_thread(self._store.finish, claim, result, layout)
+            await asyncio.to_thread(self._store.finish, claim, found)
 
 
 def _report(error: Exception) -> None:

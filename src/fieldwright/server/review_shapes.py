@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, NonNegativeInt
 
 from fieldwright.errors import Problem
 from fieldwright.schemas.field import FieldType
-from fieldwright.server.shapes import Error, Result, Strict, TextRequest
+from fieldwright.server.shapes import Error, Part, Result, Strict, TextRequest
 from fieldwright.server.store.records import Status
 from fieldwright.values.mention import Scalar
 
@@ -45,6 +45,8 @@ class DocumentSummary(BaseModel):
     error: Error | None = Field(description="Why the extraction failed.")
     created_at: datetime
     updated_at: datetime
+    part: Part | None = Field(description="Its place in a file of several documents.")
+    duplicate_of: str | None = Field(description="The id of an older document that it repeats.")
 
 
 class FieldOutline(BaseModel):
@@ -88,6 +90,7 @@ class Edit(Strict):
     status: Literal["review", "approved", "queued"] = Field(
         "review", description="`queued` extracts a document without corrections again."
     )
+    check_type: bool | None = Field(None, description="With `queued`, false extracts a document of another type.")
 
 
 class Page(BaseModel):

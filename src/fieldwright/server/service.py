@@ -13,11 +13,14 @@ from typing import Any, TypeVar
 from fieldwright.errors import FieldwrightError, SchemaError
 from fieldwright.extraction.profile import Profile
 from fieldwright.models import reader
+from fieldwright.parts import parse_pages
 from fieldwright.server import tasks
 from fieldwright.server.config import Config
 from fieldwright.server.errors import log
 from fieldwright.server.metrics import Metrics
 from fieldwright.server.schemas import NamedSchema, vet
+from fieldwright.server.shapes import Choices, Upload, WithSchemas
+from fieldwright.server.store.records import Options
 from fieldwright.server.store.store import Store
 from fieldwright.server.workers import Workers, run_alone
 
@@ -48,7 +51,7 @@ class Service:
         self.learning = asyncio.Lock()
 
     async def warm_up(self) -> None:
-        setup = tasks.Setup(self.settings, self.config.schemas[DEFAULT_SCHEMA])
+        setup = tasks.Setup(self.settings, (self.config.schemas[DEFAULT_SCHEMA],))
         with suppress(FieldwrightError):
             await self.extractors.run(tasks.warm_up, setup)
 
@@ -79,16 +82,28 @@ class Service:
         text = text.removeprefix("\ufeff")  # A file that is sent as a form's field keeps its byte order mark.
         return self.config.schemas.get(text) or await self.helpers.run(vet, text, self.limits)
 
-    async def setup(self, schema: NamedSchema) -> tasks.Setup:
-        """A profile learned in review comes before the operator's, and that before the shipped one."""
-        learned = await asyncio.to_thread(self.store.profiles.in_use, schema.fingerprint)
-        profile = learned or self._given_profiles.get(schema.fingerprint)
-        return tasks.Setup(replace(self.settings, profile=profile), schema, self.reader_loading)
+    async def order(self, body: WithSchemas | Upload, choices: Choices) -> tuple[NamedSchema, Options]:
+        """The first schema of a request, and all else that it says about how to extract."""
+        if choices.pages is not None:
+            parse_pages(choices.pages)
+        names = body.schema_name if isinstance(body.schema_name, list) else [body.schema_name]
+        schemas = tuple([await self.schema(name, body.inline) for name in dict.fromkeys(names or [None])])
+        return schemas[0], Options(schemas if schemas[1:] else (), choices.pages, choices.check_type, choices.split)
 
-    async def extract(self, task: Callable[..., T], schema: NamedSchema, *args: Any) -> T:
+    async def setup(self, schema: NamedSchema, options: Options) -> tasks.Setup:
+        """A profile learned in review comes before the operator's, and that before the shipped one."""
+        schemas, profiles = options.offered or (schema,), []
+        for each in schemas:
+            learned = await asyncio.to_thread(self.store.profiles.in_use, each.fingerprint)
+            profiles.append(learned or self._given_profiles.get(each.fingerprint))
+        chosen = tuple(filter(None, profiles)) or None
+        settings = replace(self.settings, profile=chosen, check_type=options.check_type, split=options.split)
+        return tasks.Setup(settings, schemas, self.reader_loading, options.pages)
+
+    async def extract(self, task: Callable[..., T], schema: NamedSchema, options: Options, *args: Any) -> T:
         """Run one of the extraction tasks, and count how it ends."""
         try:
-            outcome = await self.extractors.run(task, await self.setup(schema), *args)
+            outcome = await self.extractors.run(task, await self.setup(schema, options), *args)
         except FieldwrightError as error:
             self.metrics.extractions.labels(error.code).inc()
             raise
@@ -101,7 +116,7 @@ class Service:
         self.store.close()
 
 
-def _by_fingerprint(file: Path | bytes | None) -> dict[str | None, bytes]:
+def _by_fingerprint(file: Path | tuple[bytes, ...] | None) -> dict[str | None, bytes]:
     if not isinstance(file, Path):
         return {}
     profile = Profile.load(file)

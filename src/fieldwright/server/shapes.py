@@ -1,10 +1,9 @@
 """The bodies of requests and answers. Later releases may add to them, and change nothing."""
 
-from __future__ import annotations
-
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from fastapi import UploadFile
+from fastapi import Query, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
 from fieldwright.documents.document import Evidence
@@ -12,7 +11,22 @@ from fieldwright.errors import Problem
 from fieldwright.formats import Format
 from fieldwright.models.usage import Usage
 
-SchemaName = Annotated[str | None, Field(description="One of `GET /schemas`.", examples=["invoice"])]
+Offered = Annotated[
+    str | list[str] | None,
+    Field(
+        description="One of `GET /schemas`, or several for each document to get the one that fits.",
+        examples=["invoice"],
+    ),
+]
+
+
+@dataclass
+class Choices:
+    """How to read a file."""
+
+    pages: Annotated[str | None, Query(max_length=1000, description="Only these pages, such as `2-4,7`.")] = None
+    check_type: Annotated[bool, Query(description="Refuse a document of a type that no schema is for.")] = True
+    split: Annotated[bool, Query(description="Tell apart the documents in a file.")] = True
 
 
 class Strict(BaseModel):
@@ -21,8 +35,8 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class WithSchema(Strict):
-    schema_name: SchemaName = None
+class WithSchemas(Strict):
+    schema_name: Offered = None
     inline: dict[str, Any] | str | None = Field(
         None,
         alias="schema",
@@ -31,7 +45,7 @@ class WithSchema(Strict):
     )
 
 
-class TextRequest(WithSchema):
+class TextRequest(WithSchemas):
     """A text. With no schema, it is read as an invoice."""
 
     text: str = Field(examples=["Invoice 7719 from Thistledown Ltd, total £2,460.00, due 3 April 2025"])
@@ -41,7 +55,7 @@ class Upload(Strict):
     """A file. With no schema, it is read as an invoice."""
 
     file: UploadFile
-    schema_name: SchemaName = None
+    schema_name: Offered = None
     inline: str | None = Field(
         None, alias="schema", description="JSON Schema text or shorthand, in place of `schema_name`.", examples=[""]
     )
@@ -51,7 +65,7 @@ class FileRequest(Upload):
     password: str | None = Field(None, description="For a locked PDF.", examples=[""])
 
 
-class GenerateRequest(WithSchema):
+class GenerateRequest(WithSchemas):
     schema_name: str | None = Field(None, description="One of `GET /schemas`, to give the shape.", examples=[None])
     prompt: str = Field(examples=["Describe a person with person.name (string) and person.age (integer)."])
     format: Format
@@ -82,6 +96,20 @@ class Alternative(BaseModel):
     evidence: list[Evidence]
 
 
+class Part(BaseModel):
+    """Which of a file's documents this is."""
+
+    index: int
+    count: int
+    pages: list[int] | None
+    attachment: str | None
+
+
+class DocumentType(BaseModel):
+    name: str
+    confidence: float
+
+
 class Result(BaseModel):
     """The data of one document, with evidence and a confidence for each value."""
 
@@ -95,6 +123,8 @@ class Result(BaseModel):
     warnings: list[Problem]
     partial: bool
     usage: Usage
+    part: Part | None = None
+    document_type: DocumentType | None = None
 
 
 class FlatResult(BaseModel):

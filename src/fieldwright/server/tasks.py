@@ -8,15 +8,17 @@ from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from fieldwright.documents import Document, render_page
+from fieldwright.batch.lines import identity
+from fieldwright.documents import Document, render_page, select_pages
 from fieldwright.errors import FieldwrightError, Problem
+from fieldwright.evaluation.provenance import digest
 from fieldwright.extraction.sources import open_source
+from fieldwright.parts.ranges import chosen_pages
 from fieldwright.server.schemas import NamedSchema, compiled
-from fieldwright.server.store.records import Lesson
+from fieldwright.server.store.records import Approved, Extracted, Json, Lesson
 from fieldwright.settings import Settings
 
 if TYPE_CHECKING:
-    from fieldwright.evaluation.cases import Case
     from fieldwright.extraction.extractor import Extractor
 
 _WARM_UP_TEXT = "Alder Ltd\nInvoice 1001 of 4 March 2025\nTotal 10.00 EUR"
@@ -24,30 +26,44 @@ _WARM_UP_TEXT = "Alder Ltd\nInvoice 1001 of 4 March 2025\nTotal 10.00 EUR"
 
 @dataclass(frozen=True, slots=True)
 class Setup:
-    """How to treat the documents of one schema just now."""
+    """How to treat the documents of some schemas just now."""
 
     settings: Settings
-    schema: NamedSchema
+    schemas: tuple[NamedSchema, ...]
     reader_loading: bool = False
+    pages: str | None = None
 
 
 def warm_up(setup: Setup) -> None:
     """Load the libraries before the first request, without a model or the reader."""
     offline = replace(setup.settings, model=None, escalate_below=None, reader=False)
-    _extractor(offline, setup.schema).extract(_WARM_UP_TEXT)
+    _extractor(offline, setup.schemas).extract(_WARM_UP_TEXT)
 
 
-def extract(setup: Setup, source: str | bytes, password: str | None, details: bool) -> tuple[bytes, list[Problem]]:
+def extract(
+    setup: Setup, source: str | bytes, password: str | None, details: bool, every: bool
+) -> tuple[bytes, list[Problem]]:
     """The answer as JSON, and its warnings."""
-    result = _ready_extractor(setup).extract(source, password=password or setup.settings.password)
-    return json.dumps(result.to_dict() if details else result.flat()).encode(), result.warnings
-
-
-def extract_for_review(setup: Setup, source: str | bytes) -> tuple[dict[str, Any], str]:
-    """The result, and as JSON the text and word boxes that the review page shows."""
     extractor = _ready_extractor(setup)
-    document = open_source(source, setup.settings.password, setup.settings.limits)
-    return extractor._extract_document(document).to_dict(), _layout(document)
+    options: dict[str, Any] = {"password": password or setup.settings.password, "pages": setup.pages}
+    results = extractor.extract_all(source, **options) if every else [extractor.extract(source, **options)]
+    answers = [result.to_dict() if details else result.flat() for result in results]
+    warnings = dict.fromkeys(warning for result in results for warning in result.warnings)
+    return json.dumps(answers if every else answers[0]).encode(), list(warnings)
+
+
+def extract_for_review(setup: Setup, source: str | bytes, part: Json | None) -> list[Extracted]:
+    """Each document's result, text and word boxes. `part` is the place that an earlier run gave it in the file."""
+    extractor, found = _ready_extractor(setup), []
+    whole = open_source(source, setup.settings.password, setup.settings.limits)
+    file_digest = digest(source) if isinstance(source, bytes) else None
+    for result, document in extractor.extract_parts(whole, pages=setup.pages):
+        schema = next(schema for schema in setup.schemas if schema.name == result.schema)
+        line = result.to_dict() | ({"part": part} if part else {})
+        pages = ",".join(map(str, document.page_numbers)) or None
+        keys = identity(line, compiled(schema, setup.settings.limits), file_digest)
+        found.append(Extracted(schema, line, _layout(document), pages, keys))
+    return found
 
 
 def draw(settings: Settings, source: bytes, page: int) -> bytes:
@@ -79,13 +95,23 @@ def grade(arguments: dict[str, Any]) -> dict[str, Any]:
     return asdict(generation.grade(**arguments))
 
 
-def learn(setup: Setup, cases: list[Case]) -> Lesson:
+def learn(setup: Setup, approved: list[Approved]) -> Lesson:
     from fieldwright import learning
+    from fieldwright.evaluation.cases import Case
 
     settings = replace(setup.settings, model=None, escalate_below=None, profile=None)
     schema = _ready_extractor(replace(setup, settings=settings)).schema
+    # The documents of a file follow each other, and it is read once for all of them.
+    opened = lru_cache(maxsize=1)(lambda source: open_source(source, settings.password, settings.limits))
+
+    def own(document: Approved) -> Any:
+        if document.pages is None:
+            return document.source
+        whole = opened(document.source)
+        return select_pages(whole, chosen_pages(document.pages, whole.page_count))
+
     learned = learning.learn(
-        [replace(case, schema=schema) for case in cases],
+        [Case(document.id, own(document), schema, document.data) for document in approved],
         locale=settings.locale,
         password=settings.password,
         reader=settings.reader,
@@ -97,15 +123,15 @@ def learn(setup: Setup, cases: list[Case]) -> Lesson:
 
 
 def _ready_extractor(setup: Setup) -> Extractor:
-    extractor = _extractor(setup.settings, setup.schema)
+    extractor = _extractor(setup.settings, setup.schemas)
     if setup.reader_loading and extractor.needs_reader:
         raise _reader_loading()
     return extractor
 
 
 @lru_cache(maxsize=32)
-def _extractor(settings: Settings, schema: NamedSchema) -> Extractor:
-    return settings.extractor(compiled(schema, settings.limits))
+def _extractor(settings: Settings, schemas: tuple[NamedSchema, ...]) -> Extractor:
+    return settings.extractor([compiled(schema, settings.limits) for schema in schemas])
 
 
 def _reader_loading() -> FieldwrightError:
@@ -119,6 +145,8 @@ def _layout(document: Document) -> str:
     for line in document.lines:
         for word in (word for cell in line.cells for word in cell.words):
             if word.box:
-                pages[line.page].append([word.start, word.end, *(round(edge, 4) for edge in word.box)])
+                pages[document.page_number(line.page)].append(
+                    [word.start, word.end, *(round(edge, 4) for edge in word.box)]
+                )
     listed = [{"page": page, "words": words} for page, words in pages.items()]
     return json.dumps({"text": document.source_text, "pages": listed}, separators=(",", ":"))

@@ -19,7 +19,6 @@ from fieldwright.evaluation.outputs import Output
 from fieldwright.evaluation.provenance import digest
 from fieldwright.evaluation.summary import summarise
 from fieldwright.extraction.extractor import Extractor
-from fieldwright.extraction.profile import Profile
 from fieldwright.extraction.sources import open_source
 from fieldwright.models.llm import LLM
 from fieldwright.models.usage import Usage
@@ -110,7 +109,7 @@ class _Runner:
         return Extractor(
             self._schemas[schema],
             model=self._contestant.llm,
-            profile=Profile.from_bytes(settings.profile) if isinstance(settings.profile, bytes) else settings.profile,
+            profile=settings.profiles(),
             locale=settings.locale,
             escalate_below=below if is_cascade else None,
             reader=settings.reader,

@@ -2,15 +2,16 @@
 
 import asyncio
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
 from fieldwright.errors import DocumentError, FieldwrightError, UsageError
+from fieldwright.extraction.result import WRONG_TYPE
 from fieldwright.server import corrections, tasks
 from fieldwright.server.errors import AsciiJSONResponse, documented
 from fieldwright.server.gate import form_limits
@@ -28,7 +29,7 @@ from fieldwright.server.review_shapes import (
 )
 from fieldwright.server.routes import Running
 from fieldwright.server.service import Service
-from fieldwright.server.shapes import Upload
+from fieldwright.server.shapes import Choices, Upload
 from fieldwright.server.store.records import Review, Status, Stored, stale
 
 router = APIRouter(prefix="/documents", tags=["Review"])
@@ -50,15 +51,15 @@ _EITHER_BODY = {
     responses=_BODY_FAILURES,
     openapi_extra={"requestBody": _EITHER_BODY},
 )
-async def add_document(request: Request, service: Running) -> Response:
-    """Queue a file or a text. The answer comes once it is safely stored."""
+async def add_document(request: Request, service: Running, choices: Annotated[Choices, Depends()]) -> Response:
+    """Queue a file or a text. The answer comes once it is safely stored. Each further document in it gets an entry."""
     try:
         if "json" in request.headers.get("content-type", "").partition(";")[0].lower():
             text = NamedText.model_validate(await _json(request))
-            return await _queue(service, text, text.name)
+            return await _queue(service, text, text.name, choices)
         async with request.form(**form_limits(service.limits)) as form:
-            upload = Upload.model_validate(dict(form))
-            return await _queue(service, upload, upload.file.filename or "File")
+            upload = Upload.model_validate(dict(form) | {"schema_name": form.getlist("schema_name")})
+            return await _queue(service, upload, upload.file.filename or "File", choices)
     except ValidationError as error:
         raise RequestValidationError([{**fault, "loc": ("body", *fault["loc"])} for fault in error.errors()]) from None
 
@@ -95,7 +96,8 @@ async def edit_document(id: UUID, edit: Edit, service: Running) -> Response:
         raise stale()
     if edit.status == "queued":
         _require_untouched(stored, edit)
-        stored = await asyncio.to_thread(documents.requeue, str(id), edit.version)
+        options = stored.options if edit.check_type is None else replace(stored.options, check_type=edit.check_type)
+        stored = await asyncio.to_thread(documents.requeue, str(id), edit.version, options)
         service.queued.set()
     else:
         stored = await asyncio.to_thread(documents.review, str(id), edit.version, await _review(service, stored, edit))
@@ -104,7 +106,7 @@ async def edit_document(id: UUID, edit: Edit, service: Running) -> Response:
 
 @router.delete("/{id}", status_code=204, response_class=Response, responses=documented(404))
 async def delete_document(id: UUID, service: Running) -> None:
-    """Remove the document with its text, extraction and corrections."""
+    """Remove the document with its text, extraction and corrections. A file goes with its last document."""
     await asyncio.to_thread(service.store.documents.delete, str(id))
 
 
@@ -144,14 +146,14 @@ async def _json(request: Request) -> object:
         raise RequestValidationError([{"type": "json_invalid"}]) from None
 
 
-async def _queue(service: Service, body: NamedText | Upload, name: str) -> Response:
-    schema = await service.schema(body.schema_name, body.inline)
+async def _queue(service: Service, body: NamedText | Upload, name: str, choices: Choices) -> Response:
+    schema, options = await service.order(body, choices)
     async with service.helpers.turn:
         source = body.text if isinstance(body, NamedText) else await body.file.read()
         if not source or source.isspace():
             raise DocumentError("The document is empty. Check that it was sent in full.", "empty_document")
         service.limits.enforce("max_characters" if isinstance(source, str) else "max_bytes", len(source), "Its size")
-        summary = await asyncio.to_thread(service.store.documents.add, name, source, schema)
+        summary = await asyncio.to_thread(service.store.documents.add, name, source, schema, options)
     service.queued.set()
     return AsciiJSONResponse(asdict(summary), 202, {"Location": f"/documents/{summary.id}"})
 
@@ -173,12 +175,15 @@ async def _review(service: Service, stored: Stored, edit: Edit) -> Review:
     data, problems = await service.helpers.run(corrections.check, stored.schema, service.limits, given)
     kept_spans = stored.spans if data == stored.data else {}
     spans = kept_spans if edit.spans is None else edit.spans
-    if data == stored.result["data"]:
-        return Review(edit.status, None, spans, stored.result["validation_errors"])
-    # An edit mends values. What the checks cannot see, such as a part of the file that was not read, still holds.
-    _, checked = await service.helpers.run(corrections.check, stored.schema, service.limits, stored.result["data"])
-    standing = [error for error in stored.result["validation_errors"] if not error["path"] and error not in checked]
-    return Review(edit.status, data, spans, standing + problems)
+    errors, changed = stored.result["validation_errors"], data != stored.result["data"]
+    if changed:
+        # An edit mends values and overrules a refusal. What no check sees, such as an unread part, still holds.
+        _, checked = await service.helpers.run(corrections.check, stored.schema, service.limits, stored.result["data"])
+        unseen = (error for error in errors if not error["path"] and error not in checked)
+        errors = [error for error in unseen if error["code"] != WRONG_TYPE] + problems
+    line = {"data": data, "validation_errors": errors, "part": stored.result.get("part")}
+    identity = await service.helpers.run(corrections.identify, stored.schema, service.limits, line, stored.file_digest)
+    return Review(edit.status, data if changed else None, spans, errors, identity)
 
 
 async def _whole(service: Service, stored: Stored) -> Response:

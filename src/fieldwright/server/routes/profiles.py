@@ -9,12 +9,11 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Response
 
 from fieldwright.errors import FieldwrightError, UsageError
-from fieldwright.evaluation.cases import Case
 from fieldwright.server import tasks
 from fieldwright.server.errors import AsciiJSONResponse, documented
 from fieldwright.server.review_shapes import LARGEST_INTEGER, LearnRequest, Profile, ProfileChoice, ProfileList
 from fieldwright.server.routes import Running
-from fieldwright.server.store.records import Approved
+from fieldwright.server.store.records import Approved, Options
 from fieldwright.server.workers import run_alone
 
 router = APIRouter(prefix="/profiles", tags=["Learning"])
@@ -44,8 +43,7 @@ async def learn_profile(body: LearnRequest, service: Running) -> Response:
                 f"Learning needs 2 approved documents of the schema, and has {len(approved)}. Approve more."
             )
         schema = approved[0].schema
-        cases = [Case(document.id, document.source, None, document.data) for document in approved]
-        lesson = await run_alone(_LEARNING_SECONDS, tasks.learn, await service.setup(schema), cases)
+        lesson = await run_alone(_LEARNING_SECONDS, tasks.learn, await service.setup(schema, Options()), approved)
         profile = await asyncio.to_thread(service.store.profiles.add, schema, lesson)
     return AsciiJSONResponse(asdict(profile), 201)
 

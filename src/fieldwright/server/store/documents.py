@@ -1,23 +1,42 @@
 """Add, find, review and delete documents."""
 
-from collections.abc import Collection, Iterator
+import json
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import asdict
 from typing import Any, get_args
 from uuid import uuid4
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
+from fieldwright.batch.lines import duplicate_error, is_other_type
 from fieldwright.errors import FieldwrightError
+from fieldwright.evaluation.provenance import digest
 from fieldwright.server.schemas import NamedSchema
 from fieldwright.server.store.database import Database
-from fieldwright.server.store.records import Approved, Json, Review, SchemaUse, Status, Stored, Summary, missing, stale
+from fieldwright.server.store.records import (
+    Approved,
+    Json,
+    Options,
+    Review,
+    SchemaUse,
+    Status,
+    Stored,
+    Summary,
+    missing,
+    stale,
+)
 from fieldwright.server.store.tables import (
     SCHEMA_COLUMNS,
     SOURCE_COLUMNS,
+    WHOLE,
     AnyRow,
     contents,
     documents,
+    files,
+    identities,
     label,
     now,
+    options_of,
     schema_of,
     source_of,
     timestamp,
@@ -37,35 +56,39 @@ class Documents:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, name: str, source: str | bytes, schema: NamedSchema) -> Summary:
+    def add(self, name: str, source: str | bytes, schema: NamedSchema, options: Options | None = None) -> Summary:
         id, time = str(uuid4()), now()
         document = insert(documents).values(
             id=id,
             name=label(name),
             status="queued",
             version=1,
-            schema_id=schema.fingerprint,
-            schema_name=label(schema.name),
             created_at=time,
             updated_at=time,
+            **named(schema),
             **_UNEXTRACTED,
         )
-        content = {
-            "document_id": id,
+        file = {
+            "id": id,
+            "name": label(name),
             "is_text": isinstance(source, str),
-            "schema_definition": schema.definition,
+            "digest": None if isinstance(source, str) else digest(source),
             "source": source.encode(errors="surrogatepass") if isinstance(source, str) else source,
         }
+        content = {"document_id": id, "file_id": id, "schema_definition": schema.definition}
         with self._database.transaction() as connection:
             connection.execute(document)
-            connection.execute(insert(contents), content)
-            return _summary(_row(connection, id, *_SUMMARY_COLUMNS))
+            connection.execute(insert(files), file)
+            connection.execute(insert(contents), content | {"options": options and asdict(options)})
+            return _summary(_row(connection, id, *_SUMMARY_COLUMNS), None)
 
     def find(self, statuses: Collection[Status], schema_id: str | None, limit: int, offset: int) -> list[Summary]:
         order = documents.c.confidence.asc().nulls_last(), documents.c.created_at, documents.c.id
         query = select(*_SUMMARY_COLUMNS).where(*_matching(statuses, schema_id)).order_by(*order)
         with self._database.transaction() as connection:
-            return [_summary(row) for row in connection.execute(query.limit(limit).offset(offset))]
+            rows = connection.execute(query.limit(limit).offset(offset)).all()
+            originals = _originals(connection, [row.id for row in rows])
+        return [_summary(row, originals.get(row.id)) for row in rows]
 
     def census(self) -> list[SchemaUse]:
         groups = documents.c.schema_id, documents.c.schema_name, documents.c.status
@@ -93,53 +116,102 @@ class Documents:
         return layout
 
     def review(self, id: str, version: int, review: Review) -> Stored:
-        return self._change(
-            id,
-            version,
-            status=review.status,
-            corrections=review.corrections,
-            spans=review.spans,
-            validation_errors=review.validation_errors,
-        )
+        values = {name: getattr(review, name) for name in ("status", "corrections", "spans", "validation_errors")}
+        with self._database.transaction() as connection:
+            _change(connection, id, version, review.identity, **values)
+            return _stored(connection, id)
 
-    def requeue(self, id: str, version: int) -> Stored:
-        return self._change(id, version, status="queued", **_UNEXTRACTED)
+    def requeue(self, id: str, version: int, options: Options) -> Stored:
+        with self._database.transaction() as connection:
+            _change(connection, id, version, (), status="queued", **_UNEXTRACTED)
+            connection.execute(update(contents).where(contents.c.document_id == id).values(options=asdict(options)))
+            return _stored(connection, id)
 
     def delete(self, id: str) -> None:
         with self._database.transaction() as connection:
+            file_id = _row(connection, id, files.c.id).id
+            # Its documents go one at a time, so that the last to go sees that it is the last.
+            file = files.c.id == file_id
+            connection.execute(select(files.c.id).where(file).with_for_update(key_share=True))
             if not connection.execute(delete(documents).where(documents.c.id == id)).rowcount:
                 raise missing("document")
+            connection.execute(
+                delete(files).where(file, ~select(contents).where(contents.c.file_id == file_id).exists())
+            )
         self._database.scrub()
 
-    def approved_data(self, schema_id: str | None) -> list[tuple[str, str, Json, list[Json]]]:
-        """The id, name, data, and errors and warnings of each approved document, oldest first."""
-        columns = documents.c.id, documents.c.name, documents.c.validation_errors, *_DATA_COLUMNS
-        query = select(*columns).where(*_matching(["approved"], schema_id))
+    def approved_lines(self, schema_id: str | None) -> list[tuple[Json, NamedSchema, str | None]]:
+        """Each approved document as a line of batch output, with its schema and its file's digest, oldest first."""
+        own = (
+            documents.c.id,
+            documents.c.name,
+            documents.c.validation_errors,
+            files.c.name.label("file"),
+            files.c.digest,
+        )
+        query = (
+            select(*own, *SCHEMA_COLUMNS, *_DATA_COLUMNS).select_from(WHOLE).where(*_matching(["approved"], schema_id))
+        )
+        lines, schemas = [], dict[NamedSchema, NamedSchema]()
         with self._database.transaction() as connection:
-            rows = connection.execute(query.order_by(documents.c.created_at).execution_options(yield_per=100))
-            return [(row.id, row.name, _data(row), row.validation_errors + row.result["warnings"]) for row in rows]
+            for row in connection.execute(query.order_by(documents.c.created_at).execution_options(yield_per=100)):
+                kept = {key: row.result.get(key) for key in ("confidence", "warnings", "part", "document_type")}
+                line = {"id": row.id, "name": row.name, "source_file": row.file, "schema": row.schema_name, **kept}
+                line |= {"data": _data(row), "validation_errors": row.validation_errors}
+                lines.append((line, schemas.setdefault(schema_of(row), schema_of(row)), row.digest))
+        return lines
 
     def approved(self, schema_id: str | None) -> Iterator[Approved]:
-        """The approved documents, newest first. Each is loaded when its turn comes, in a transaction of its own."""
+        """The approved documents that fit their schema, newest first. Each is loaded when its turn comes."""
         conditions = _matching(["approved"], schema_id)
         with self._database.transaction() as connection:
             listed = select(documents.c.id).where(*conditions).order_by(documents.c.created_at.desc())
             ids = connection.scalars(listed).all()
-        columns = documents.c.name, *SCHEMA_COLUMNS, *SOURCE_COLUMNS, *_DATA_COLUMNS
-        query = select(*columns).join_from(documents, contents).where(*conditions)
+        own = documents.c.name, documents.c.validation_errors, contents.c.options, contents.c.layout
+        query = select(*own, *SCHEMA_COLUMNS, *SOURCE_COLUMNS, *_DATA_COLUMNS).select_from(WHOLE).where(*conditions)
         for id in ids:
             with self._database.transaction() as connection:
                 row = connection.execute(query.where(documents.c.id == id)).first()
-            if row is not None:
-                yield Approved(id, row.name, schema_of(row), source_of(row), _data(row))
+            if row is not None and not is_other_type({"validation_errors": row.validation_errors}):
+                text = json.loads(row.layout)["text"] if (pages := options_of(row).pages) else None
+                yield Approved(id, row.name, schema_of(row), source_of(row), _data(row), pages, text)
 
-    def _change(self, id: str, version: int, **values: Any) -> Stored:
-        with self._database.transaction() as connection:
-            changed = advance(connection, id, version, **values)
-            stored = _stored(connection, id)
-        if not changed:
-            raise stale()
-        return stored
+
+def named(schema: NamedSchema) -> Json:
+    return {"schema_id": schema.fingerprint, "schema_name": label(schema.name)}
+
+
+def identify(connection: Connection, id: str, identity: Sequence[str]) -> None:
+    connection.execute(delete(identities).where(identities.c.document_id == id))
+    for each in identity:
+        connection.execute(insert(identities).values(document_id=id, digest=each))
+
+
+def _change(connection: Connection, id: str, version: int, identity: Sequence[str], **values: Any) -> None:
+    if not advance(connection, id, version, **values):
+        _row(connection, id, documents.c.id)
+        raise stale()
+    identify(connection, id, identity)
+
+
+def _originals(connection: Connection, ids: list[str]) -> dict[str, AnyRow]:
+    """Looked up each time, so that a duplicate stops being one when its original is corrected or deleted."""
+    other, shared = documents.alias(), identities.alias()
+    oldest = (
+        select(other.c.id)
+        .select_from(identities.join(shared, shared.c.digest == identities.c.digest))
+        .join(other, other.c.id == shared.c.document_id)
+        .where(identities.c.document_id == documents.c.id)
+        .order_by(other.c.created_at, other.c.id)
+        .limit(1)
+        .correlate(documents)
+        .scalar_subquery()
+    )
+    original = documents.alias()
+    query = select(documents.c.id.label("copy"), original.c.id, original.c.name).join_from(
+        documents, original, original.c.id == oldest
+    )
+    return {row.copy: row for row in connection.execute(query.where(documents.c.id.in_(ids))) if row.copy != row.id}
 
 
 def advance(connection: Connection, id: str, version: int, **values: Any) -> bool:
@@ -154,21 +226,27 @@ def _matching(statuses: Collection[Status], schema_id: str | None) -> list[Colum
 
 
 def _row(connection: Connection, id: str, *columns: ColumnElement[Any]) -> AnyRow:
-    row = connection.execute(select(*columns).join_from(documents, contents).where(documents.c.id == id)).first()
+    row = connection.execute(select(*columns).select_from(WHOLE).where(documents.c.id == id)).first()
     if row is None:
         raise missing("document")
     return row
 
 
 def _stored(connection: Connection, id: str) -> Stored:
-    row = _row(connection, id, *_SUMMARY_COLUMNS, *_DATA_COLUMNS, documents.c.spans, contents.c.schema_definition)
-    return Stored(_summary(row), schema_of(row), row.result, row.result and _data(row), row.spans)
+    own = documents.c.spans, contents.c.schema_definition, contents.c.options, files.c.digest
+    row = _row(connection, id, *_SUMMARY_COLUMNS, *_DATA_COLUMNS, *own)
+    summary = _summary(row, _originals(connection, [id]).get(id))
+    return Stored(
+        summary, schema_of(row), row.result, row.result and _data(row), row.spans, options_of(row), row.digest
+    )
 
 
-def _summary(row: AnyRow) -> Summary:
+def _summary(row: AnyRow, original: AnyRow | None) -> Summary:
     values = {column.name: getattr(row, column.name) for column in _SUMMARY_COLUMNS}
     values.update(created_at=timestamp(row.created_at), updated_at=timestamp(row.updated_at))
-    return Summary(**values)
+    if original:
+        values["validation_errors"] = [*row.validation_errors, duplicate_error(original.name)]
+    return Summary(**values, duplicate_of=original.id if original else None)
 
 
 def _data(row: AnyRow) -> Json:

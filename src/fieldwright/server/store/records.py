@@ -1,5 +1,6 @@
 """What the store takes and gives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -8,6 +9,29 @@ from fieldwright.server.schemas import NamedSchema
 
 Status = Literal["queued", "running", "review", "approved", "failed"]
 Json = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """How to extract a file. They are stored under these names."""
+
+    offered: tuple[NamedSchema, ...] = ()
+    """The schemas to choose among, if there are several."""
+    pages: str | None = None
+    check_type: bool = True
+    split: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Extracted:
+    """One document that was found in a file."""
+
+    schema: NamedSchema
+    result: Json
+    layout: str
+    pages: str | None = None
+    """Its own pages, unless it is the whole file."""
+    identity: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +50,8 @@ class Summary:
     error: Json | None
     created_at: str
     updated_at: str
+    part: Json | None
+    duplicate_of: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +63,8 @@ class Stored:
     result: Json | None
     data: Json | None
     spans: Json
+    options: Options
+    file_digest: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +75,7 @@ class Review:
     corrections: Json | None
     spans: Json
     validation_errors: list[Json]
+    identity: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +87,9 @@ class Approved:
     schema: NamedSchema
     source: str | bytes
     data: Json
+    pages: str | None
+    text: str | None
+    """That of its own pages, unless it is the whole file."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,6 +21,7 @@ from sqlalchemy import (
 )
 
 from fieldwright.server.schemas import NamedSchema
+from fieldwright.server.store.records import Options
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -47,20 +48,42 @@ documents = Table(
     Column("corrections", _JSON),
     Column("spans", _JSON, nullable=False),
     Column("result", _JSON),
+    Column("part", _JSON),
     Index("ix_documents_queue", "status", "created_at"),
     Index("ix_documents_census", "schema_id", "schema_name", "status"),
 )
 
-# Apart from `documents`, so that a correction does not rewrite a large file.
+# A file is kept once, for as long as any of its documents.
+files = Table(
+    "files",
+    metadata,
+    Column("id", String(36), primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("is_text", Boolean, nullable=False),
+    Column("digest", String(32)),
+    Column("source", LargeBinary, nullable=False),
+)
+
+# Apart from `documents`, so that a correction does not rewrite a long layout.
 contents = Table(
     "contents",
     metadata,
     Column("document_id", ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True),
-    Column("is_text", Boolean, nullable=False),
     # The document's own copy, since a named schema may change or go.
     Column("schema_definition", Text, nullable=False),
     Column("layout", Text),
-    Column("source", LargeBinary, nullable=False),
+    Column("file_id", ForeignKey("files.id"), nullable=False),
+    Column("options", _JSON),
+    Index("ix_contents_file", "file_id"),
+)
+
+# Documents that share a digest are duplicates of the oldest.
+identities = Table(
+    "identities",
+    metadata,
+    Column("document_id", ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True),
+    Column("digest", String(16), primary_key=True),
+    Index("ix_identities_digest", "digest"),
 )
 
 profiles = Table(
@@ -80,11 +103,17 @@ profiles = Table(
 )
 
 SCHEMA_COLUMNS = documents.c.schema_name, documents.c.schema_id, contents.c.schema_definition
-SOURCE_COLUMNS = contents.c.is_text, contents.c.source
+SOURCE_COLUMNS = files.c.is_text, files.c.source
+WHOLE = documents.join(contents).join(files)
 
 
 def schema_of(row: AnyRow) -> NamedSchema:
     return NamedSchema(row.schema_name, row.schema_id, row.schema_definition)
+
+
+def options_of(row: AnyRow) -> Options:
+    stored = row.options or {}
+    return Options(**stored | {"offered": tuple(NamedSchema(**each) for each in stored.get("offered", ()))})
 
 
 def source_of(row: AnyRow) -> str | bytes:

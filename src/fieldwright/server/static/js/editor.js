@@ -146,6 +146,7 @@ export class Editor {
     $("record-state").textContent = approved ? "Approved" : `${percent(confidence)} confident`;
     $("approve").hidden = approved;
     $("reopen").hidden = !approved;
+    $("extract-anyway").hidden = approved || !errors.some(({ code }) => code === "wrong_document_type");
     const partial = result.partial ? [{ path: null, message: "Only part of the document was extracted." }] : [];
     this.form.showProblems(errors, [...partial, ...result.warnings]);
   }

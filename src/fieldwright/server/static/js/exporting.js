@@ -5,8 +5,9 @@ import { $, fill, h, offer, remark } from "./dom.js";
 import { approvedBySchema, total } from "./queue.js";
 
 const FORMATS = {
+  xlsx: ["Excel", "For spreadsheets"],
   json: ["JSON", "For programs"],
-  csv: ["CSV", "For spreadsheets"],
+  csv: ["CSV", "One flat table"],
   xml: ["XML", "For accounting systems"],
   yaml: ["YAML", "Easy to read"],
   toml: ["TOML", "Without empty fields"],

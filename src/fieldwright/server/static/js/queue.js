@@ -6,6 +6,7 @@ import { showProgress } from "./progress.js";
 
 const TABS = { "To review": ["review", "running", "queued"], Approved: ["approved"], Failed: ["failed"] };
 const STATES = { queued: "Waiting", running: "Reading", failed: "Failed" };
+const NO_RECORD = { duplicate: "Duplicate", wrong_document_type: "Another type" };
 const PAGE = 100;
 const BUSY_MILLISECONDS = 800;
 const IDLE_MILLISECONDS = 5000;
@@ -122,7 +123,8 @@ function renderProgress() {
 }
 
 function entry(summary) {
-  const { id, name, status, confidence, validation_errors: problems } = summary;
+  const { id, name, status, confidence, part, validation_errors: errors } = summary;
+  const problems = errors.filter(({ code }) => !NO_RECORD[code]);
   const badge = STATES[status]
     ? h("span", { className: `badge ${status}` }, STATES[status])
     : h("span", { className: `badge ${confidenceTone(confidence)}`, title: "Confidence" }, percent(confidence));
@@ -135,6 +137,8 @@ function entry(summary) {
       "small",
       {},
       h("span", {}, title(summary.schema_name)),
+      part && h("span", { title: part.attachment ?? "" }, `${part.index} of ${part.count}`),
+      errors.map(({ code }) => NO_RECORD[code] && h("span", { className: "failing" }, NO_RECORD[code])),
       summary.corrected && h("span", {}, "Corrected"),
       problems.length > 0 && h("span", { className: "failing" }, count(problems.length, "failed check")),
     ),

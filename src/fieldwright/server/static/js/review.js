@@ -124,6 +124,12 @@ async function discard(id, name) {
   await moveOn(next);
 }
 
+async function extractAnyway() {
+  const { id, version } = editor.stored;
+  await api("PATCH", `documents/${id}`, { version, status: "queued", check_type: false });
+  await moveOn(id);
+}
+
 /** Open the first document that is ready, and follow one that is being extracted. */
 function follow() {
   if (!queue.chosen) return open(queue.documents.find((each) => each.status === "review")?.id);
@@ -141,6 +147,7 @@ queue.addEventListener("update", follow);
 picker.addEventListener("pick", (event) => editor?.pick(event.detail));
 picker.addEventListener("leave", () => editor?.form.focus());
 $("approve").onclick = approve;
+$("extract-anyway").onclick = extractAnyway;
 $("reopen").onclick = () => editor.setStatus("review");
 $("delete").onclick = () => discard(editor.stored.id, editor.stored.name);
 $("documents").addEventListener("keydown", (event) => {
