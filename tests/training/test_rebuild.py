@@ -1,5 +1,6 @@
 """The runner, on a small project whose steps write words."""
 
+import fcntl
 import os
 import signal
 import subprocess
@@ -136,6 +137,14 @@ def test_refuses_an_unknown_step_and_a_folder_of_other_files(project):
     (project.root / "work/package").mkdir(parents=True)
     with pytest.raises(UsageError, match="holds other files"):
         project.run()
+
+
+def test_refuses_a_work_folder_that_is_in_use(project):
+    project.run()
+    with (project.root / "work/training.lock").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with pytest.raises(UsageError, match="still using"):
+            project.run()
 
 
 def test_the_real_steps_are_in_order_and_name_what_exists():
