@@ -9,6 +9,9 @@ from fieldwright.documents.document import Box
 from fieldwright.documents.ocr import Pixels
 from fieldwright.documents.outlines import Figure
 
+Rectangle = tuple[int, int, int, int]
+"""Left, top, width and height."""
+
 
 def figures_in(page: Pixels, type_size: float, words: list[tuple[str, Box]]) -> Iterator[Figure]:
     """`page` is grey, upright and level. `type_size`, the words' edges and the figures' edges are in its pixels."""
@@ -20,6 +23,36 @@ def figures_in(page: Pixels, type_size: float, words: list[tuple[str, Box]]) -> 
             x, y, width, height = cv2.boundingRect(contour)
             if cv2.contourArea(contour) < 0.3 * type_size * max(width, height):
                 yield Figure("rule", (x, y, x + width, y + height))
+    for x, y, width, height in [*_squares(ink, type_size), *_circles(ink, type_size, words)]:
+        yield Figure("frame", (x, y, x + width, y + height))
+        left, top, right, bottom = x + width // 4, y + height // 4, x + width - width // 4, y + height - height // 4
+        if ink[top:bottom, left:right].mean() > 0.08:
+            yield Figure("mark", (left, top, right, bottom))
+
+
+def _squares(ink: Pixels, type_size: float) -> list[Rectangle]:
+    """Squares of straight strokes, so that a tick may cross a box, and a box may touch a rule."""
+    length = max(round(0.45 * type_size), 3) | 1
+    across, down = (
+        cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, length), (length, 1))
+    )
+    found: list[Rectangle] = []
+    # A thick cross has straight stretches too, and then only the box's outline shows it.
+    for strokes, is_hole in (ink, False), (across | down, True):
+        for contour in cv2.findContours(strokes, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            x, y, width, height = cv2.boundingRect(contour)
+            short, long = sorted([width, height])
+            if not 0.55 * type_size < short <= long < min(2.2 * type_size, 1.25 * short):
+                continue
+            area = cv2.contourArea(contour, oriented=True) * (1 if is_hole else -1)
+            is_known = any(0 <= x + width / 2 - a < c and 0 <= y + height / 2 - b < d for a, b, c, d in found)
+            if area > (0.86 if is_hole else 0.9) * (width - 1) * (height - 1) and not is_known:
+                found.append((x, y, width, height))
+    return found
+
+
+def _circles(ink: Pixels, type_size: float, words: list[tuple[str, Box]]) -> Iterator[Rectangle]:
+    """Rings that are no letter of a word."""
     lettered = np.zeros_like(ink)
     for text, (left, top, right, bottom) in words:
         if sum(map(str.isalnum, text)) > 1:
@@ -27,12 +60,10 @@ def figures_in(page: Pixels, type_size: float, words: list[tuple[str, Box]]) -> 
     for contour in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(contour)
         short, long = sorted([width, height])
-        if not 0.6 * type_size < short <= long < min(2.4 * type_size, 1.3 * short):
-            continue
-        is_outer = cv2.contourArea(contour, oriented=True) < 0
-        is_square = cv2.contourArea(contour) > 0.88 * (width - 1) * (height - 1)
-        if is_outer and is_square and not lettered[y + height // 2, x + width // 2]:
-            yield Figure("frame", (x, y, x + width, y + height))
-            left, top, right, bottom = x + width // 4, y + height // 4, x + width - width // 4, y + height - height // 4
-            if ink[top:bottom, left:right].mean() > 0.1:
-                yield Figure("mark", (left, top, right, bottom))
+        if (
+            0.7 * type_size < short <= long < min(2 * type_size, 1.1 * short)
+            and not lettered[y + height // 2, x + width // 2]
+        ):
+            radius = cv2.minEnclosingCircle(contour)[1]
+            if -cv2.contourArea(contour, oriented=True) > 0.86 * np.pi * radius**2:
+                yield x, y, width, height
