@@ -21,7 +21,7 @@ RECORD = np.dtype([("key", "<u4"), ("weight", "u1"), ("vector", "i1", DIMENSIONS
 """One word: the CRC-32 of its folded spelling, how much it says (0 to 255), and its direction. Sorted by key."""
 
 _WORD = re.compile(r"[^\W\d_]+|\d+|[%#]")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]|ID\b)|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID\b)|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SPELLED = {"%": "percent", "pct": "percent", "#": "number", "nr": "number", "qty": "quantity", "amt": "amount"}
 _UNACCENTED = str.maketrans("łøđ", "lod")
 _LONGEST = 40

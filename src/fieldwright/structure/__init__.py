@@ -1,0 +1,1 @@
+"""What is on the page, with no schema in sight."""
