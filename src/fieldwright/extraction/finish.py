@@ -91,7 +91,10 @@ def _in_order(draft: Draft, schema: Schema) -> list[tuple[Keys, Candidate]]:
     order = {field: at for at, field in enumerate(schema.root.walk())}
 
     def position(keys: Keys) -> list[int]:
-        return [key if isinstance(key, int) else order[schema.field_at(keys[:to])] for to, key in enumerate(keys, 1)]
+        return [
+            key if isinstance(key, int) else order.get(schema.field_at(keys[:to]), len(order))
+            for to, key in enumerate(keys, 1)
+        ]
 
     return sorted(draft.values.items(), key=lambda item: position(item[0]))
 

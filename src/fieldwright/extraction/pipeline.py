@@ -51,6 +51,10 @@ class Pipeline:
         self.engines: list[Engine] = [LayoutEngine(schema), TableEngine(schema, has_model=llm is not None)]
         if not builtin_name(schema) and (builtin := closest_builtin(schema)):
             self.engines.append(BuiltinEngine(builtin, shipped_weights(builtin.schema.name).ranker.rank))
+        if not builtin_name(schema):
+            from fieldwright.engines.forms import FormsEngine
+
+            self.engines.append(FormsEngine(schema))
         if reader:
             from fieldwright.engines.reader import ReaderEngine
 

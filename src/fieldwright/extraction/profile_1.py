@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from fieldwright.extraction.ranking import OVERRULES_FORMS
 from fieldwright.extraction.weights import GENERAL, unpack
 
 _BASES = {
@@ -37,4 +38,6 @@ def migrated(stored: dict[str, Any]) -> dict[str, Any]:
         path: {features[at]: round(float(learned[at]), 3) for at in np.flatnonzero(~(np.abs(learned) < _NEGLIGIBLE))}
         for path, learned in zip(paths, direct, strict=True)
     }
+    # Such a profile was learned and calibrated without the forms engine.
+    weights = {path: learned | ({OVERRULES_FORMS: 1.0} if path else {}) for path, learned in weights.items()}
     return stored | {"everywhere": {"weights": weights, "tables": {}, "wording": {}}, "layouts": [], "cases": ""}

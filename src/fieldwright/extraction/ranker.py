@@ -66,6 +66,11 @@ class Ranker:
             direct[[added._rows[name] for name in weights], ("", *fields).index(path)] += list(weights.values())
         return added
 
+    def weight(self, path: str, feature: str) -> float:
+        """The direct weight that a feature has for this field alone."""
+        is_known = feature in self._rows and path in self.fields
+        return float(self.direct[self._rows[feature], self.fields.index(path) + 1]) if is_known else 0.0
+
     def scores(self, slots: Sequence[Slot]) -> Iterator[NDArray[np.float64]]:
         """For each slot, the scores of its candidates and then of null."""
         places = {

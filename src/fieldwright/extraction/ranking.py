@@ -15,6 +15,8 @@ from fieldwright.extraction.options import FAINTEST, WORTH_GIVING, Option, Ranki
 from fieldwright.extraction.ranker import Ranker
 from fieldwright.schemas import Field, Schema
 
+OVERRULES_FORMS = "overrules_forms"
+"""A learned weight. It marks a field in which the user's labels made the ranker better than the forms engine."""
 _OPTIONS, _TABLES = 4, 3
 _WORTH_LISTING = 0.3
 """The bar is half the F1 that can be had, and lists reach less than single values."""
@@ -36,11 +38,17 @@ def rank(proposals: Proposals, ranker: Ranker) -> list[Ranking]:
     found = [_of_items(slot, schema) if slot.field.is_item else _of_slot(slot) for slot in proposals.slots]
     found += [_of_tables(field, tables[:_TABLES]) for field, tables in proposals.tables.items()]
     rankings = {ranking.field: ranking for ranking in found}
+    slots = {slot.field: slot for slot in proposals.slots}
     for field, votes in proposals.votes.items():
         from fieldwright.extraction.pooling import pool
+        from fieldwright.extraction.stacking import stack
 
-        for vote in votes.values():
-            rankings[field] = pool(rankings.get(field) or Ranking(field, [], 1.0), vote, schema)
+        for engine, vote in votes.items():
+            before = rankings.get(field) or Ranking(field, [], 1.0)
+            if engine != "forms":
+                rankings[field] = pool(before, vote, schema)
+            elif not ranker.weight(field.path, OVERRULES_FORMS):
+                rankings[field] = stack(before, vote, slots.get(field) or Slot(field, []))
     return [_shortlist(ranking, schema) for ranking in rankings.values()]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -46,6 +46,16 @@ class Example:
     def unfound(self) -> list[tuple[str, Any]]:
         """The labels that no candidate has, each with its field's path. They teach nothing."""
         return self._labelled[1]
+
+    def forms_chances(self) -> Iterator[tuple[str, float]]:
+        """For each single value that the forms engine voted on, its path and the probability that its label got."""
+        for field, votes in self.proposals.votes.items():
+            label, vote = label_of(self.case.expected, field), votes.get("forms")
+            if vote and not field.item and label is not UNLABELLED:
+                if label in (None, ""):
+                    yield field.path, 1 - sum(each.probability for each in vote.candidates)
+                else:
+                    yield field.path, sum(each.probability for each in vote.candidates if same(each.value, label))
 
     @cached_property
     def _labelled(self) -> tuple[list[Query], list[tuple[str, Any]]]:

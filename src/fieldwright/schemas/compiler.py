@@ -70,22 +70,32 @@ class _Compiler:
 
     def _field(self, merged: Merged, keys: FieldKeys, parent: Field | None, entered: Counter[int]) -> Field:
         self._limits.enforce("max_schema_depth", len(keys), "The depth of the schema")
-        self._note_unfilled(merged, keys)
         field = _describe(merged, keys, parent)
+        self._note_unfilled(merged, keys, is_map=field.type == "object" and self._entry(field) is not None)
         entered = entered + Counter(merged.targets)
         if field.type == "object":
-            return replace(field, children=self._children(field, entered))
+            return replace(field, children=self._children(field, entered), entry=self._entry(field))
         if field.type == "array":
             return replace(field, item=self._item(field, entered))
         return field
 
     def _children(self, parent: Field, entered: Counter[int]) -> tuple[Field, ...]:
         properties = parent.json.get("properties", {})
-        if not properties:
+        if not properties and not self._entry(parent):
             self._note(parent.keys, "This object names no properties, so it stays empty.")
         nodes = {name: node for name, node in properties.items() if node is not False}
         children = (self._inner(node, (*parent.keys, name), parent, entered) for name, node in nodes.items())
         return tuple(child for child in children if child)
+
+    def _entry(self, parent: Field) -> Field | None:
+        """A map is filled where it stands in no list and its values are single ones."""
+        values = parent.json.get("additionalProperties")
+        if None in parent.keys or not (
+            isinstance(values, dict) or (values is True and not parent.json.get("properties"))
+        ):
+            return None
+        entry = _describe(self._merger.merge(values), (*parent.keys, "*"), parent)
+        return None if entry.type in ("object", "array") else entry
 
     def _item(self, parent: Field, entered: Counter[int]) -> Field:
         items = parent.json.get("prefixItems") or parent.json.get("items", {})
@@ -103,8 +113,10 @@ class _Compiler:
             return None
         return self._field(merged, keys, parent, entered)
 
-    def _note_unfilled(self, merged: Merged, keys: FieldKeys) -> None:
+    def _note_unfilled(self, merged: Merged, keys: FieldKeys, *, is_map: bool) -> None:
         for keyword, value in merged.json.items():
+            if is_map and keyword == "additionalProperties":
+                continue
             if keyword in _VALIDATED_ONLY and value and value is not True:
                 self._note(keys, f"`{keyword}` is validated, but nothing is extracted from it. Use `properties`.")
             elif keyword == "x-adjustments" and keys:

@@ -56,7 +56,10 @@ class Schema:
 
     def field_at(self, keys: Iterable[str | int | None]) -> Field:
         """The field of the value at these keys. Raises KeyError if there is none."""
-        return self._by_keys[tuple(key if isinstance(key, str) else None for key in keys)]
+        path = tuple(key if isinstance(key, str) else None for key in keys)
+        if path not in self._by_keys and (entry := self._by_keys[path[:-1]].entry):
+            return entry
+        return self._by_keys[path]
 
     def validate(self, data: Mapping[str, Any]) -> list[Problem]:
         """Where the data breaks the original schema or class. A value that was not found counts as absent."""

@@ -1,13 +1,14 @@
 """Decides which fields to ask the reader about, and where."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 
 from fieldwright.documents import Span
-from fieldwright.engines.candidate import Slot
+from fieldwright.engines.candidate import Keys, Slot
 from fieldwright.engines.engine import Proposals
+from fieldwright.engines.forms import is_settled
 from fieldwright.engines.layout import Layout
 from fieldwright.engines.reader import choice_features, second_opinion, span_features
 from fieldwright.engines.reader.answers import Answer, Answers
@@ -42,13 +43,14 @@ class ReaderEngine:
         proposals.used_reader = True
         if proposals.layout:
             proposals.decide(proposals)
-            _read(reader, proposals.layout, proposals.slots)
+            settled = {field.data_keys for field, votes in proposals.votes.items() if is_settled(votes.get("forms"))}
+            _read(reader, proposals.layout, proposals.slots, settled)
 
 
-def _read(reader: Reader, layout: Layout, slots: Sequence[Slot]) -> None:
+def _read(reader: Reader, layout: Layout, slots: Sequence[Slot], settled: Collection[Keys]) -> None:
     text = layout.document.text
     windows = Windows(text)
-    unread = {slot: windows.ranked(slot) for slot in slots if _is_open(slot)}
+    unread = {slot: windows.ranked(slot) for slot in slots if slot.field.data_keys not in settled and _is_open(slot)}
     answers: Answers = {slot: [] for slot in unread}
     while wanted := [
         (slot, window)

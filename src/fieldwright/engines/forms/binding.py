@@ -1,0 +1,163 @@
+"""Binds the fields of a schema to the pairs and choice groups of a document, all at once."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from fieldwright.engines.forms.answers import Answer, Answers, Menu, Traits
+from fieldwright.engines.forms.captions import Captions, Query
+from fieldwright.models import meaning
+from fieldwright.models.network import Matrix, Network, load_network, softmax
+from fieldwright.schemas import Field
+from fieldwright.structure.choices import choices
+from fieldwright.structure.features import FEATURES
+from fieldwright.structure.pairs import Pair, Pairing, matrix, score
+from fieldwright.structure.phrases import Phrase
+from fieldwright.structure.sheet import Sheet
+from fieldwright.values import Conventions
+
+BINDER = Path(__file__).with_name("binder.npz")
+SHARING = 0.3
+"""How likely two fields are to share one answer, against having one each."""
+_FAINTEST_PAIR = 0.0005
+_MOST_PAIRS = 14
+_MOST_GROUPS = 16
+_ROUNDS = 3
+_KINDS = {
+    "text": "text",
+    "name": "name",
+    "address": "address",
+    "identifier": "identifier tax_id iban",
+    "contact": "email phone url",
+    "date": "date datetime time",
+    "amount": "amount",
+    "number": "number integer",
+}
+
+
+class Readings(NamedTuple):
+    """All that a field may be answered with, and the features of each in a row."""
+
+    field: Field
+    answers: list[Answer]
+    names: list[str]
+    rows: Matrix
+
+
+class Binder:
+    """Reads any number of documents for these fields."""
+
+    def __init__(self, fields: Iterable[Field]) -> None:
+        self._queries = [Query(field) for field in fields]
+        self.known = {meaning.words(name) for query in self._queries for name in query.names}
+
+    # Some BLAS builds raise the flag for an invalid value on small products that have none.
+    @np.errstate(invalid="ignore")
+    def readings(self, sheet: Sheet, conventions: Conventions) -> list[Readings]:
+        """The sheet should know the captions in `known`."""
+        if not self._queries:
+            return []
+        pairing, answers = Pairing(sheet), Answers(conventions)
+        ticks: dict[Phrase, list[Pair]] = defaultdict(list)
+        same: dict[object, Phrase] = {}
+        score(boxed := list(choices(pairing)))
+        # A box that is labelled as a field asks counts, however oddly it is placed.
+        for pair in (pair for pair in boxed if pair.probability > _FAINTEST_PAIR or _is_beside_label(pair)):
+            pair.caption = same.setdefault(pair.caption.parts, pair.caption)
+            ticks[pair.caption].append(pair)
+        for caption in pairing.captions():
+            same.setdefault(caption.parts, caption)
+        captions = Captions(self._queries, pairing, sorted(same.values(), key=lambda each: each.tokens[0].start))
+        groups = [pair for pairs in ticks.values() for pair in pairs if pair.relation == "options"]
+
+        @cache
+        def pairs_of(caption: Phrase) -> list[Pair]:
+            empty, *others = pairing.read(caption)
+            likely = [pair for pair in _likely([empty, *others]) if pair is not empty]
+            return [empty, *likely[:_MOST_PAIRS], *ticks.get(caption, ())]
+
+        found = []
+        for query in self._queries:
+            field, pairs = query.field, [pair for caption in captions.finalists(query) for pair in pairs_of(caption)]
+            if field.choices and groups:
+                menu = Menu(field, groups)
+                merits = {group: sum(menu.coverage(group).values()) + 0.3 * group.probability for group in groups}
+                pairs += sorted(groups, key=lambda group: -merits[group])[:_MOST_GROUPS]
+            given = list(answers.of(field, list(dict.fromkeys(pairs))))
+            found.append(_described(query, given, captions, sheet))
+        return found
+
+
+def _is_beside_label(pair: Pair) -> bool:
+    label, box = pair.options[0]
+    is_alone = len(pair.options) == 1 and (pair.relation == "box" or (pair.options[0].ticked and not pair.is_captioned))
+    return is_alone and label.top < box.bottom and box.top < label.bottom
+
+
+def _likely(pairs: list[Pair]) -> list[Pair]:
+    score(pairs)
+    return sorted((pair for pair in pairs if pair.probability > _FAINTEST_PAIR), key=lambda pair: -pair.probability)
+
+
+def _described(query: Query, answers: list[Answer], captions: Captions, sheet: Sheet) -> Readings:
+    field, pairs = query.field, [answer.pair for answer in answers]
+    if not answers:
+        return Readings(field, [], [], np.zeros((0, 0), np.float32))
+    best: dict[Phrase, float] = defaultdict(float)
+    for pair in pairs:
+        best[pair.caption] = max(best[pair.caption], pair.probability)
+    chances = np.array([pair.probability for pair in pairs])
+    is_plain = not field.choices and field.type != "boolean"
+    columns = captions.features(query, pairs) | {
+        "pair": chances,
+        "pair:odds": np.log((chances + 1e-4) / (1 - chances + 1e-4)) / 4,
+        "pair:behind": np.array([best[pair.caption] for pair in pairs]) - chances,
+        **{f"kind:{name}": is_plain and field.kind in kinds.split() for name, kinds in _KINDS.items()},
+        "kind:typed": field.type != "string" or field.kind_declared,
+        "kind:enum": bool(field.choices),
+        "kind:boolean": field.type == "boolean",
+        "kind:list": field.keys[-1] is None,
+        "lines": min(math.log(len(sheet.rows)), 4.0) / 2,
+    }
+    own = np.empty((len(answers), len(columns)), np.float32)
+    for at, column in enumerate(columns.values()):
+        own[:, at] = column
+    rows = np.hstack([own, np.array([answer.traits for answer in answers], np.float32), matrix(pairs)])
+    return Readings(field, answers, [*columns, *Traits._fields, *FEATURES], rows)
+
+
+def assign(readings: Sequence[Readings], network: Network | None = None, sharing: float = SHARING) -> list[Matrix]:
+    """For each field, the probability of each answer and, last, of none of them."""
+    network = network or load_network(BINDER)
+    alone = [
+        softmax(np.append(network(each.rows)[:, 0] if each.answers else [], 0).astype(np.float32)) for each in readings
+    ]
+    numbers: dict[object, int] = {}
+    slots = [
+        np.array([numbers.setdefault(_slot(answer), len(numbers)) for answer in each.answers], int) for each in readings
+    ]
+    # Belief propagation: each field tells each place how much it wants it, given what the others leave it elsewhere.
+    claims, total = [np.zeros(len(places)) for places in slots], np.zeros(len(numbers))
+    beliefs = list(alone)
+    for _ in range(_ROUNDS):
+        for at, places in enumerate(slots):
+            total[places] -= claims[at]
+            free = sharing + (1 - sharing) / (1 + np.maximum(total[places], 0))
+            weights = alone[at] * np.append(free, 1.0)
+            beliefs[at] = weights / weights.sum()
+            wanted = np.bincount(places, alone[at][:-1])[places]
+            claims[at] = wanted / np.maximum(weights.sum() - wanted * free, 1e-6)
+            total[places] += claims[at]
+    return beliefs
+
+
+def _slot(answer: Answer) -> object:
+    """The place that an answer takes up."""
+    return answer.items[0].spans[0].start if answer.items and answer.items[0].spans else answer.pair.caption
