@@ -6,19 +6,25 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fieldwright.documents import Document, select_pages
 from fieldwright.errors import DocumentError, Problem, UsageError
+from fieldwright.extraction.choosing import Choice, ask
+from fieldwright.extraction.collecting import collected, item_schema
 from fieldwright.extraction.profile import Profile
+from fieldwright.extraction.reporting import place_of, refusal, several, type_of
 from fieldwright.extraction.result import Result
 from fieldwright.extraction.sources import Source, open_source
 from fieldwright.extraction.target import Target
 from fieldwright.limits import DEFAULT_LIMITS, Limits
 from fieldwright.parts import Pages
-from fieldwright.parts.division import divide
+from fieldwright.parts.division import Divider
+from fieldwright.parts.einvoices import einvoice_document
+from fieldwright.parts.part import Part
 from fieldwright.parts.ranges import chosen_pages
 from fieldwright.schemas import Schema, SchemaSpec, load_schema
 from fieldwright.values import settle
@@ -69,14 +75,14 @@ class Extractor:
             raise UsageError("The list of schemas is empty. Give at least one.")
         self.schemas = tuple(load_schema(spec, limits=limits) for spec in specs)
         self.schema = self.schemas[0]
-        profiles = _profiles(profile, self.schemas)
+        item = item_schema(self.schema) if len(self.schemas) == 1 else None
+        profiles = _profiles(profile, [*self.schemas, *filter(None, [item])])
         self._llm = None if model is None else _as_llm(model)
         self._locale, self._escalate_below, self._limits = locale, escalate_below, limits
         self._check_type, self._split = check_type, split
-        self._targets = [
-            Target(each, profiles.get(each), locale=locale, reader=reader, llm=self._llm, escalate_below=escalate_below)
-            for each in self.schemas
-        ]
+        target = partial(Target, locale=locale, reader=reader, llm=self._llm, escalate_below=escalate_below)
+        self._targets = [target(each, profiles.get(each)) for each in self.schemas]
+        self._item = target(item, profiles.get(item)) if item else None
 
     @property
     def needs_reader(self) -> bool:
@@ -113,9 +119,6 @@ class Extractor:
         """For the server, which shows each document's text and must not run OCR twice."""
         return self._extract(document, pages, first=first, keep_source=False)
 
-    def _extract_document(self, document: Document) -> Result:
-        return self._targets[0].run(document)
-
     async def extract_async(self, source: Source, *, password: str | None = None, pages: Pages | None = None) -> Result:
         """`extract`, without blocking the event loop."""
         import asyncio
@@ -128,18 +131,71 @@ class Extractor:
         chosen = chosen_pages(pages, document.page_count)
         if {line.page for line in document.lines}.isdisjoint(chosen):
             raise DocumentError("The pages chosen have no text. Choose others.", "empty_document")
-        parts = divide(document, chosen, self.schemas, split=self._split)
+        if self._item:
+            return [self._collect(self._item, document, chosen, keep_source)]
+        parts = self._divide(document, chosen, self._targets)
+        choices = {part: self._choose(part) for part in parts}
+        fitting = [part for part in parts if choices[part].offer]
+        main = (fitting or parts)[0]
         found = []
-        for index, part in enumerate(parts[:1] if first else parts, 1):
-            is_whole = len(part.pages) == document.page_count
-            own = document if is_whole else select_pages(document, part.pages, keep_source=keep_source)
-            place = {"index": index, "count": len(parts), "pages": list(part.pages), "attachment": part.attachment}
-            result = replace(self._targets[0].run(own), part=place)
-            if first and len(parts) > 1:
-                message = f"The file holds {len(parts)} documents, and this is the first. Use extract_all or --all."
-                result.validation_errors.append(Problem(None, "several_documents", message))
+        for index, part in enumerate(parts, 1):
+            if first and part is not main:
+                continue
+            own = _document_of(part, document, is_only=len(parts) == 1, is_main=part is main, keep_source=keep_source)
+            target, _, warnings = choices[part]
+            result = _run(target, part, own) if isinstance(target, Target) else refusal(part, self.schemas, own)
+            result = replace(
+                result,
+                part=place_of(part, index, len(parts)),
+                document_type=type_of(part),
+                validation_errors=[*result.validation_errors, *[several(len(fitting))] * (first and len(fitting) > 1)],
+                warnings=[*result.warnings, *warnings],
+                usage=sum((choices[each].usage for each in (parts if first else [part])), result.usage),
+            )
             found.append((result, own))
         return found
+
+    def _divide(self, document: Document, pages: list[int], targets: Sequence[Target]) -> list[Part]:
+        learned = [target for target in targets if target.profile and target.profile.layouts]
+
+        def familiar(some: Sequence[int]) -> list[Target]:
+            own = select_pages(document, some) if learned and some else None
+            return [target for target in learned if own and target.knows(own)]
+
+        return Divider(targets, split=self._split, check_type=self._check_type).divide(document, pages, familiar)
+
+    def _choose(self, part: Part) -> Choice:
+        if self._llm is None or len(self._targets) == 1 or part.xml:
+            return Choice(part.offer)
+        if self._escalate_below is not None and part.offer and part.share(self._targets) >= self._escalate_below:
+            return Choice(part.offer)
+        return ask(self._llm, part, self._targets, may_refuse=self._check_type)
+
+    def _collect(
+        self, item: Target, document: Document, pages: list[int], keep_source: bool
+    ) -> tuple[Result, Document]:
+        """An item for each document. One that is of another type, such as a statement, may list them in a table."""
+        whole = (
+            document if len(pages) == document.page_count else select_pages(document, pages, keep_source=keep_source)
+        )
+        parts = self._divide(document, pages, [item])
+        fitting = [part for part in parts if part.offer]
+        if not fitting or (len(parts) == 1 and not parts[0].is_surely(item.type)):
+            result = self._targets[0].run(whole)
+        else:
+            results = []
+            for part in fitting:
+                own = _document_of(part, document, is_only=len(parts) == 1, is_main=not results, keep_source=True)
+                result = _run(item, part, own)
+                results.append(result if part.pages else _without_evidence(result))
+            result, whole = collected(self.schema, results, document.source_text), document
+            for part in (part for part in parts if not part.offer):
+                where = part.origin.name or f"The document on page {part.pages[0]}"
+                result.warnings.append(Problem(None, "document_left_out", f"{where} is of another type."))
+        place = place_of(parts[0], 1, 1)
+        if len(parts) > 1:
+            place |= {"pages": pages, "attachment": None}
+        return replace(result, part=place, document_type=type_of(parts[0]) if len(parts) == 1 else None), whole
 
 
 def extract(
@@ -172,6 +228,28 @@ def extract_all(
     """As `extract`, with a result for each document in the source."""
     extractor = Extractor(schema, model=model, profile=profile, locale=locale, check_type=check_type)
     return extractor.extract_all(source, password=password, pages=pages)
+
+
+def _document_of(part: Part, document: Document, *, is_only: bool, is_main: bool, keep_source: bool) -> Document:
+    """The main part also reports the attachments that could not be read."""
+    pages = sorted([*part.pages, *part.context])
+    if is_only and {line.page for line in document.lines} <= set(pages):
+        return document
+    own = select_pages(document, pages, keep_source=keep_source) if part.pages else einvoice_document(part.xml or "")
+    has_text = {line.page for line in document.lines} if is_main else None
+    lost = [each for each in document.origins if has_text and has_text.isdisjoint(each.pages)]
+    unread = dict.fromkeys([*own.unread, *(problem for origin in lost for problem in origin.unread)])
+    return replace(own, xml=part.xml, unread=tuple(unread))
+
+
+def _run(target: Target, part: Part, document: Document) -> Result:
+    return target.run(document, is_credit=part.is_credit)
+
+
+def _without_evidence(result: Result) -> Result:
+    """For XML that is attached beside printed documents, and so is no part of the file's text."""
+    fields = {path: replace(found, evidence=[]) for path, found in result.fields.items()}
+    return replace(result, fields=fields, alternatives={})
 
 
 def _profiles(given: Profiles, schemas: Sequence[Schema]) -> dict[Schema, Profile]:

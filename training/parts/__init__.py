@@ -1,0 +1,1 @@
+"""Fits the models that split a file into documents, type them and choose their schemas."""
