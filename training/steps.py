@@ -9,7 +9,7 @@ def _code(package: str, training: str) -> list[str]:
 
 
 _READING = "documents lang schemas values"
-_EXTRACTING = f"{_READING} engines evaluation extraction learning models"
+_EXTRACTING = f"{_READING} engines evaluation extraction learning models structure"
 _EXAMPLES = "disguise.py generator splits.py written"
 _ZERO_SHOT = (SGD, BFCL, CROSSNER, REDOCRED)
 _WORDS = ("lexicon", "meaning")
@@ -62,11 +62,11 @@ STEPS = (
         "forms",
         ["training.corpus {scratch} --per-kind 12 --seed 2", "training.forms {scratch} {work}"],
         ["structure/roles.npz", "structure/pairs.npz", "engines/forms/binder.npz", "extraction/stacking.npz"],
-        _code(f"{_EXTRACTING} structure", f"{_EXAMPLES} corpus forms"),
+        _code(_EXTRACTING, f"{_EXAMPLES} corpus forms"),
         (*_PROSE, "invoice", "receipt"),
         ("invoices", "receipts-sroie", SGD, BFCL, REDOCRED),
     ),
-    _ranker("support_ticket", _PROSE, ("tickets",)),
-    _ranker("job_description", _PROSE, ("jobs",)),
-    _ranker("contract", _PROSE),
+    _ranker("support_ticket", (*_PROSE, "forms"), ("tickets",)),
+    _ranker("job_description", (*_PROSE, "forms"), ("jobs",)),
+    _ranker("contract", (*_PROSE, "forms")),
 )

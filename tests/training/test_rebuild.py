@@ -157,6 +157,8 @@ def test_the_real_steps_are_in_order_and_name_what_exists():
 def test_every_shipped_weight_has_a_step():
     package = ROOT / PACKAGE
     made = {path for step in STEPS for pattern in step.outputs for path in package.glob(pattern)}
-    shipped = {*package.rglob("*.np[yz]"), *package.rglob("shipped/*.json"), package / "values/lexicon.json"}
+    shipped = {
+        path for name in ("*.np[yz]", "shipped/*", "weights.json", "lexicon.json") for path in package.rglob(name)
+    }
     # That one records the weights of a release, for opening its profiles.
     assert made == shipped - {package / "extraction/profile_1_bases.npz"}
