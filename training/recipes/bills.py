@@ -86,7 +86,10 @@ invoice = Recipe(
     {"invoices": 1, "invoice-scans": 1},
 )
 receipt = Recipe(
-    "receipt", {"receipt": 2000}, ("receipts_english", "receipts_european"), {"receipts-sroie": 1, "receipts-world": 2}
+    "receipt",
+    {"receipt": 2000},
+    ("receipts_english", "receipts_european"),
+    {"receipts-sroie": 1, "receipts-world": 2, "receipts-cord": 0.4},
 )
 
 

@@ -56,12 +56,9 @@ def _sums(money: list[Mention], cents: dict[Mention, int], rates: set[float]) ->
             found[total].add(f"{name}_whole")
             found[large].add(f"{name}_base")
             found[small].add(f"{name}_part")
-    last_seen = {abs(cents[mention]): mention.start for mention in money}
-    for value in amounts:
-        # The change equals the bill when twice the bill is handed over.
-        if first_seen[value] < first_seen.get(2 * value, -1) < last_seen[value] and 2 * value == amounts[-1]:
-            found[value] |= {"payment_base", "top_payment_base"}
-            found[2 * value] |= {"payment_whole", "top_payment_whole"}
+    for value in (value for value in amounts if 2 * value in first_seen):
+        found[value].add("half")
+        found[2 * value].add("double")
     for lower, higher in pairwise(amounts):
         for rounded, exact in ((lower, higher), (higher, lower)):
             if higher - lower <= 4 and rounded % 5 == 0 != exact % 5:
