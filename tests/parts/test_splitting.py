@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from fieldwright import Extractor, LimitError, Limits, UsageError, extract, extract_all
 from fieldwright.documents import Span, read_text, select_pages
 from tests.documents import einvoices
-from tests.documents.samples import message
+from tests.documents.samples import message, saved, slip
 from tests.parts.papers import PAYSLIP, TERMS, bill, payslip, printed, zipped
 
 FIRST, SECOND = bill("A-1001", 50), bill("A-1002", 75)
@@ -148,3 +148,11 @@ def test_a_list_of_documents_has_an_item_for_each():
     [evidence] = result.fields["invoices[1].total_amount"].evidence
     assert (evidence.page, result.text[evidence.start : evidence.end]) == (3, "180.00")
     assert "document_left_out" in [warning.code for warning in result.warnings]
+
+
+def test_two_photos_of_one_invoice_are_one_document():
+    first = slip(("INVOICE", "Page 1 of 2"), ("Invoice no.", "A-1001"), ("Steel bracket", "100.00"))
+    second = slip(("Invoice no.", "A-1001"), ("Total", "120.00"), ("Thank you", "Page 2 of 2"))
+    photos = {name: saved(picture.save, "PNG") for name, picture in (("1.png", first), ("2.png", second))}
+    [result] = extract_all(zipped(photos), "invoice")
+    assert (totals([result]), result.part["pages"]) == ([("A-1001", 120)], [1, 2])

@@ -70,7 +70,7 @@ class Extractor:
                 "Escalation needs a model and a confidence from 0 to 1, as in --model NAME --escalate-below 0.9."
             )
         settle("", locale)
-        specs = schema if isinstance(schema, list | tuple) else [schema]
+        specs = schema if isinstance(schema, Sequence) and not isinstance(schema, str | bytes) else [schema]
         if not specs:
             raise UsageError("The list of schemas is empty. Give at least one.")
         self.schemas = tuple(load_schema(spec, limits=limits) for spec in specs)
@@ -183,7 +183,7 @@ class Extractor:
         if not fitting or (len(parts) == 1 and not parts[0].is_surely(item.type)):
             result = self._targets[0].run(whole)
         else:
-            results = []
+            results: list[Result] = []
             for part in fitting:
                 own = _document_of(part, document, is_only=len(parts) == 1, is_main=not results, keep_source=True)
                 result = _run(item, part, own)

@@ -69,6 +69,10 @@ class Cues:
         return found
 
     @cached_property
+    def unspaced(self) -> str:
+        return "".join(self.text.split())
+
+    @cached_property
     def vocabulary(self) -> set[str]:
         return {word for word in self.words if len(word) > 2 and word.isalpha()}
 

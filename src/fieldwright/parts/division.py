@@ -59,8 +59,8 @@ class Divider:
             return False
         if offer.is_bill:
             # Among bills, a logo or a cover sheet must not become a record.
-            if has_bill and not part.xml and (typing.bill < _LIKELY or not (part.amounts or part.cues[0].number)):
-                return not part.amounts or typing.is_evident
+            if has_bill and not part.xml and (part.is_trifle or (typing.is_evident and typing.bill < _LIKELY)):
+                return True
             return typing.bill < typing.least_doubt and (is_named or bool(offer.builtin))
         if not is_named or typing.of(typing.name) < _FAIRLY_SURE or (offer.type is None and len(self.offers) == 1):
             return False
@@ -77,7 +77,9 @@ class Divider:
                 documents[-1].absorb(part)
             else:
                 documents.append(part)
-        notes = []
+        # A banner under a signature is not worth a result, even one that says it does not fit.
+        notes = [part for part in documents if part.is_trifle and not part.offer and part.cues[0].is_scanned]
+        documents = [part for part in documents if part not in notes]
         for message in messages:
             if self._is_document(message, documents):
                 documents.append(message)
@@ -165,6 +167,12 @@ def _repeats(part: Part, before: Part) -> bool:
     return is_repeated and (is_same_form or is_same_type)
 
 
+def _is_next_photo(part: Part, before: Part) -> bool:
+    """Whether a picture that is a file of its own surely shows the next page of the one before."""
+    are_photos = len(part.origin.pages) == 1 and part.cues[0].is_scanned and before.cues[-1].is_scanned
+    return are_photos and begins(part.cues[0], before.cues) < _RULED_OUT
+
+
 def _only(document: Document) -> Origin:
     return Origin(None, tuple(range(1, document.page_count + 1)), xml=document.xml)
 
@@ -182,7 +190,7 @@ def _segments(document: Document, pages: Sequence[int]) -> list[Part]:
     chosen = set(pages)
     for origin in document.origins or [_only(document)]:
         own: list[Part] = []
-        blank = []
+        blank: list[int] = []
         for page in (page for page in origin.pages if page in chosen):
             cues = Cues(document, page)
             if not cues.lines:
@@ -194,5 +202,7 @@ def _segments(document: Document, pages: Sequence[int]) -> list[Part]:
             else:
                 own[-1].pages.append(page)
                 own[-1].cues.append(cues)
+        if parts and own and _is_next_photo(own[0], parts[-1]):
+            parts[-1].absorb(own.pop(0))
         parts += own
     return parts

@@ -37,7 +37,7 @@ def einvoice_document(xml: str) -> Document:
 
 
 def _shows(page: Cues, number: str) -> bool:
-    return "".join(number.split()) in "".join(page.text.split())
+    return "".join(number.split()) in page.unspaced
 
 
 def _is_numbered(part: Part, number: str) -> bool:

@@ -48,6 +48,12 @@ class Part:
         return bool(self.xml) or (self.typing.bill >= SURE and bool(self.amounts))
 
     @property
+    def is_trifle(self) -> bool:
+        """Whether it has next to no figures and no title, as a logo or a cover sheet."""
+        figures = sum(len(page.figures) for page in self.cues)
+        return not (self.amounts or self.typing.is_titled or self.cues[0].number) and figures < 4
+
+    @property
     def is_credit(self) -> bool:
         """Whether the page says that it is a credit note. An e-invoice has its own signs."""
         is_titled = any(title.type == "credit_note" for title in self.cues[0].titles)
