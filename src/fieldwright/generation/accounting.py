@@ -11,7 +11,7 @@ from fieldwright.generation.prompts.text import tagged
 from fieldwright.generation.prompts.vocabulary import COUNT, FUNCTION_WORDS, ORDINAL, is_idle
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
-_OPENING = re.compile(r"(?m)(?:^\W*(?:\d{1,3}[.)] )?|[.!?:] +)([A-Z][a-z]*\b)?")
+_OPENING = re.compile(r"(?m)(?:^(?!Row \d)\W*(?:\d{1,3}[.)] )?|\bRow \d+: |[.!?:] +(?!Row \d))([A-Z][a-z]*\b)?")
 _GRAMMAR = re.compile(
     rf"{ORDINAL}|{COUNT}|inside|within|next|another|root|channel|feed|enable|disable|given|provide|group"
 )

@@ -18,26 +18,9 @@ from fieldwright.schemas.kinds import guess_kind
 
 _TRUTH = dict.fromkeys(SWITCHES[0], True) | dict.fromkeys(SWITCHES[1], False)
 _CODES = re.compile(r"\b(?:version|phone|mobile|zip|postcode|postal|isbn|password|pin)\b")
-_MEASURE = re.compile(rf"(?P<sign>[$€£¥])?(?P<number>{NUMBER})(?: ?(?P<unit>[$€£%]|(?<= )[^\W\d][\w/]*))?")
+_MEASURE = re.compile(rf"(?P<sign>[$€£¥])?(?P<number>{NUMBER})(?: ?(?P<unit>[$€£%]|(?<= )(?!.illion)[^\W\d][\w/]*))?")
 _DISTINCT = {"email": "email", "phone": "phone", "url": "url", "date": "date", "day": "date", "time": "time"}
-_BEFORE_A_NAME = [
-    (kind,)
-    for kind in (
-        "type",
-        "ticket",
-        "order",
-        "day",
-        "date",
-        "time",
-        "year",
-        "quantity",
-        "id",
-        "value",
-        "color",
-        "hours",
-        "amount",
-    )
-]
+_BEFORE_A_NAME = re.compile("type|ticket|order|day|date|time|year|quantity|id|value|color|hours|amount|duration")
 _QUALIFIERS = frozenset(["first", "last", "max", "min", "is", "has", "in", "start", "end", "due", "total", "number"])
 
 
@@ -97,19 +80,18 @@ class Binding:
             if (fits := next((n for n, place in free.items() if self._score(left[at], place) >= 0), None)) is not None:
                 self._put(free.pop(fits), left.pop(at))
         groups = Counter(str(fact.key[-1]).split()[0] for fact in left.values() if fact.is_named)
+        groups -= Counter(
+            {str(fact.key[-1]): len(facts) for fact in facts if fact.values[0] not in _TRUTH}
+        )  # "font" and "font size"
         for at, fact in left.items():
             # A value with no cue is the name that a record opens with, or the one value beside that name.
-            is_stray = (
-                not fact.is_named
-                and at
-                and (
-                    (fact.key == ("name",) and not {"called", "named"} & {*fact.synonyms})
-                    or (fact.key == ("value",) and len(facts) > 3)
-                )
-            )
+            is_stray = at and fact.key == ("name",) and not {"called", "named"} & {*fact.synonyms}
+            is_stray = is_stray and not _BEFORE_A_NAME.fullmatch(str(facts[at - 1].key[-1]))
+            is_lone_value = len(facts) == 2 or (len(facts) == 1 and not (owner and isinstance(owner[-1], str)))
+            is_guess = not fact.is_named and (free or is_stray or (fact.key == ("value",) and not is_lone_value))
             if self.selects and places and not free:
                 continue
-            if self.is_closed or (free and not fact.is_named) or (is_stray and facts[at - 1].key not in _BEFORE_A_NAME):
+            if self.is_closed or is_guess or (free and self.format == "csv" and len(left) > 1):
                 self.unplaced += fact.values
             elif (
                 len(facts) == 1
@@ -158,7 +140,7 @@ class Binding:
         is_shared = groups[first] > 1 and first not in _QUALIFIERS
         if is_shared and not rest and fact.values[0] in _TRUTH:
             return (*path, first, "enabled")
-        if rest and fact.is_named and (is_shared or (first in SECTIONS and groups.most_common(1)[0][1] > 1)):
+        if rest and fact.is_named and (is_shared or (first in SECTIONS and max(groups.values(), default=0) > 1)):
             return (*path, first, rest.replace(" ", "_"))
         return (*path, name.replace(" ", "_"))
 

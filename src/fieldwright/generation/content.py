@@ -17,7 +17,7 @@ from fieldwright.generation.editing import edited
 from fieldwright.generation.filling import Filler, Origin
 from fieldwright.generation.prompts import Outline, read_outline
 from fieldwright.generation.prompts.hints import read_hint
-from fieldwright.generation.prompts.sketch import Fact
+from fieldwright.generation.prompts.sketch import CONTAINER, Fact
 from fieldwright.generation.prompts.text import kind_of, unquoted
 from fieldwright.generation.samples import Sampler
 from fieldwright.generation.settling import add_required, as_elements, described_shape, fit_xml, home_of, with_required
@@ -178,6 +178,8 @@ def _from_facts(brief: Brief, outline: Outline, shape: Shape, record: Steps, usa
     inferred = [fact for facts in outline.facts.values() for fact in facts if not fact.is_named]
     if is_sampled and is_constant and not brief.gives_shape:
         unread += [text for fact in inferred for text in fact.values]
+    if not is_sampled and not brief.gives_shape and brief.format != "csv":  # A section whose values were missed
+        unread += [key for (*_, key), node in shape.leaves() if isinstance(key, str) and CONTAINER in node.rules]
     if unread:
         raise not_understood(unread)
     offered = as_data(values)
@@ -218,7 +220,7 @@ def _consumed(outline: Outline, shape: Shape) -> Iterator[str]:
 
 def _miscounted(shape: Shape, offered: Any) -> str | None:
     """A list that was given a length, and facts for another number of items."""
-    if shape.item and isinstance(offered, list):
+    if shape.item and isinstance(offered := offered or [], list):
         if shape.rules.get("maxItems") == shape.min_items != len(offered):
             return f"{shape.min_items} items, of which {len(offered)} are stated"
         return next(filter(None, (_miscounted(shape.item, item) for item in offered)), None)

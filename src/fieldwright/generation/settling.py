@@ -14,7 +14,13 @@ from fieldwright.generation.prompts.vocabulary import is_plural, singular
 from fieldwright.generation.shape import Shape
 
 _XML_TEXT = "#text"
-_FEED_KEYS = {"name": "title", "url": "link", "date": "pubDate", "items": "item", "entries": "entry", "posts": "item"}
+_FEED_KEYS = {
+    "name": "title",
+    "url": "link",
+    "date": "pubDate",
+    "entries": "entry",
+}
+_FEED_KEYS |= dict.fromkeys(("items", "posts", "episodes", "articles"), "item")
 
 
 def described_shape(outline: Outline) -> tuple[Shape, Steps]:
@@ -131,9 +137,11 @@ def as_elements(shape: Shape, data: Any, outline: Outline, parent: str = "") -> 
         return data
     members, given, shape.members, renamed = shape.members, data or {}, {}, {}
     attributes, is_feed = outline.attributes, outline.root in ("rss", "feed")
+    is_everyday = outline.facts or not outline.is_explicit  # Keys that were spelled out stay as they are.
     has_text = sum(key[0] != "@" for key in members) == 1 < len(members)
     for key, member in members.items():
-        name = _FEED_KEYS.get(key, key) if is_feed and _FEED_KEYS.get(key) not in members else key
+        name = key.lower() if is_feed and key.istitle() else key
+        name = _FEED_KEYS.get(name, name) if is_feed and _FEED_KEYS.get(name) not in members else name
         value = as_elements(member, given.get(key), outline, name)
         if is_feed and name in ("item", "entry") and member.item and member.item.is_leaf:
             member.item, value = Shape({"title": member.item}), [{"title": title} for title in value]
@@ -141,7 +149,7 @@ def as_elements(shape: Shape, data: Any, outline: Outline, parent: str = "") -> 
             name = f"@{key}" if key in attributes else _XML_TEXT
         elif member.item and is_plural(name) and same_key(name, parent):
             name = singular(name)
-        elif member.item and is_plural(name):
+        elif member.item and is_plural(name) and (is_everyday or f"{singular(name)} of the {name}" in outline.text):
             member, value = Shape({singular(name): member}), {singular(name): value}
         shape.members[name], renamed[name] = member, value
     if parent == "rss":

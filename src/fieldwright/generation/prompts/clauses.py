@@ -14,13 +14,14 @@ from fieldwright.generation.prompts.values import read_facts, read_flag, read_ke
 from fieldwright.generation.prompts.vocabulary import COUNT, HAS, KEYS
 
 _LEAD = re.compile(
-    rf"(?i)(?:[:,] ?|(?:(?:it|this|that|we|i|they) )?{HAS}:? ?|(?:and|also|then|plus|please|finally|set|add|use|give|"
-    r"put|followed by|there (?:is|are)|there's|inside(?: it| that)?(?= an? | put | add |$)|at the top level|"
-    r"(?:start|finish) with|settings(?= \S+=)|is(?= titled| called))(?: |$)(?![:=]|is |true|false|\d+$)|"
+    rf"(?i)(?:[:,] ?|(?:(?:it|this|that|we|i|they) )?{HAS}:? ?|(?:and|also|then(?: comes?)?|plus|please|finally|set|"
+    r"add|use|give|put|followed by|there (?:is|are)|there's|inside(?: it| that)?(?= an? | one | put | add |$)|repeat|"
+    r"at the top level|(?:start|finish) with|settings(?= \S+=)|is(?= titled| called))"
+    r"(?: |$)(?![:=]|is |true|false|\d+$)|"
     rf"(?:(?:the|these|following|child|an?|{COUNT}) )*{KEYS}(?: row)?(?: are| should be| for|:)?(?: |$))*"
 )
 _PREFACE = re.compile(r"(?:[\w/-]+(?: [\w/-]+)+|Required|layout|structure):(?: |$)")
-_WITH_AFTER_A_VALUE = re.compile(r"(?<= )([A-Z\d\"']\S*|\(\S*(?= with (?:the )?columns)) (?=with |containing )")
+_WITH_AFTER_A_VALUE = re.compile(r"(?<= )([A-Z\d\"']\S*|\(\S*(?= with (?:the )?columns)|enabled) (?=with |containing )")
 _SORTS = re.compile(r"(?i)(?:sort(?:ed)?|order(?:ed)?)(?: \w+){0,2} by .*")
 _READERS = (read_pair, read_field, read_flag, read_more, read_keyed_value, read_facts)
 _DEEPEST = 8
@@ -43,6 +44,15 @@ def read_clauses(text: str, reading: Reading, depth: int = 0) -> None:
     before, colon, after = text.rpartition(": ")
     lines = [line.strip() for line in re.split(r";| / ", after)]
     rows = read_rows(lines, reading.columns) if not depth and (lines[1:] or reading.has_columns) else []
+    cells = [part.split() for _, part in clauses(after)]  # "France Paris, Spain Madrid" under two columns
+    if (
+        not (depth or rows)
+        and cells[1:]
+        and all(len(row) == len(reading.columns) > 1 and all(map(str.istitle, row)) for row in cells)
+        and not reading.keys & {"name"}
+    ):
+        lines = ["\t".join(row) for row in cells]
+        rows = read_rows(lines, reading.columns)
     if len(rows) == len(lines):
         read_clauses(before + colon.strip(), reading, depth)
         reading.add_rows(rows)
@@ -79,6 +89,14 @@ def _read_clause(clause: str, reading: Reading, depth: int) -> None:
     is_element = re.match(rf"(?i)(?:an?|each|{COUNT}) ", text) or re.search(rf"{HAS}|element|child", clause)
     reading.is_attributes = "attributes" in lead or (reading.is_attributes and not is_element)
     is_idle = words.is_idle(bare(text)) and not re.search("[QM]" if reading.joint == "." else "[QMU]", tags)
+    is_next_item = reading.last and (
+        reading.last.is_list
+        or words.is_plural(str(reading.last.key[-1]))
+        or (reading.held == [reading.last] and (reading.is_list or reading.is_in_item))
+    )
+    is_idle &= not (
+        is_next_item and reading.joint != "." and tags in ("W", "V") and not re.match("thank|cheers|pls", text)
+    )
     may_be_key = "K" in tags or (re.fullmatch("D?[VW]", tags) and reading.joint != "." and reading.is_naming)
     if is_idle and not may_be_key:
         outline.described.append(bare(text))
@@ -90,6 +108,13 @@ def _read_clause(clause: str, reading: Reading, depth: int) -> None:
         _read_inside(text, rest.strip().removeprefix("for "), reading, depth + 1)
     elif reading.last and re.search(r"\bha(?:s|ve) $", lead) and re.fullmatch("DW{1,2}", tags):
         reading.add([Fact((f"has {text.partition(' ')[2]}",), ["true"])])
+    elif (
+        lead == "with "
+        and tags == "U"
+        and (reading.last or outline.subject)
+        and not (reading.has_columns or reading.is_list or reading.is_in_item)
+    ):
+        reading.add([Fact(("with",), [bare(text)], False)])
     elif (is_idle and tags[1:] and "K" not in tags[:2]) or not any(read(text, reading) for read in _READERS):
         (outline.described if is_idle else outline.unread).append(bare(clause))
 

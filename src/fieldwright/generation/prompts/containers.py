@@ -7,7 +7,7 @@ from fieldwright.generation.prompts import vocabulary as words
 from fieldwright.generation.prompts.hints import Hint, read_hint
 from fieldwright.generation.prompts.reading import Reading
 from fieldwright.generation.prompts.sketch import same_key
-from fieldwright.generation.prompts.text import bare, clauses, is_marked, read_key, shield, tagged
+from fieldwright.generation.prompts.text import bare, clauses, is_marked, kind_of, read_key, shield, tagged
 from fieldwright.generation.prompts.vocabulary import COUNT, HAS, LIST_NOUN, NOUN, OBJECT_NOUN, ORDINAL
 
 _INSIDE = re.compile(
@@ -52,6 +52,8 @@ def _pick(found: re.Match[str], reading: Reading) -> Steps:
     is_record = not name or words.is_idle(name) or same_key(name, outline.subject)
     if known := outline.find(name) if name else ():
         item = outline.put((reading.owner[0], *known), Hint(is_list=True, is_object=True))
+    elif not is_record and which in words.ORDINALS and re.fullmatch(r" [^\s,]+", found["rest"]):
+        return ()  # "The first prize is 500"
     elif reading.topic and not found["numbered"]:
         item = reading.topic
     elif not is_record and (outline.root or outline.facts.get((0,))) and outline.count is None:
@@ -73,13 +75,20 @@ def _holds(found: re.Match[str], reading: Reading) -> bool:
     if rest.startswith(" ("):
         note = bare(rest)[2:-1]
         tags = [tagged(part)[1] for _, part in clauses(shield(note))]
-        is_several = note.startswith("each") or (tags[1:] and any("K" in one for one in tags))
+        is_several = (
+            note.startswith("each")
+            or (noun and re.search("=|: ", note))
+            or (tags[1:] and any("K" in one for one in tags))
+        )
         return bool(is_several) and rest.endswith(")") and not read_hint(note).is_typed and not name[0].isupper()
     if rest:
         is_name = (name[0].isupper() or name[0] in "\"'“") and not (noun or found["article"])
         return not is_name and bool(noun or found["count"] or re.match(rf" {HAS}", rest) or reading.outline.root)
     is_followed = tagged(reading.following)[1] in ("U", "Q") or reading.following.startswith(("each", "one "))
-    is_counted = found["count"] and (noun or is_followed or not reading.has_facts or reading.outline.format == "xml")
+    is_cell = reading.outline.format == "csv" and reading.outline.shape.members
+    is_shape = not (reading.has_facts or is_cell) and (reading.has_request or reading.outline.root)
+    is_element = reading.outline.format == "xml" and not (reading.has_facts and (found["count"] or "").isdigit())
+    is_counted = found["count"] and ((noun and reading.has_request) or is_followed or is_shape or is_element)
     return bool(found["list"] or re.fullmatch(f"{LIST_NOUN}|{OBJECT_NOUN}", noun) or is_counted)
 
 
@@ -88,9 +97,21 @@ def holds_facts(name: str, text: str, reading: Reading) -> bool:
     if not text or name.lower() in _NOT_OBJECTS or read_hint(bare(text)).is_typed:
         return not text
     tags = tagged(f"x {clauses(text)[0][1] if clauses(text) else ''}", reading.keys)[1][1:]
-    is_pair = re.match(r"[\w.-]+(?: [a-z]+)?(?: ?=|: | is )", text) or re.fullmatch("W?K+[WQLU#MS]+|KK|[WM][#LS]", tags)
+    is_pair = re.match(r"(?:the )?[\w.-]+(?: [a-z]+)?(?: ?=|: | is )", text) or re.fullmatch(
+        "W?K+[WQLU#MS]+|KK|[WVM][#LS]", tags
+    )
+    is_pair = is_pair or (tags == "WU" and reading.following)
+    kinds = [kind_of(bare(part)) for _, part in clauses(text)]
+    shapes = [tagged(part)[1] for _, part in clauses(f"{text}, {reading.following}")]
+    may_hold = words.is_plural(name.lower()) or not words.is_key_noun(name.split()[0])
+    if may_hold and text.count(" - ") > 1:
+        return True
+    if may_hold and shapes[1:] and all(re.search("^[L#]U|^#[WK]|[UKWV][L#]|[KW]U$", one) for one in shapes):
+        return True  # "Monday Sam, Tuesday Priya", "coach Dan Wu, founded 2004"
     return bool(
-        is_pair or (words.is_plural(name.lower()) and (len(re.findall("[QUL#]", tags)) > 1 or tags.endswith("N")))
+        is_pair
+        or (kinds[:1] == ["name"] and {"email", "phone"} & {*kinds})
+        or (words.is_plural(name.lower()) and (len(re.findall("[QUL#]", tags)) > 1 or tags.endswith("N")))
     )
 
 
@@ -116,7 +137,8 @@ def _open(found: re.Match[str], key: Steps, reading: Reading) -> str:
     reading.is_naming &= not (count and rest[:1] == ":" and not words.is_key_noun(rest.split()[-1]))
     known = outline.find(name) if (found["article"] or "the ").lower() == "the " and not count else ()
     is_subject = same_key(name, outline.subject) and not (known or outline.root or noun)
-    is_first = not (
+    is_one_of_two = len({*re.findall(rf"\b[Tt]he (\w+) {re.escape(name.split()[-1])} has", outline.text)}) > 1
+    is_first = not is_one_of_two and not (
         outline.shape.members or outline.facts or outline.subject or outline.root or noun or rest[:1] == ":"
     )
     if (
@@ -130,7 +152,7 @@ def _open(found: re.Match[str], key: Steps, reading: Reading) -> str:
         return rest
     # "A database section with ..." follows another section more often than it is inside it.
     is_sibling = re.fullmatch(f"{OBJECT_NOUN}|settings", noun) or rest[:1] == ":" or reading.owner in outline.facts
-    if is_sibling and reading.joint.strip() not in (".", "") and "nested" not in found[0]:
+    if (is_sibling or is_one_of_two) and reading.joint.strip() not in (".", "") and "nested" not in found[0]:
         reading.owner = max(reading.parent, reading.outside(), key=len)
     place = (reading.owner[0], *known) if known else (*reading.owner, *reading.own((*key[:-1], reading.spelled(name))))
     reading.owner = outline.put(place, Hint(is_list=is_list, is_object=True))

@@ -21,8 +21,10 @@ _CUES = {
     r"(works?|working) in:name": f"department team {_PLACES}",
     r"born( in| on)?:(date|year)": "born birth birthday birthdate dob year date",
     r"(costs?|costing|priced( at)?|sells? for|paid|spent):.*|(at|for|@):number": "price cost amount total",
+    r"link\w*( to)?:url": "link url",
+    r".*:host": "host hostname server",
     r"weigh(s|ing):.*": "weight",
-    r"(aged|is):number": "age",
+    r"aged:number|is:age": "age",
     r"is:name": "description job role occupation title type kind breed species category status",
     r"(written )?by:name": "author artist director by owner assignee",
     rf"(.* )?from:(?!year){_WHEN}|(starts?|starting|begins?)( "
@@ -36,6 +38,7 @@ _CUES = {
 _SYNONYMS = {
     "name": _NAMES,
     "price": "price cost amount total salary",
+    "rate": "rate price cost",
     "url": "url link website loc",
     "id": "id number code sku reference",
     "day": "day weekday date",
@@ -43,10 +46,19 @@ _SYNONYMS = {
     "number": "value",
     "measure": "amount quantity duration weight distance size",
 }
+_MEASURES = {
+    "distance": "km|miles?",
+    "weight": "kg|lbs?|kilos?",
+    "duration": "min(ute)?s?|hours?|days?|weeks?|months?|seconds?",
+    "size": "[MGT]B",
+    "temperature": "°[CF]|degrees",
+    "volume": "ml|lit(re|er)s?",
+}
 # Each is tried in turn where the last one ended. The letters are those of `tagged`.
 _CUE = "(?P<cue>[DFCVPWK]*?)"
 _PHRASES = (
-    r"(?P<cue>[DF]*CD)(?P<value>[WK]{1,3})(?=P)",
+    r"(?P<cue>[DF]*CD)(?P<value>[WK]{1,3})(?=P|VP)",
+    r"(?P<cue>(?<=[#L]))(?P<value>[WK])(?=VP)",
     r"(?P<cue>[DFCVP]*|[DF]*[WK](?=#[WK]$))(?P<value>[#L])P?(?P<noun>[WK]P[WK]$|[WK]?[WKU](?![#LQ])|PK$)",
     r"(?P<cue>[DFC]*V)(?P<value>U[WKV]{1,5}$)",
     r"(?P<cue>[DFC]*[VP]+D)(?P<value>U[WK]$)",
@@ -68,7 +80,7 @@ def read_statement(clause: str, keys: frozenset[str], *, is_row: bool) -> list[F
     if re.search(rf"(?i)\b(?:nested|inside|an? \w+ {words.NOUN})\b", clause):
         return []
     while at < len(tags) <= 60 and not re.fullmatch("[DFC]*" if tokens[at:] != ["each"] else ".", tags[at:]):
-        goes_on = facts and facts[-1].key == ("age",) and (plain := re.match("[WKV]+(?![#LQU])", tags[at:]))
+        goes_on = facts and facts[-1].key == ("age",) and (plain := re.match("(?:[WK]|V(?!P))+(?![#LQU])", tags[at:]))
         if goes_on and plain:  # "A 4-year-old beagle"
             facts.append(_fact(["is", "a"], " ".join(tokens[at : at + plain.end()]), "CD"))
             at += plain.end()
@@ -80,6 +92,8 @@ def read_statement(clause: str, keys: frozenset[str], *, is_row: bool) -> list[F
             tokens[slice(*found.span(name))] if name in found.groupdict() else [] for name in ("cue", "value", "noun")
         )
         text, at = bare(" ".join(value)), found.end()
+        if _is_guess(found, tokens, text, facts, is_row=is_row):
+            return []
         if found["value"] == "N":
             inner = [read_statement(part, keys, is_row=True) for _, part in clauses(shield(text[1:-1]))]
             if not all(inner):
@@ -87,6 +101,8 @@ def read_statement(clause: str, keys: frozenset[str], *, is_row: bool) -> list[F
             for fact in (fact for some in inner for fact in some):
                 is_second_name = fact.key == ("name",) and any(one.key == fact.key for one in facts)
                 facts.append(replace(fact, key=("description",), synonyms=()) if is_second_name else fact)
+        elif facts and not cue and found["value"] in ("W", "K") and not is_row:  # "A 2010 film directed by"
+            facts.append(Fact(("type",), [text], False))
         elif noun and is_row and not facts and words.singular(noun[-1].lower()) not in keys:
             facts += [
                 Fact(("quantity",), [_digits(text)], False, ("qty", "count", "amount")),
@@ -98,7 +114,8 @@ def read_statement(clause: str, keys: frozenset[str], *, is_row: bool) -> list[F
             name = {"tall": "height", "high": "height", "long": "length", "wide": "width"}.get(noun[-1], " ".join(noun))
             facts.append(Fact((name,), [_digits(text)], False, ("quantity", "count")))
         else:
-            facts.append(_fact(cue, _digits(text), found["cue"]))
+            is_object = facts[1:] and not (cue or is_row) and kind_of(text) == "price"  # "Al owes Bo $5"
+            facts.append(_fact(["amount"], text, "W") if is_object else _fact(cue, _digits(text), found["cue"]))
     if (
         "to" in tokens
         and [fact.key for fact in facts if fact.key in (("start",), ("end",))] == [("end",)]
@@ -109,6 +126,22 @@ def read_statement(clause: str, keys: frozenset[str], *, is_row: bool) -> list[F
     return facts if keys_fit else []
 
 
+def _is_guess(found: re.Match[str], tokens: list[str], value: str, before: list[Fact], *, is_row: bool) -> bool:
+    """Whether the words round a value make no one key, as in "3 replicas using" and "a film directed by"."""
+    cue, noun = found["cue"], found.groupdict().get("noun")
+    is_bare = not (cue or noun or is_row) and kind_of(value) in ("number", "hours")
+    is_age = "C" in cue and not noun and not cue.strip("CDF") and kind_of(value) == "number"
+    return bool(
+        re.search("[WK][^WK]+[WK]|[WK]V" if before else "[WK][^WK]+[WK]", cue)
+        or re.search("PVP", cue)
+        or (before and not is_row and tokens[found.start()] in ("I", "we"))
+        or (value.endswith("'s") and found.string[found.end() :][:1] in ("W", "K"))
+        or (is_bare and before[1:])
+        or (cue == "F" and not noun and kind_of(value) == "number")
+        or (is_age and before and before[-1].key != ("name",))
+    )
+
+
 def _holds(found: re.Match[str], tokens: list[str]) -> bool:
     """A word is counted only by a number or a measure, and a name only if it is an abbreviation, as "CPUs" is."""
     if not (noun := found.groupdict().get("noun")):
@@ -117,11 +150,14 @@ def _holds(found: re.Match[str], tokens: list[str]) -> bool:
             or found["cue"][-1] == "D"
             or tokens[found.start("value") - 1] in ("titled", "called", "named")
         )
+    if any(word in ("using", "running", "including") for word in tokens[found.end("value") : found.end()]):
+        return False
     if any(tokens[at] not in ("of", "in") for at in range(found.end("value"), found.end()) if found.string[at] == "P"):
         return False
     value, last = bare(tokens[found.start("value")]), tokens[found.end() - 1]
     is_amount = kind_of(value) in ("number", "measure") or value in words.COUNTS or words.is_plural(last)
     is_amount |= bool(re.fullmatch(r"\d+(?:st|nd|rd|th)", value))
+    is_amount &= not (value.isdigit() and value != "1" and re.fullmatch("[WK]{2}", noun) and last[-1] != "s")
     return is_amount and (noun[-1] != "U" or last[:2].isupper()) and (noun != "PK" or last == "stock")
 
 
@@ -139,8 +175,10 @@ def _fact(cue: list[str], value: str, tags: str = "") -> Fact:
     kept = [word.lower() for word, tag in zip(cue, tags, strict=True) if tag in "VPWK"]
     content = [word for word in kept if word not in words.PREPOSITIONS]
     said = " ".join(kept) or ("is" if "C" in tags and not (kind == "name" and value[0].isupper()) else "")
-    keys = next((keys for pattern, keys in _CUES.items() if re.fullmatch(pattern, f"{said}:{kind}")), "").split()
-    by_kind = _SYNONYMS.get(kind, kind).split()
+    cued = f"{said}:{'age' if said == 'is' and re.fullmatch('[0-9]{1,2}', value) else kind}"
+    keys = next((keys for pattern, keys in _CUES.items() if re.fullmatch(pattern, cued)), "").split()
+    by_kind = [key for key, unit in _MEASURES.items() if kind == "measure" and re.search(rf"[\d ](?:{unit})$", value)]
+    by_kind += _SYNONYMS.get(kind, kind).split()
     if not keys and (content or (kept and kind in ("name", "number"))):
         keys = [" ".join(kept if kind == "name" or not content else content), *by_kind]
     keys = keys or by_kind

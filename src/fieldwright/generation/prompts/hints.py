@@ -34,10 +34,15 @@ _CHOICES = re.compile(
 _SEPARATOR = re.compile(r",? or |,? and |,|\||/")
 _START = re.compile(r"(?:start\w*|counting|beginning) (?:at|from|with) (\d{1,15})\b")
 _NOTATION = re.compile(
-    r"\bISO[\w-]*(?: 8601)?|'?\b[YMDHS]{2,4}(?:[-:/][YMDHS]{2,4})+'?|\b(?:an?|the) [A-Z]{2,5}\b(?!-)"
+    r"\b[A-Z] ?(?:to|-|–) ?[A-Z]\b|\bISO[\w-]*(?: 8601)?|"
+    r"'?\b[YMDHS]{2,4}(?:[-:/][YMDHS]{2,4})+'?|\b(?:an?|the) [A-Z]{2,5}\b(?!-)"
 )
 _ASIDE = re.compile(
     r"(?<=.)\([^()]*\)|(?<!\bis)(?<!\bbe)(?<!\bto)(?<!always)(?<!say) [A-Z][A-Za-z]+\b|\b[a-z]+[_.][\w.\[\]]+"
+)
+_ASSIGNS = re.compile(
+    r"(?:\b(?:is|be|equals?|says?|reads?|always|namely|value(?: of)?|text|string|number|integer|containing|holding|"
+    r"(?:set|equal|defaults?|defaulting) to)|[=:]) ?(?:[\"'“`\d]|(?<= )[A-Z][a-z])|\b(?:\d+|two|three|four|five) \w+s\b"
 )
 _LONGEST = 600
 
@@ -84,6 +89,11 @@ def is_description(text: str, hint: Hint) -> bool:
     return not any(is_literal(word) and not re.fullmatch(rf"(?i){_TYPE}|null|true|false|one", word) for word in rest)
 
 
+def only_describes(sentence: str) -> bool:
+    """Whether a sentence about a key gives it a type, and neither a value nor a count."""
+    return read_hint(sentence).is_typed and not _ASSIGNS.search(_EXAMPLES.sub("", _RANGE.sub("", sentence)))
+
+
 def _rules(match: re.Match[str] | None) -> dict[str, Any]:
     return dict([*_TYPES.values()][match.lastindex - 1]) if match and match.lastindex else {}
 
@@ -91,6 +101,8 @@ def _rules(match: re.Match[str] | None) -> dict[str, Any]:
 def _text_rules(text: str) -> dict[str, Any]:
     if _ISO_DATE.search(text) and not re.search(r"\btime", text):
         return {"type": "string", "format": "date"}
+    if letters := re.fullmatch(r"\(([A-Z]) ?(?:to|-|–) ?([A-Z])\)", text):
+        return {"type": "string", "enum": [*map(chr, range(ord(letters[1]), ord(letters[2]) + 1))] or [letters[1]]}
     if examples := _EXAMPLES.search(text):
         return {"examples": options} if (options := _options(examples[1])) else {}
     choices = _CHOICES.search(text)

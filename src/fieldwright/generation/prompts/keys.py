@@ -5,7 +5,7 @@ import re
 from fieldwright.formats.paths import Steps
 from fieldwright.generation.prompts import vocabulary as words
 from fieldwright.generation.prompts.containers import holds_facts
-from fieldwright.generation.prompts.hints import Hint, is_description, read_hint
+from fieldwright.generation.prompts.hints import Hint, is_description, only_describes, read_hint
 from fieldwright.generation.prompts.reading import Reading
 from fieldwright.generation.prompts.sketch import Fact, key_words
 from fieldwright.generation.prompts.text import QUOTED, bare, clauses, is_marked, kind_of, read_key, shield, tagged
@@ -18,15 +18,15 @@ _FIELD = re.compile(
     r"(?P<key>[^(]+?)(?: in (?!stock)(?:\w+s|kg|cm|km|USD|EUR))?"
     r"(?: ?(?P<note>\(.*\)|(?<= )(?:as (?:an? .+|(?:\w+ )?\w+s)|flag|from \d\S* to \S+|start\w+ (?:at|from) \d+)))?"
 )
-_MORE_PAIRS = re.compile(r"(?:[,;|.]| and) ?[^\W\d][\w. -]{0,40}(?:: | ?=| is )|^[\w.-]+(?:: | ?=)")
+_MORE_PAIRS = re.compile(r"(?:[,;|.]| and) ?[^\W\d][\w. -]{0,40}(?:: | ?=| is )|^[\w.-]+(?:: | ?=)|^\S+ \w+=")
 _HOST = re.compile(r"\.(?:com|org|net|io|example|\w*\d\w*)$")
 # These end a name of several words, and are never the value of the words before them.
 _HEADS = ("name", "id", "number", "date", "time", "address", "code", "url", "type", "price", "title", "count", "size")
 
 
-def describe(place: Steps, text: str, reading: Reading) -> bool:
+def describe(place: Steps, text: str, reading: Reading, *, is_sentence: bool = False) -> bool:
     """Add a key with what the text says of its type, unless that holds a value."""
-    if not is_description(text, hint := read_hint(text)):
+    if not (is_description(text, hint := read_hint(text)) or (is_sentence and only_describes(text))):
         return False
     reading.outline.described.append(text)
     added = reading.outline.put(place, hint)
@@ -49,7 +49,7 @@ def read_entry(phrase: str, key: Steps, rest: str, reading: Reading) -> bool:
     text, name = bare(rest).strip(), str(key[-1])
     hint, is_words = read_hint(text), kind_of(text) == "name" and re.search(r"[ (|]", text)
     explains = is_words and not reading.has_facts and (hint.rules or re.match(r"\(|(?:an?|the) [a-z]", text))
-    is_type = (hint.is_typed or explains) and not re.fullmatch(QUOTED, text)
+    is_type = (hint.is_typed or explains) and not re.fullmatch(rf"{QUOTED}|(?!true/)[^\s(]+/\S+", text)
     if is_type and describe(_place(phrase, key, reading), text, reading):
         return True
     is_column = reading.keys & {*key_words(name)} or words.is_key_noun(name) or is_marked(phrase)
@@ -57,7 +57,10 @@ def read_entry(phrase: str, key: Steps, rest: str, reading: Reading) -> bool:
     if text[0] == "(" or is_row or holds_facts(name, rest, reading):
         return False
     values = [bare(part) for _, part in clauses(shield(text.strip("[]")))]
-    is_several = words.is_plural(name) and len(values) > 1 and name[:-1].lower() not in words.LONG_TEXT
+    is_plural = words.is_plural(name) or phrase.lower().endswith("list")
+    is_several = is_plural and len(values) > 1 and name[:-1].lower() not in words.LONG_TEXT
+    if is_several and reading.outline.format == "csv" and not reading.held and " " in max(values, key=len):
+        return False  # These are rows under a title, and not one cell.
     is_list = is_several or text[0] + text[-1] == "[]"
     return reading.add([Fact(reading.own(key), values if is_list and values else [text], is_list=is_list)])
 
@@ -82,6 +85,15 @@ def read_pair(text: str, reading: Reading) -> bool:
         if _is_statement(found, reading):
             return False
         key = (*key[:-1], name.lower()) if name[1:].islower() and not is_marked(found["key"]) else key
+        tokens, tags = tagged(f"x {rest}", reading.keys)
+        if re.fullmatch(".[QULM#WS]PK[QULM#]", tags):  # "The host is a.example on port 25"
+            return reading.add([Fact(reading.own(key), [bare(tokens[1])]), Fact((tokens[3],), [bare(tokens[4])])])
+        if re.search("^.[QLM#S].*P.", tags):
+            return False
+    if (owner := re.match(r"([A-Z][\w ]+)'s ", found["key"])) and found["verb"]:
+        key = read_key(found["key"][owner.end() :]) or key
+        if key != ("name",):
+            reading.add([Fact(("name",), [owner[1]], False)])
     return read_entry(found["key"], key, rest, reading)
 
 
@@ -89,17 +101,24 @@ def _is_statement(pair: re.Match[str], reading: Reading) -> bool:
     """Whether the verb has a subject and no key before it, as in "Ana is 31", or more than a value after it."""
     subject, rest = pair["key"], pair["rest"]
     before, after = tagged(f"{subject} x", reading.keys)[1][:-1], tagged(f"x {rest}", reading.keys)[1][1:]
-    if not (before and after) or re.search("^P|[CX]|VP.*[QUL#]", after) or rest.startswith(("called ", "named ")):
+    if (
+        not (before and after)
+        or re.search("^P|[CX]|VP.*[QUL#]|WP.*[L#]", after)
+        or rest.startswith(("called ", "named "))
+    ):
         return True
     if read_hint(bare(rest)).is_typed:
         return False
+    if "set to" in pair["verb"] and len(after) == 1:
+        return False
     if "be" in pair["verb"].split() and re.fullmatch("[WVKDP]{2,}", after):  # "The text should be short and witty."
         return True
-    is_setting = before == "U" and after in "SLM" and kind_of(bare(rest)) == "name"
+    is_setting = before == "U" and len(after) == 1 and subject.lower() in words.common_words()
+    is_setting |= before == "U" and after in "SLM" and kind_of(bare(rest)) == "name"
     if before[-1] in "KMQ" or (subject.isupper() and len(after) == 1) or is_setting:
         return False
     is_name = re.search(".U|^U(?![KW]$)", before)
-    return bool(is_name or re.match("V.|D[WKV#L]", after) or (pair["verb"] == " to " and after in "UQ"))
+    return bool(is_name or re.match("V.|D[WKV#L]", after) or (pair["verb"] == " to " and after[0] in "UQ"))
 
 
 def read_field(text: str, reading: Reading) -> bool:
@@ -118,7 +137,9 @@ def read_field(text: str, reading: Reading) -> bool:
     if not (is_certain or _reads_as_key(text, tags, reading)):
         return False
     outline.is_explicit &= is_certain or bool(reading.parent)
-    if key == (outline.root,) or describe(_place(phrase, key, reading), note, reading):
+    known = outline.find(str(key[-1])) if note and words.is_plural(str(key[-1])) and not reading.parent else ()
+    place = (reading.owner[0], *known) if known and read_hint(note).rules else _place(phrase, key, reading)
+    if key == (outline.root,) or describe(place, note, reading):
         return True
     return note[:1] == "(" and read_entry("", key, note[1:-1], reading)
 

@@ -38,11 +38,12 @@ def read_outline(prompt: str, format: Format, known: Shape | None = None) -> Out
         )
     if header := _TABLE_OF_KEYS.search(prompt):
         prompt = prompt[: header.start()] + re.sub(r"(?m)^\|(.+?)\|(.+?)\|.*", r"- \1: \2", prompt[header.end() :])
-    text = without_braces(prompt.replace("**", "").replace("’", "'"))
+    text = without_braces(prompt.replace("**", "").replace("’", "'").replace(" w/ ", " with "))
+    text = re.sub(r"(?<=[^\s,]) (\[[\w.-]+\]) (?=\w+=)", r"\n\1\n", text)
     lines = [shield(line.rstrip()) for line in text.splitlines() if not _RULE.fullmatch(line.rstrip())]
     # What a bare word is depends on the keys and facts of the whole prompt, so that is read twice.
-    first = _read(lines, Reading(Outline(format, text), known or Shape()))
-    outline = _read(lines, Reading(Outline(format, text), known or first.shape, has_facts=bool(first.facts)))
+    first = _read(lines, Reading(Outline(format, text), known or Shape(), is_given=bool(known)))
+    outline = _read(lines, Reading(Outline(format, text), known or first.shape, bool(known), bool(first.facts)))
     outline.wants_samples = bool(re.search(words.SAMPLES, " ".join(outline.described)))
     return outline
 
@@ -91,9 +92,11 @@ def _read(lines: list[str], reading: Reading) -> Outline:
 
 def _head(sentence: str) -> str:
     """Beside a list of keys, a request that holds no value only says what the document is about."""
-    asks = re.match(rf"(?i)(?:{words.COMMAND}|given|provide)\b", sentence)
+    asks = re.match(rf"(?i)(?:{words.COMMAND}|given)\b", sentence)
     has_values = any(
-        is_literal(word) for word in re.sub(f"(?i){words.FORMAT}", "", sentence).split()[1:] if "(" not in word
+        is_literal(word)
+        for word in re.sub(f"(?i){words.FORMAT}|at least (one|two)", "", sentence).split()[1:]
+        if "(" not in word
     )
     if not asks or has_values or "root" in sentence:
         return sentence

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 
 from fieldwright.formats.paths import Steps
 from fieldwright.generation.prompts.sketch import Fact, Outline, check_width, key_words, named_keys, same_key
+from fieldwright.generation.prompts.vocabulary import singular
 from fieldwright.generation.shape import Shape
 
+_AMOUNTS = ("score", "price", "age", "grade", "rating", "point", "salary", "total", "weight", "temperature")
 _SECOND: dict[Steps, Steps] = {("location",): ("city",), ("time",): ("end time",)}
 
 
@@ -16,6 +18,8 @@ class Reading:
     outline: Outline
     known: Shape
     """The keys that the whole prompt names, or that came some other way."""
+    is_given: bool = False
+    """Whether they came some other way."""
     has_facts: bool = False
     """Whether the whole prompt states any."""
     owner: Steps = (0,)
@@ -102,6 +106,10 @@ class Reading:
         for fact in facts:  # "3 cats", then "1 cat"
             twins = (one.key for one in model if one.synonyms == fact.synonyms != () and same_key(one.key, fact.key))
             fact.key = next(twins, fact.key)
+            if (
+                fact.key == ("value",) and (noun := singular(self.outline.subject.lower())) in _AMOUNTS
+            ):  # "Scores: Ali 14"
+                fact.key = (noun,)
         taken = {one.key for one in self.held}
         for fact in facts:  # "At the Ritz in Paris"
             fact.key = _SECOND.get(fact.key, fact.key) if fact.key in taken and not fact.is_named else fact.key

@@ -35,7 +35,7 @@ def starts_request(text: str, *, is_first: bool) -> bool:
         r"(?i)^with|\b(?:each|every|under|it)\b", keys[0]
     ):
         return True
-    is_statement = re.search("C|^U[VF]", tagged(re.split("[:,]| with ", text)[0])[1])
+    is_statement = re.search("C|^U[VF]|^K[WLM#]F|^D[WK]+VP[L#U]", tagged(re.split("[:,]| with ", text)[0])[1])
     return is_first and not is_statement and bool(_NOUN_PHRASE.match(text))
 
 
@@ -47,6 +47,8 @@ def read_request(text: str, reading: Reading, *, asks: bool) -> str:
     head, rest, is_idle = body[:end].split(), body[end:], words.is_idle(body[:end])
     if reading.has_request and outline.subject and not (is_idle or re.search(rf"{KEYS}|{COUNT} ", body)):
         return body  # "Give its species" adds to the first request.
+    if rest[:1] == "," and (runs_on := re.fullmatch(r"(.* of (?:\S+ ){0,2}?[a-z]+s) ([a-z]+)", body[:end])):
+        head, rest = runs_on[1].split(), f": {runs_on[2]}{rest}"  # "A list of the fruits apple, pear"
     for at, word in enumerate(head):
         if word.lower() in words.COPULAS | words.RESERVATIONS and not is_idle:
             return body
@@ -57,7 +59,7 @@ def read_request(text: str, reading: Reading, *, asks: bool) -> str:
             if head[at + 1] not in _SOFTWARE:  # "An Italian recipe" states a fact, and "a Rust package" a purpose.
                 reading.add([Fact(("type",), [f"{word} {head[at + 1]}"], False)])
             continue
-        if before and not asks and before not in words.PREPOSITIONS:
+        if before and not asks and before not in words.PREPOSITIONS and word[0] not in '"“':
             return text
         is_cued = before in words.PREPOSITIONS - {"for", "of"} or (words.is_key_noun(before) and not word.istitle())
         head, rest = head[: at - is_cued], " ".join(head[at - is_cued :]) + rest
@@ -83,7 +85,10 @@ def _is_of_the_request(head: list[str], at: int, *, is_first: bool) -> bool:
     """Whether a word that looks like a value is a count, a file's name or a qualifier, as in "our HR system"."""
     word, following = head[at], head[at + 1 : at + 5]
     if re.fullmatch(rf"(?i){COUNT}", word):
-        return word.lower() == "one" or any(one in ("row", "record") or words.is_plural(one) for one in following)
+        return word.lower() == "one" or any(
+            one in ("row", "record") or (words.is_plural(one) and not (one.istitle() and one != following[0]))
+            for one in following
+        )
     qualifies = following and following[0].islower() and following[0] not in words.FUNCTION_WORDS
     if is_first and not at and word.istitle():
         is_noun = words.is_idle(word) or words.is_key_noun(word) or following[:1] in ([], ["for"], ["of"], ["in"])

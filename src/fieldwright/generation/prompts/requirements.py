@@ -8,17 +8,21 @@ from fieldwright.generation.prompts.text import is_marked, read_key
 from fieldwright.generation.prompts.vocabulary import LIST_NOUN, NOUN, ORDINAL, ORDINALS
 
 _NAME = r"[^\s,]+"
+_ITEM = r"(?:(?:\w+ )?(?:element|member)|item|entry|object)s?"
+_IN = "(?:of|in|within|inside|under)"
+_MEANS = "(?:indicat|specifi|describ|provid|denot|giv|stat)es|(?:list|represent|record|contain|hold)s"
 _KEY = re.compile(
     rf"(?i)(?:the|each) (?:(?:key|field) (?!is |in |should |must )(?P<a>{_NAME})|(?!{ORDINAL} )(?P<b>{_NAME}) "
-    rf"(?:{NOUN}|attribute)\b|(?P<c>['`]{_NAME}))|(?:the |each )?(?P<d>\w+_[\w.]+)(?= (?:is an?|is the|under|in) )|"
-    rf"(?=the {ORDINAL} element (?:in|of) )"
+    rf"(?:{NOUN}|attribute)\b|(?P<c>['`]{_NAME}))|"
+    rf"(?:the |each )?(?P<d>\w+_[\w.]+)(?= (?:is an?|is the|under|in|should|must|{_MEANS}) )|"
+    r"(?=(?:each|every) \w+ in the \S+ list \w* ?(?:include|contain|ha[sv]))|"
+    rf"(?=(?:the {ORDINAL}|each) {_ITEM} {_IN} (?!\S+ (?:has|gives) ))|each (?P<e>\w+)(?= {_IN} the \S+ list)"
 )
 _LINK = re.compile(
-    r"(?:^|,?(?: (?:which|itself|is|also|located|found|nested|present|appears|exists|included|part|should|must|be|"
-    rf"directly))* (?:under|inside|within|in|of|for(?= each | the {ORDINAL})) )(?:[Tt]he )"
-    rf"?(?:nested )?(?:(?P<which>each|"
-    rf"every|{ORDINAL}) (?:(?:element|item|entry|object) (?:of|in|within) (?:the )?)?)?(?!turn )(?P<name>{_NAME})"
-    rf"(?: (?P<noun>{NOUN}|item|entry)\b)*"
+    r"(?:^|,?(?: (?:which|itself|is|also|located|found|nested|present|appears|exists|included|part|a|direct|child|"
+    rf"should|must|be|directly))* (?:{_IN}|for(?= each | the {ORDINAL})) )(?:[Tt]he )?(?:nested )?"
+    rf"(?:(?P<which>[Ee]ach|all|[Ee]very|{ORDINAL}) (?:(?:{_ITEM}|\w+(?= in the \S+ list)) {_IN} (?:the )?)?)?"
+    rf"(?!turn )(?P<name>{_NAME})(?: (?P<noun>{NOUN}|item|entry)\b)*"
 )
 
 
@@ -42,12 +46,18 @@ def read_requirement(sentence: str, outline: Outline) -> tuple[Steps, str] | Non
         elif not (which and same_key(steps[0], next(step for step in path[::-1] if isinstance(step, str)))):
             known = outline.shape.at(path)
             names = (known.item or known).members if known and which else {}
-            path = (*path, next((name for name in names if same_key(name, steps[0])), steps[0]), *steps[1:])
+            is_item = which and not (
+                steps[1:] or link["noun"] not in (None, "object") or is_marked(link["name"]) or outline.format == "xml"
+            )
+            plural = f"{steps[0]}s" if is_item and not str(steps[0]).endswith("s") else steps[0]  # "The first award of"
+            path = (*path, next((name for name in names if same_key(name, steps[0])), plural), *steps[1:])
         if which or re.fullmatch(LIST_NOUN, link["noun"] or ""):
             path = (
                 *(path if isinstance(path[-1], str) else path[:-1]),
                 ORDINALS.index(which) if which in ORDINALS else 0,
             )
+    if found["e"] and path[1:] and same_key(path[-2], found["e"]):  # "Each tag in the tags list"
+        return path, rest.strip(", ")
     if key[1:] and key[0] in outline.shape.members:
         path = ()
     elif repeated := [at for at, step in enumerate(path) if step in key[:-1]]:  # A dotted key repeats its containers.

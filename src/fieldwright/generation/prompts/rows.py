@@ -47,7 +47,7 @@ def _has_cue(cell: str, columns: list[str]) -> bool:
 
 def _is_of_records(rows: list[list[str]]) -> bool:
     """Whether the cells of a lone line are whole records, as in "Ana 31, Ben 45"."""
-    return not rows[1:] and all(re.search(".[#L]|[#L].|PU", tagged(cell)[1]) for cell in rows[0])
+    return not rows[1:] and all(re.search(".[#L]|[#L].|PU|.N", tagged(cell)[1]) for cell in rows[0])
 
 
 def _is_header(first: list[str], rows: list[list[str]], columns: list[str]) -> bool:

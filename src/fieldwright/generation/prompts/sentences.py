@@ -4,7 +4,8 @@ import re
 
 from fieldwright.generation.prompts import vocabulary as words
 from fieldwright.generation.prompts.clauses import names_keys, read_clauses
-from fieldwright.generation.prompts.hints import read_hint
+from fieldwright.generation.prompts.containers import holds_facts
+from fieldwright.generation.prompts.hints import only_describes, read_hint
 from fieldwright.generation.prompts.keys import describe, read_entry
 from fieldwright.generation.prompts.reading import Reading
 from fieldwright.generation.prompts.request import OPENING, read_request, starts_request
@@ -16,7 +17,8 @@ from fieldwright.generation.prompts.vocabulary import COUNT, FORMAT, HAS, KEYS, 
 _NAME = r"""[`"']?[^\W\d][\w.:-]*(?<![.:])[`"']?"""
 _IN_FORMAT = re.compile(
     rf"(?i)(?:,? ?\b(?:as|in|into|to) (?:an? |some )?(?:valid |simple |nested )?|(?<![\w./=-])(?<!format )(?<!format: )"
-    rf"(?<!format is )(?<!= )){FORMAT}(?: (?:file|format|document|code|please))*(?![\w-]|\.\w)|,? (?:please|thanks)$"
+    rf"(?<!format is )(?<!= )){FORMAT}(?:ify)?"
+    r"(?: (?:file|format|document|code|please))*(?![\w-]|\.\w)|,? (?:please|thanks)$"
 )
 _PURPOSE = re.compile(
     r"(?i)^(?:i'm|i am|we're|we are) \w+ing [^,:\d]*?(?=$|[,:]| and )|^(?:it's|it is|this is) for [^,:\d]*$|"
@@ -38,7 +40,14 @@ _REWRITES = {
     r"<([^\W\d][\w.:-]*) ?/?>": r"`\1`",
     r"(?<![^\s,])\[\[([\w.-]+)\]\](?: tables?| entries)?": r"`\1` list",
     r"(?<=\w) -?> (?=[a-z]\w*(?: -?>| =| is |:))": ".",
-    r"^Row \d+: ": "",
+    r"^Row \d+: |(?: go(?:es)?| sits?)? at the top level$|(?<=element) for (?:each|every) \w+": "",
+    r"\b((?:two|three|four|five) (?:[a-z]+ )?[a-z]+s) (?=[\d\"“])": r"\1: ",
+    r"(\bworks? as an? [a-z]+(?: [a-z]+)?) (?=in [A-Z])": r"\1, ",
+    r"\b([Cc]heck|[Cc]lock) (in|out)\b": r"\1_\2",
+    r"^(.* (?:to|is|=) .*) under ([a-z_]+)$": r"under \2 \1",
+    r"(\w+), an? (list|object) (?:in which|where) ": r"\1 \2, ",
+    r"(?i)^(?:nested )?(inside|under|within) (\S+) (?:there )?is ": r"\1 \2 ",
+    r"(?<= table|object), (?=which )": " ",
     r"\b(?:key|field|element) [\"'`](\w+)[\"'`] (?=holding|containing)": r"`\1` ",
     r"\b(?:element|child|key|field) [\"`]?(\w+)[\"`]? with (?:the )?(?:text|value) ": r"\1 = ",
     r"\bwith ([a-z_]+(?:, [a-z_]+)*,? (?:and )?[a-z_]+) (?:as )?columns$": r"with columns \1",
@@ -60,16 +69,20 @@ _REWRITES = {
     r"\battribute (?:called |named )?[`\"']?([\w:-]+)[`\"']?": r"@\1",
 }
 _KEYS_THEN_FACTS = re.compile(
-    r"(?P<keys>[^:]*(?:,| and )[^:]*?)(?::| for(?= [A-Z\d])| from (?:this|these)\b[^:]*:)(?: |$)(?P<facts>.*)"
+    r"(?P<keys>[^:]*(?:,| and )[^:]*?)(?::| for(?= [A-Z\d])| (?:from|for) (?:this|these)\b[^:]*:)(?: |$)(?P<facts>.*)"
 )
 _ROWS = re.compile(
-    rf",? (?:with|and|of) (?:(?:the|these|following) )*(?:(?P<count>{COUNT}) (?:\S+ )?rows(?: of(?: \S+)? data)?|"
-    rf"(?:rows|data|records|values)(?=:))"
+    r"(?:,? (?:with|and|of)|,| -) (?:(?:the|these|following|fill in|add) )*"
+    rf"(?:(?P<count>{COUNT}) (?:\S+ )?rows(?: of(?: \S+)? data)?|(?:rows|data|records|values)(?=:))"
 )
 _TURNS_TO_REQUEST = re.compile(rf"(?:[,;]| and| [-–—]) (?={OPENING}[^,:]*\b(?i:{FORMAT})\b)")
 _OTHER_KEYS = re.compile(
     rf"{HAS} (?:an? )?\S+ {NOUN}|.* and [`'\"]\S+ (?:is|are) |"
     rf"(?P<untyped>{HAS}.*(?:,| and |=|[0-9])|(?:is|should be) \S+(?:,| and))"
+)
+_CHILD = re.compile(
+    rf"{HAS} an? (\S+) (?:field|key|element)"
+    r"(?:, (?:which )?(?!an? |and )| (?=that |which |\w+ing |as )|$)"
 )
 _VALUE = re.compile(r"(?:is|(?:should|must) (?:always )?(?:be|say|contain))(?: set to)? (?!an? |the )(\S+|[A-Z].*)")
 
@@ -85,6 +98,9 @@ def read_sentence(sentence: str, reading: Reading, *, is_item: bool) -> None:
     outline.selects |= bool(re.search(r"(?i)\b(?:extract|pull out|pick out)\b", sentence))
     if _read_requirement(sentence, reading):
         return
+    if reading.is_given and is_item and len(sentence.split()) > 6 and only_describes(bare(sentence)):
+        outline.described.append(bare(sentence))
+        return
     if asks and len(parts := _TURNS_TO_REQUEST.split(sentence)) > 1:
         for part in parts:
             read_sentence(part, reading, is_item=is_item)
@@ -95,7 +111,15 @@ def read_sentence(sentence: str, reading: Reading, *, is_item: bool) -> None:
     if rows := _ROWS.search(text):
         outline.described.append(rows[0])
         outline.count, text = words.count_of(rows["count"] or "") or outline.count, text.replace(rows[0], "", 1)
-    if asks or starts_request(text, is_first=is_first):
+    title = is_first and not asks and outline.format == "csv" and re.fullmatch(r"([A-Za-z ]+): ([^:=]*,[^:=]*)", text)
+    if (
+        title
+        and not re.search(rf"{KEYS}|{HAS}| and |\b{COUNT} ", title[1].lower())
+        and (reading.has_columns or holds_facts(title[1], title[2], reading))
+    ):
+        outline.described.append(title[1])  # "Sales by region: North 120, South 95"
+        outline.subject, outline.count, text = title[1].split()[0].lower(), 0, title[2]
+    elif asks or starts_request(text, is_first=is_first):
         text = read_request(text, reading, asks=asks)
         reading.has_request = True
         reading.is_invited |= bool(outline.facts and re.fullmatch(r" ?with [a-z]+(?:(?:,| and|, and) [a-z]+)+", text))
@@ -122,12 +146,14 @@ def _are_keys(keys: str, rest: str) -> bool:
 def _read_requirement(sentence: str, reading: Reading) -> bool:
     """Take a key's description or its value, unless the sentence goes on to other keys."""
     path, rest = read_requirement(sentence, reading.outline) or ((), "")
+    if child := _CHILD.match(rest):
+        path, rest = (*path, *read_key(child[1])), rest[child.end() :] or "is required"
     others = _OTHER_KEYS.match(rest)
     if not rest or (others and not (others["untyped"] and read_hint(bare(rest)).is_typed)):
         return False
     place = (reading.owner[0], *reading.own(path))
     if not (value := _VALUE.fullmatch(rest)):
-        reading.outline.unread += [] if describe(place, bare(rest), reading) else [bare(sentence)]
+        reading.outline.unread += [] if describe(place, bare(rest), reading, is_sentence=True) else [bare(sentence)]
         return True
     reading.owner = reading.outline.put(place[:-1], read_hint("object"))
     return read_entry("", place[-1:], value[1], reading)
@@ -144,6 +170,8 @@ def _simplified(text: str, outline: Outline) -> str:
     if (root := _ROOT.search(re.sub("[<>]", "`", text))) and (outline.format == "xml" or re.search(NOUN, root[0])):
         outline.root = str((read_key(root["after"] or root["before"]) or [""])[0])
         text = f"{text[: root.start()].rstrip(' ,')}, {text[root.end() :].lstrip(' ,')}".strip(", ")
+    if (dashed := re.findall(r"(\w+) - ", text))[1:] and all(map(words.is_key_noun, dashed)):
+        text = text.replace(" - ", ": ")
     for pattern, replacement in _REWRITES.items():
         text = re.sub(pattern, replacement, text)
     return shield(text)

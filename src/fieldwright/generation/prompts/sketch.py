@@ -27,6 +27,8 @@ class Fact:
     """Whether the key is the prompt's own, and not inferred from the wording."""
     synonyms: tuple[str, ...] = ()
     is_list: bool = False
+    is_closed: bool = False
+    """Whether the list has had its "and", and what follows is something else."""
 
 
 @dataclass(slots=True)

@@ -12,15 +12,16 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?\b"
 _TIME = r"(?:\d\d?(?:[:.]\d\d)? ?[ap]m\b|\d\d?:\d\d(?::\d\d)?)"
 _UNIT = (
     r"[kcm][gml]|[gm]|km/h|mph|lbs?|oz|[KMGT]i?B|ms|°[CF]|(?:second|minute|min|hour|day|week|month|year|mile|gram|"
-    r"cup|degree|(?:kilo|centi)?met(?:re|er)|lit(?:re|er)|kilo|tsp|tbsp)s?|feet|inches|percent"
+    r"cup|degree|(?:kilo|centi)?met(?:re|er)|lit(?:re|er)|kilo|tsp|tbsp)s?|feet|inches|percent|[mb]illion"
 )
 NUMBER = r"-?(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}|[1-9][0-9]{0,15})(?:\.[0-9]{1,15})?"
 _SPACED = {
-    "date": rf"{_DAY}(?: of)? {_MONTH}(?:,? \d{{4}})?|{_MONTH} (?:{_DAY}(?:,? \d{{4}})?|\d{{4}})",
+    "date": rf"{_DAY}(?: of)? {_MONTH}(?:,? \d{{4}})?|{_MONTH} (?:{_DAY}(?:,? \d{{4}})?|(?:19|20)\d\d)",
     "time": rf"{_TIME}(?: ?[-–] ?{_TIME})?",
     "phone": r"\+\d[\d ()-]{6,18}\d|\(\d{3}\) ?\d{3}-\d{4}|0\d{1,4}(?: \d{2,6}){1,4}|(?:\d{3}-){1,2}\d{4}",
     "address": r"\d{1,5}\w? (?:[A-Z]\w+ ){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Way|Boulevard|Place|Terrace)",
     "age": r"\d{1,3}[- ](?:years?|yrs?)[- ]old",
+    "rate": rf"[$€£¥]?{NUMBER}(?: [a-z]+)? per [a-z]+",
     "price": rf"[$€£¥]{NUMBER}|{NUMBER} ?(?:[$€£]|euros?|dollars?|pounds|USD|EUR|GBP|CHF|JPY)",
     "measure": rf"{NUMBER}(?: ?(?:{_UNIT})|%)",
 }
@@ -30,6 +31,7 @@ _KINDS = _SPACED | {
     "email": r"[^\s@]+@[^\s@]+",
     "url": r"(?:\w+://|www\.)\S+",
     "ip": r"\d{1,3}(?:\.\d{1,3}){3}",
+    "host": "localhost",
     "year": r"(?:1[5-9]|20)\d\d",
     "number": NUMBER,
     "hours": r"\d\d?[-–]\d\d?",
@@ -48,14 +50,14 @@ _SHIELD = {ord(mark): 0xF0000 + ord(mark) for mark in " ,;:.!?=|\t"}
 _BARE = {twin: mark for mark, twin in _SHIELD.items()}
 _AROUND_A_KEY = re.compile(
     rf"(?i)(?:(?:{'|'.join(words.DETERMINERS)}|top-level|optional|required|nested|child|own|unique|single|new|extra) )*"
-    rf"(?:(?:field|key|column|element) (?=\S+$))?(?P<key>.+?)"
+    rf"(?:(?:field|key|column|element|(?<=nested )table|(?<=nested )object) (?=\S+$))?(?P<key>.+?)"
     rf"(?:(?<!\bapi)(?<!secret) (?:(?:child )?{words.NOUN}s?|child))?"
 )
 _VERB = re.compile(
     r"\w{2,}[^e]ed|\w{3,}ing|(?:live|work|cost|like|love|enjoy|speak|play|own|drive|run|use|take|serve|leave|depart|"
     r"arrive|open|close|listen|earn|manage|cover|expire|sell|report|hold|employ|expect)s?|weighs|teaches|studies|makes|"
     r"starts|ends|lasts|seats|goes|met|paid|bought|sold|spent|born|wrote|written|built|made|"
-    r"won|got|due|ran|read|took|left"
+    r"aged|won|got|due|ran|read|took|left"
 )
 _CLASSES = {"X": words.RESERVATIONS, "P": words.PREPOSITIONS, "C": words.COPULAS, "D": words.DETERMINERS}
 _FIRST = ("First", "Last", "Full", "Max", "Min", "Default", "Home", "Work")
@@ -104,7 +106,10 @@ def _tag(word: str, keys: frozenset[str]) -> str:
         return "#"
     if re.fullmatch(r"[^\W\d][\w-]*[_.\[][\w.@*\[\]-]*|[a-z]{2,}[A-Z]\w*|@\w\S*", word):
         return "M"
-    if re.search(r"\d|\w[@/:.]+\w(?!.* )|^[/~#*$€£.\[]|^(?:true|false|null)$", text) or kind_of(text) == "day":
+    if (
+        re.search(r"\d|\w[@/:.]+\w(?!.* )|^[/~#*$€£.\[]|^(?:true|false|null|localhost)$", text)
+        or kind_of(text) == "day"
+    ):
         return "L"
     if lower in words.FUNCTION_WORDS | words.RESERVATIONS and not (word.isupper() and word[1:]):
         return next((tag for tag, members in _CLASSES.items() if lower in members), "F")
@@ -122,6 +127,8 @@ def tagged(clause: str, keys: frozenset[str] = frozenset()) -> tuple[list[str], 
     """
     tokens = re.sub(r"\b(\d+) ?[x×] ", r"\1 ", clause).split()
     tags = [_tag(word, keys) for word in tokens]
+    if tags == ["P"] and clause.istitle():  # "Home, About and Contact"
+        return tokens, "U"
     if tags[1:] and tags[0] == "U":  # A clause's first word may have its capital for no other reason.
         first, lower = tokens[0], _tag(tokens[0].lower(), keys)
         is_verb = (
@@ -131,10 +138,23 @@ def tagged(clause: str, keys: frozenset[str] = frozenset()) -> tuple[list[str], 
             tokens[0], tags[0] = first if first.isupper() else first.lower(), lower
         elif first.isupper() and tags[1:] in (["#"], ["L"], ["Q"]):
             tags[0] = "W"
+        elif tags[1] in "L#" and tags[2:3] in (["F"], ["C"]) and first.lower() in words.common_words():
+            tokens[0], tags[0] = first.lower(), "K"  # "Account 00123 has"
+        elif tags[1] == "D" or tokens[1] in ("it", "them", "me", "us"):  # "Ship it to Leeds" gives an order.
+            tags[0] = "X" if tokens[1] != "the" or first.lower() in words.common_words() else "U"
     if tags[1:] and tokens[-1] in SWITCHES[0] | SWITCHES[1]:
         tags[-1] = "S"
     for at, word in enumerate(tokens):
-        tags[at] = "K" if word.isupper() and words.is_key_noun(word) and tags[at + 1 :] else tags[at]
+        tags[at] = "K" if word.isupper() and words.is_key_noun(word) and tags[1:] else tags[at]
+        is_verb = at and word[-1] == "s" and tags[at] == "W" and tokens[at - 1].lower() in ("it", "he", "she", "who")
+        tags[at] = (
+            "V"
+            if is_verb
+            or (at and word in ("costs", "starts", "ends") and "".join(tags[at + 1 : at + 2]) in ("#", "L", "P"))
+            else tags[at]
+        )
+        is_called = at and tokens[at - 1] in ("called", "named") and tags[at + 1 : at + 2] not in (["W"], ["K"])
+        tags[at] = "L" if (is_called and tags[at] in "WKV") or (at and tokens[at:] == ["A"]) else tags[at]
         tags[at] = "L" if word in words.COLOURS and tags[at + 1 : at + 2] not in (["W"], ["K"]) else tags[at]
     line = "".join(
         "l" if word in ("of", "the", "de", "van", "von", "da", "&") else "T" if word == "The" else tag
@@ -163,8 +183,10 @@ def read_key(text: str) -> Steps:
             return parse_path(name) if re.fullmatch(r"@?[^\W\d][\w.@*\[\]`:-]*", name) else (name,)
         except UsageError:
             return ()
-    inner = re.sub(r"(?i)^(?:in|is|has|on) | (?:of|per|in|to) |(?<=ed) (?:at|on|by|in)$", " ", name).lower().split()
-    is_plain = name.lower() in ("a", "from", "to", "by", "on") or not {*inner} & (
+    inner = (
+        re.sub(r"(?i)^(?:in|is|has|on) | (?:of|per|in|to) |(?<=ed) (?:at|on|by|in)$| me$", " ", name).lower().split()
+    )
+    is_plain = name.lower() in ("a", "from", "to", "by", "on", "when", "who") or not {*inner} & (
         words.FUNCTION_WORDS | words.RESERVATIONS
     )
     is_name = re.fullmatch(r"@?[^\W\d][\w/-]*(?: [^\W\d][\w/-]*){0,3}", name)

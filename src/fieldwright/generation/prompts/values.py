@@ -7,7 +7,7 @@ from fieldwright.generation.prompts.facts import read_statement
 from fieldwright.generation.prompts.hints import Hint
 from fieldwright.generation.prompts.reading import Reading
 from fieldwright.generation.prompts.sketch import Fact
-from fieldwright.generation.prompts.text import bare, kind_of, read_key, tagged
+from fieldwright.generation.prompts.text import SWITCHES, bare, kind_of, read_key, tagged
 
 _FLAG = re.compile(
     r"(?:(?:it's|it|he|she|they|is|are|was|currently) )*(?:(?P<no>not |no |isn't |out of |disable |turn off )|"
@@ -15,7 +15,7 @@ _FLAG = re.compile(
 )
 _ADJECTIVE = r"in stock|on sale|\w+(?:[^e]ed|able|proof|less|[ -]free)|(?:in)?active|vegan|vegetarian|paid|done"
 # A key and its value, in the letters of `tagged`. In a row, a word that names no key is itself a value.
-_KEY_AND_LITERAL = "D?(?P<key>[WKV]{0,3}[KM]|[WK]P[KW])(?P<value>[QLS#M]|U[#L]?|[#L]U|[#L][#L])"
+_KEY_AND_LITERAL = "D?(?P<key>[WKV]{0,3}[KM]|[WK]P[KW])(?P<value>[QLS#M]|U[#LWK]?|[#L]U|[#L][#L])"
 _KEY_AND_WORDS = "D?(?P<key>(?:W|V(?=K))?K+?)(?P<value>[WV]{1,3}K?|K)"
 _WORDS_AND_LITERAL = "(?P<key>D?[WKV]{0,2}W|[WK]V|UK|[UV](?=S))(?P<value>[QLS#M])|(?P<plain>W{1,2})U"
 _PLURAL_AND_WORD = "(?P<key>[WV]?W)(?P<value>[WVK])"
@@ -25,6 +25,8 @@ def read_flag(text: str, reading: Reading) -> bool:
     """As "in stock", "not verified" and "enable caching" are."""
     if degree := re.fullmatch(r"(high|low|medium) (priority|severity|risk)", text):
         return reading.add([Fact((degree[2],), [degree[1]])])
+    if state := re.fullmatch(r"[a-z]+ (not )?(?:allowed|required|included)", text):
+        return reading.add([Fact((text.replace(" not ", " "),), ["false" if state[1] else "true"])])
     found = _FLAG.fullmatch(text[:1].lower() + text[1:])
     if not found or (reading.last.is_list if reading.last else reading.is_list):
         return False
@@ -48,6 +50,10 @@ def read_keyed_value(text: str, reading: Reading) -> bool:
     cut = found.end("key" if found["key"] else "plain") if found else 0
     if not (key := read_key(" ".join(tokens[:cut]))):
         return False
+    if re.fullmatch("[WK]V[WK]*K", tags[:cut]) and tokens[1].endswith("s"):  # "dev uses port 3000"
+        key = (tokens[0], " ".join(tokens[2:cut]))
+    elif (re.search("[WKL]V.", tags[:cut]) and tokens[1] not in ("use", "run")) or tokens[1:cut] == ["costs"]:
+        return False
     key = (*key[:-1], name.lower() if (name := str(key[-1]))[1:].islower() else name)
     return reading.add([Fact(reading.own(key), [bare(" ".join(tokens[cut:]))])])
 
@@ -55,24 +61,36 @@ def read_keyed_value(text: str, reading: Reading) -> bool:
 def read_more(text: str, reading: Reading) -> bool:
     """A bare value that goes on from the last, as in "tags red, blue" or "title Pride and Prejudice"."""
     last, value, tags = reading.last, bare(text), tagged(text, reading.keys)[1]
-    if not last or reading.joint.strip() in (".", ";") or (reading.has_columns and not last.is_named):
+    if not last or last.is_closed or reading.joint.strip() in (".", ";") or (reading.has_columns and not last.is_named):
         return False
     name, kinds = str(last.key[-1]).split()[-1].lower(), {kind_of(value), kind_of(last.values[-1])}
     if not re.fullmatch("[QUL#M]|D?[WV]{1,3}K?|K|U[WKV]{0,3}#?" + "|W[#L]" * (name == "address"), tags):
         return False
-    is_alike, is_and = len(kinds) == 1 or kinds <= {"name", "color", "id", "ip", "url"}, reading.joint == " and "
+    is_alike, is_and = (
+        len(kinds) == 1 or kinds <= {"name", "color", "id", "ip", "url", "host"},
+        reading.joint == " and ",
+    )
     is_and &= last.is_named or not (reading.is_in_item and reading.held == [last])
     is_place = name in ("city", "location", "address") and tags == "U" and not reading.is_in_item
     is_title = name in ("title", "name") and is_and and tags == "U"
+    is_object = not last.is_named and last.values[-1].islower() and re.fullmatch(r"\w+ing|\w+(?<!ed)", value)
     counted = reading.outline.shape.at(reading.owner[1:-1])
     if is_place or (last.is_named and (is_title or words.singular(name) in words.LONG_TEXT)):
         last.values[-1] += reading.joint + value
     elif is_alike and last.is_named and counted and counted.min_items > 1 and reading.held == [last]:
         reading.add([Fact(last.key, [value])])
-    elif is_alike and (
-        words.is_plural(name) or last.is_list or name == "with" or (name != "name" and is_and and tags in "QULM#")
+    elif (
+        is_alike
+        and last.values[-1] not in SWITCHES[0] | SWITCHES[1]
+        and (
+            words.is_plural(name)
+            or last.is_list
+            or name == "with"
+            or (name != "name" and is_and and (tags in "QULM#" or is_object))
+        )
     ):
         last.values, last.is_list = [*last.values, value], True
+        last.is_closed = "and" in reading.joint and " " in reading.following
     else:
         return False
     return True
@@ -114,7 +132,11 @@ def _without_subject(tokens: list[str], tags: str, reading: Reading) -> tuple[li
     if not (subject := re.match("D[WK]{1,3}(?=[CVPFU])", tags)):
         return tokens, []
     noun, rest, after = " ".join(tokens[1 : subject.end()]), tokens[subject.end() :], tags[subject.end() :]
+    if re.fullmatch("PD?[WKUL#M]+C[QUL#MW]", after):  # "The temperature in Oslo is -3"
+        return rest[:-2], [Fact((noun,), [bare(rest[-1])])]
     is_key = subject[0][-1] == "K" and re.fullmatch("CP?[QUL#M]|U.*", after)
+    if tokens[0] in ("a", "an") and reading.last and reading.held[0].key == ("name",):  # "Priya, a chemist in Pune"
+        return rest, read_statement(f"is a {noun}", reading.keys, is_row=False)
     if after[0] == "U" and not is_key:  # "My dog Biscuit"
         return rest, [Fact(("type",), [noun], False, ("species", "kind", "animal", "role"))]
     if noun in words.SECTIONS - {"app"} and outline.format != "csv":

@@ -1,6 +1,7 @@
 """The English in which people ask for a document."""
 
 import re
+from functools import cache
 
 from fieldwright.formats import FORMATS
 
@@ -28,7 +29,8 @@ HAS = (
 )
 COMMAND = (
     "(?:write|create|generate|produce|make|build|give|get|turn|convert|put|output|return|export|draft|describe|invent|"
-    "express|format|save|store|represent|show|need|want|like|extract|pull|summari[sz]e|record|encode|transform|answer)"
+    "express|format|save|store|represent|show|need|want|like|extract|pull|summari[sz]e|record|encode|transform|answer|"
+    "provide|prepare)"
 )
 SAMPLES = r"(?i)\b(?:fake|sample|random|dummy|mock|made[- ]up|make up|invent|fictional|placeholder|imaginary|test data)"
 
@@ -58,7 +60,7 @@ IDLE_WORDS = (FUNCTION_WORDS | {*FORMATS} | _words(COMMAND[3:-1].replace("|", " 
     "organized nested nesting top "
     "top-level level only exactly everything else nothing same unchanged equivalent rewrite reformat change very much "
     "layout following specified got including include types names empty go goes sit key-value "
-    "key/value pls add follow schema take"
+    "key/value pls add follow schema take representation"
 )
 """A clause of nothing but these states nothing."""
 _KEY_NOUNS = _words(
@@ -77,7 +79,7 @@ _KEY_NOUNS = _words(
     "replica worker memory cpu bucket prefix pubdate guid loc lastmod sender recipient plan person condition result "
     "branch cuisine dependency attendee member guest rent source target output input style term notes instructor "
     "difficulty security frequency resolution quality visibility orientation compression encoding "
-    "platform os ticket policy industry scheme"
+    "platform os ticket policy industry scheme task patient student employee client event severity"
 )
 """Nouns that far more often name a value than are one."""
 SECTIONS = _words("database db server logging log cache smtp redis auth app api proxy")
@@ -107,6 +109,16 @@ def singular(noun: str) -> str:
 
 def is_key_noun(word: str) -> bool:
     return singular(word.lower()) in _KEY_NOUNS
+
+
+@cache
+def common_words() -> frozenset[str]:
+    """Everyday words that are nobody's first name."""
+    from faker.providers.lorem.en_US import Provider as Lorem
+    from faker.providers.person.en_US import Provider as Person
+
+    every = frozenset(Lorem.word_list).union(*Lorem.parts_of_speech.values())
+    return every - {name.lower() for name in Person.first_names}
 
 
 def is_idle(text: str) -> bool:
