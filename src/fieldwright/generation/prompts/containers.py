@@ -87,6 +87,7 @@ def _holds(found: re.Match[str], reading: Reading) -> bool:
     is_followed = tagged(reading.following)[1] in ("U", "Q") or reading.following.startswith(("each", "one "))
     is_cell = reading.outline.format == "csv" and reading.outline.shape.members
     is_shape = not (reading.has_facts or is_cell) and (reading.has_request or reading.outline.root)
+    is_shape = is_shape or re.search(words.SAMPLES, found[0])
     is_element = reading.outline.format == "xml" and not (reading.has_facts and (found["count"] or "").isdigit())
     is_counted = found["count"] and ((noun and reading.has_request) or is_followed or is_shape or is_element)
     return bool(found["list"] or re.fullmatch(f"{LIST_NOUN}|{OBJECT_NOUN}", noun) or is_counted)
