@@ -51,7 +51,7 @@ class Duplicates:
         original = next((self._originals[key] for key in line["identity"] if key in self._originals), None)
         for key in line["identity"]:
             self._originals.setdefault(key, line["id"] if original is None else original)
-        errors = [error for error in line["validation_errors"] if error["code"] != "duplicate"]
+        errors = [error for error in _errors(line) if error["code"] != "duplicate"]
         errors += [] if original is None else [duplicate_error(original)]
         return line | {"validation_errors": errors, "duplicate_of": original}
 
@@ -72,9 +72,9 @@ def outcome(line: Line) -> Outcome:
 
 def doubtful(line: Line) -> set[str]:
     """The paths of values that are unsure, withheld or break a rule."""
-    fields = line.get("fields", {})
+    fields = line.get("fields") or {}
     unsure = {path for path, found in fields.items() if found["confidence"] < DOUBTFUL_BELOW}
-    return unsure | {error["path"] for error in line["validation_errors"] if error["path"]}
+    return unsure | {error["path"] for error in _errors(line) if error["path"]}
 
 
 def remarks(line: Line) -> Iterator[str]:
@@ -83,10 +83,10 @@ def remarks(line: Line) -> Iterator[str]:
         yield line["error"]["message"]
         return
     stale = [warning for warning in line.get("warnings", ()) if warning["code"] == "stale_result"]
-    for problem in (*line["validation_errors"], *stale):
+    for problem in (*_errors(line), *stale):
         yield f"{problem['path']}: {problem['message']}" if problem["path"] else problem["message"]
     if outcome(line) == "record":
-        named = {error["path"] for error in line["validation_errors"]}
+        named = {error["path"] for error in _errors(line)}
         if unsure := doubtful(line) - named:
             yield f"Doubtful: {', '.join(path for path in leaf_paths(line['data']) if path in unsure)}."
         if _is_blank(line["data"]):
@@ -110,7 +110,12 @@ def origin(line: Line) -> dict[str, str | None]:
 
 
 def is_other_type(line: Line) -> bool:
-    return any(error["code"] == "wrong_document_type" for error in line.get("validation_errors", ()))
+    return any(error["code"] == "wrong_document_type" for error in _errors(line))
+
+
+def _errors(line: Line) -> list[Line]:
+    # Users slim their output with tools such as jq.
+    return line.get("validation_errors") or []
 
 
 def _is_blank(value: Any) -> bool:

@@ -186,7 +186,7 @@ def _codes(line: Line) -> set[str]:
 
 def _count(line: Line, census: Census) -> None:
     if (state := outcome(line)) == "record":
-        census.records[line["schema"]] += 1
+        census.records[line.get("schema", "unnamed")] += 1
         census.others["check"] += any(remarks(line))
         census.problems.update(_codes(line))
     else:

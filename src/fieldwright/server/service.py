@@ -49,6 +49,7 @@ class Service:
         self.queued = asyncio.Event()
         """Set when a document joins the queue."""
         self.learning = asyncio.Lock()
+        self.exporting = asyncio.Lock()
 
     async def warm_up(self) -> None:
         setup = tasks.Setup(self.settings, (self.config.schemas[DEFAULT_SCHEMA],))

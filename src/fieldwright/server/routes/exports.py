@@ -52,9 +52,10 @@ async def export(
     if format == "cases":
         archive = await asyncio.to_thread(write_cases, documents.approved(schema_id))
         return StreamingResponse(_chunks(archive), headers=headers, media_type=_MEDIA_TYPES[format])
-    # Thousands of records take longer as a workbook than the helpers allow.
+    # Thousands of records take longer as a workbook than the helpers allow, so it has a process of its own.
     run = partial(run_alone, service.config.time_limit) if format == "xlsx" else service.helpers.run
-    content, losses = await run(write_records, approved, format, service.limits)
+    async with service.exporting:
+        content, losses = await run(write_records, approved, format, service.limits)
     headers[_LOSSES_HEADER] = problems_header(losses)
     return Response(content, headers=headers, media_type=_MEDIA_TYPES[format])
 
