@@ -89,6 +89,19 @@ def test_words_are_read_by_the_documents_own_conventions(server):
         assert code(parse(path, text)) == (422, "invalid_value")
 
 
+def test_an_open_map_is_shown_corrected_and_approved_with_its_keys(server):
+    schema = {"type": "object", "additionalProperties": {"type": "string"}}
+    document = server.extracted(server.add("Name: Ada Byron\nCity: Leeds\nTrade: Gardener", schema=schema))
+    name, city, trade = keys = [field["name"] for field in document["outline"]]
+    assert keys == list(document["data"])
+    words = {"path": document["outline"][1]["path"], "text": "York"}
+    assert server.post(f"/documents/{document['id']}/parse", json=words).json() == {"value": "York"}
+    approved = server.edit(document, status="approved").json()
+    assert (approved["data"], approved["corrected"]) == (document["data"], False)
+    edited = server.edit(approved, data={city: "York", trade: None}).json()
+    assert (edited["data"], edited["outline"]) == ({name: "Ada Byron", city: "York"}, document["outline"])
+
+
 def test_a_deleted_document_is_gone(server):
     id = server.extracted(server.add(PDF))["id"]
     assert server.delete(f"/documents/{id}").status_code == 204

@@ -1,6 +1,7 @@
 """What workers do for a reviewer: describe a schema's fields, read a value, and check corrected data."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -25,14 +26,17 @@ _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
 }
 
 
-def outline(schema: NamedSchema, limits: Limits) -> list[dict[str, Any]]:
-    """The schema's fields, with references and unions resolved."""
-    return [_describe(field) for field in compiled(schema, limits).fields]
+def outline(schema: NamedSchema, limits: Limits, records: list[Any]) -> list[dict[str, Any]]:
+    """The schema's fields, with references and unions resolved. An open map has the keys that the records give it."""
+    fields: list[dict[str, Any]] = _describe(compiled(schema, limits).root, records)["children"]
+    return fields
 
 
 def read_value(settings: Settings, schema: NamedSchema, path: str, written: str, document_text: str) -> Scalar:
     """Words as a value of the field at `path`, by the document's own way of writing dates and numbers."""
-    field = next((leaf for leaf in compiled(schema, settings.limits).leaves if leaf.path == path), None)
+    loaded = compiled(schema, settings.limits)
+    entries = (each.entry for each in loaded.root.walk() if each.entry)
+    field = next((leaf for leaf in (*loaded.leaves, *entries) if leaf.path == path), None)
     if field is None:
         raise UsageError(f"The schema has no field {path[:80]!r}. Write its path like line_items[].total.")
     kind = "text" if field.type == "string" and not field.kind_declared else field.kind
@@ -76,7 +80,10 @@ def _value_in(written: str, kind: Kind, conventions: Conventions) -> Scalar | No
     return None if not isinstance(longest.value, str) and any(map(str.isdigit, rest)) else longest.value
 
 
-def _describe(field: Field) -> dict[str, Any]:
+def _describe(field: Field, values: list[Any]) -> dict[str, Any]:
+    objects = [value for value in values if isinstance(value, dict)]
+    items = [item for value in values if isinstance(value, list) for item in value]
+    children = _children(field, (key for each in objects for key in each))
     return {
         "name": field.name,
         "path": field.path,
@@ -84,9 +91,16 @@ def _describe(field: Field) -> dict[str, Any]:
         "kind": field.kind,
         "description": field.description,
         "choices": list(field.choices),
-        "children": [_describe(child) for child in field.children],
-        "item": field.item and _describe(field.item),
+        "children": [
+            _describe(child, [each.get(key) for each in objects]) | {"name": key} for key, child in children.items()
+        ],
+        "item": field.item and _describe(field.item, items),
     }
+
+
+def _children(field: Field, keys: Iterable[str]) -> dict[str, Field]:
+    named = {child.name: child for child in field.children}
+    return named | {key: field.entry for key in keys if field.entry and key not in named}
 
 
 def _wordings(field: Field, choice: Scalar) -> set[str]:
@@ -110,7 +124,9 @@ def _completed(value: Any, field: Field, keys: tuple[str | int, ...]) -> Any:
     if field.type != "object":
         return value
     given = value or {}
-    if unknown := given.keys() - {child.name for child in field.children}:
+    children = _children(field, given)
+    if unknown := given.keys() - children.keys():
         path = write_path((*keys, min(unknown)[:80]))
         raise UsageError(f"The schema has no field {path!r}. Leave it out.", "invalid_value")
-    return {child.name: _completed(given.get(child.name), child, (*keys, child.name)) for child in field.children}
+    whole = {key: _completed(given.get(key), child, (*keys, key)) for key, child in children.items()}
+    return {key: inner for key, inner in whole.items() if inner is not None or children[key] is not field.entry}

@@ -187,6 +187,7 @@ async def _review(service: Service, stored: Stored, edit: Edit) -> Review:
 
 
 async def _whole(service: Service, stored: Stored) -> Response:
-    outline = await service.helpers.run(corrections.outline, stored.schema, service.limits)
+    records = [stored.result and stored.result["data"], stored.data]
+    outline = await service.helpers.run(corrections.outline, stored.schema, service.limits, records)
     content = {"outline": outline, "result": stored.result, "data": stored.data, "spans": stored.spans}
     return AsciiJSONResponse(asdict(stored.summary) | content)
