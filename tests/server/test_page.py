@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+from openpyxl import load_workbook
 from playwright.sync_api import expect, sync_playwright
 
 from tests.server.servers import EXAMPLES, PDF, invoice
@@ -92,6 +93,22 @@ def test_upload_highlight_correct_approve_export_and_learn(page, server):
     button(default, "Restore").click()
     expect(default).to_contain_text("In use")
     assert [profile["active"] for profile in server.get("/profiles").json()["profiles"]] == [False]
+
+
+def test_an_order_is_extracted_on_request_and_exported_as_a_workbook(page, server):
+    server.extracted(server.add((EXAMPLES / "inbox/order.pdf").read_bytes()))
+    page.goto(server.url)
+    expect(page.locator("#documents")).to_contain_text("Another type")
+    button(page, "Extract anyway").click()
+    expect(field(page, "Total amount")).to_have_value("1016.10")
+    expect(button(page, "Extract anyway")).to_be_hidden()
+    button(page, "Approve").click()
+    expect(page.get_by_text("Nothing left to review")).to_be_visible()
+    button(page, "Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Excel").click()
+    with download.value.path().open("rb") as file:
+        assert 1016.1 in list(load_workbook(file)["invoice"].values)[1]
 
 
 def test_a_review_needs_only_the_keyboard(page, server):

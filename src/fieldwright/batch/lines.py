@@ -21,7 +21,7 @@ DOUBTFUL_BELOW = 0.8
 def described(result: Line, schema: Schema, file_digest: str | None) -> Line:
     """What a spreadsheet must know of the schema, which a later run may no longer have."""
     kinds = {leaf.path: leaf.kind for leaf in schema.leaves if leaf.kind in ("amount", "date")}
-    return {"kinds": kinds, "identity": identity(result, schema, file_digest)}
+    return {"schema_id": schema.fingerprint, "kinds": kinds, "identity": identity(result, schema, file_digest)}
 
 
 def identity(result: Line, schema: Schema, file_digest: str | None) -> list[str]:

@@ -11,7 +11,7 @@ from fieldwright.batch.lines import Line, doubtful, origin, outcome, remarks
 from fieldwright.formats.xlsx import Amount, Workbook
 from fieldwright.schemas.field import Keys, field_path, write_path
 
-_ATTENTION = ("Needs attention", (), ())
+_ATTENTION = ("Needs attention", "", ())
 _ID, _ROW, _CONFIDENCE = "id", "row", "confidence"
 
 Column = str | Keys
@@ -19,8 +19,8 @@ Column = str | Keys
 
 
 class _Row(NamedTuple):
-    sheet: tuple[str, tuple[str, ...], Keys]
-    """The schema's name and fields, since unnamed schemas share a name, and the list's keys."""
+    sheet: tuple[str, str | None, Keys]
+    """The schema's name and id, since unnamed schemas share a name, and the list's keys."""
     cells: dict[Column, Any]
     marked: set[Column]
 
@@ -75,7 +75,7 @@ def _spread(line: Line, unsure: set[str], item: Any, place: Keys) -> Iterator[_R
         if isinstance(key, int):
             cells[_ROW if at == len(place) - 1 else f"{place[at - 1]} {_ROW}"] = key + 1
     listed = tuple(key for key in place if isinstance(key, str))
-    row = _Row((line["schema"], tuple(line["data"]), listed), cells, set())
+    row = _Row((line["schema"], line.get("schema_id"), listed), cells, set())
     lists = []
     for keys, value in _leaves(item, ()):
         if isinstance(value, list):
