@@ -19,7 +19,7 @@ Side = Literal["right", "left", "above"]
 Group = tuple[Option, ...]
 
 _MOST_OPTIONS = 40
-_MOST_BOXES = 3000
+_MOST_BOXES = 600
 """Past this many, as in a sheet of attendance, boxes are a table's business."""
 
 

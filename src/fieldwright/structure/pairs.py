@@ -81,9 +81,9 @@ class Pairing:
         self._of_caption, self._of_value = cache(self._caption_features), cache(self._value_features)
         self._rivals = cache(self._rivals_of)
 
-    def captions(self) -> Iterator[Phrase]:
-        """Every phrase that could be a caption. They overlap."""
-        for whole in self.sheet.phrases:
+    def captions(self, among: Sequence[Phrase] | None = None) -> Iterator[Phrase]:
+        """Every phrase that could be a caption, in these runs or in all. They overlap."""
+        for whole in self.sheet.phrases if among is None else among:
             for caption in self.within(whole.first):
                 yield caption
                 if caption.starts_run:

@@ -34,6 +34,7 @@ _CURRENCY_SIGNS = frozenset("$€£¥₹")
 _PART_OF_FIGURE = re.compile(r"\(?(?:\d{1,4}[/–)-])+")
 _MISREAD_BOX = re.compile(r"[^\dYN]")
 _SMALLEST_BOX, _LARGEST_BOX = 6.0, 16.0
+_LONGEST_RUN = 80
 _SHORTEST_COMB = 4
 
 
@@ -288,7 +289,13 @@ def _cut(text: str, line: Line, at: int, down: Rules, pages: dict[int, _Drawn], 
             is_open = False
         elif token.text in _CURRENCY_SIGNS and (opens or leader) and _is_last_of_cell(tokens, index):
             is_open = False  # The sign that is printed at the edge of an amount's box.
-        elif run and is_open and not opens and not _is_parted(run.tokens[-1], token, line.page, down, drawn):
+        elif (
+            run
+            and is_open
+            and not opens
+            and len(run.tokens) < _LONGEST_RUN
+            and not _is_parted(run.tokens[-1], token, line.page, down, drawn)
+        ):
             run.tokens.append(token)
         else:
             yield (run := Run([token], at, line.page, after_leader=leader))

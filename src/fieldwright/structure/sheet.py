@@ -287,7 +287,9 @@ class Sheet:
 
     def is_heading(self, phrase: Phrase) -> bool:
         """Plain text may show a heading by nothing but an empty line before it and captions after it."""
-        role, look, at = self.role(phrase), shapes(phrase.text), phrase.first.line
+        if len(phrase.tokens) > 12 or (look := shapes(phrase.text)).digits > 0.4:
+            return False
+        role, at = self.role(phrase), phrase.first.line
         if (
             role.heading > 0.5
             or len(self.rows[at]) > 1

@@ -21,12 +21,14 @@ from fieldwright.structure.features import FEATURES
 from fieldwright.structure.pairs import Pair, Pairing, matrix, score
 from fieldwright.structure.phrases import Phrase
 from fieldwright.structure.sheet import Sheet
+from fieldwright.structure.words import weight
 from fieldwright.values import Conventions
 
 BINDER = Path(__file__).with_name("binder.npz")
 SHARING = 0.3
 """How likely two fields are to share one answer, against having one each."""
 _FAINTEST_PAIR = 0.0005
+_MOST_WORDS = 5000
 _MOST_PAIRS = 14
 _MOST_GROUPS = 16
 _ROUNDS = 3
@@ -72,9 +74,11 @@ class Binder:
         for pair in (pair for pair in boxed if pair.probability > _FAINTEST_PAIR or _is_beside_label(pair)):
             pair.caption = same.setdefault(pair.caption.parts, pair.caption)
             ticks[pair.caption].append(pair)
-        for caption in pairing.captions():
+        for caption in pairing.captions(searched := self._searched(sheet)):
             same.setdefault(caption.parts, caption)
-        captions = Captions(self._queries, pairing, sorted(same.values(), key=lambda each: each.tokens[0].start))
+        captions = Captions(
+            self._queries, pairing, searched, sorted(same.values(), key=lambda each: each.tokens[0].start)
+        )
         groups = [pair for pairs in ticks.values() for pair in pairs if pair.relation == "options"]
 
         @cache
@@ -93,6 +97,26 @@ class Binder:
             given = list(answers.of(field, list(dict.fromkeys(pairs))))
             found.append(_described(query, given, captions, sheet))
         return found
+
+    def _searched(self, sheet: Sheet) -> list[Phrase]:
+        """All of a short document. Of a long one, both ends and the runs that are most like a field's name."""
+        phrases, budget = sheet.phrases, _MOST_WORDS
+        if sum(len(phrase.tokens) for phrase in phrases) <= budget:
+            return phrases
+        stems = {word[:5] for name in self.known for word in name if weight(word) > 0.2}
+
+        def merit(at: int) -> float:
+            words = phrases[at].text.lower().split()
+            likeness = sum(word.strip(":")[:5] in stems for word in words) / len(words)
+            from_end = min(at, 4 * (len(phrases) - at))
+            return likeness * (2 if ":" in phrases[at].text else 1) + 30 / (100 + from_end)
+
+        kept = []
+        for at in sorted(range(len(phrases)), key=merit, reverse=True):
+            if (budget := budget - len(phrases[at].tokens) - 1) < 0:
+                break
+            kept.append(at)
+        return [phrases[at] for at in sorted(kept)]
 
 
 def _is_beside_label(pair: Pair) -> bool:

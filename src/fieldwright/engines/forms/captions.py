@@ -77,11 +77,13 @@ def _overlap(name: Match, index: Index) -> list[Matrix]:
 class Captions:
     """The captions of one document that fields may stand under, in their context."""
 
-    def __init__(self, queries: Sequence[Query], pairing: Pairing, captions: Sequence[Phrase]) -> None:
+    def __init__(
+        self, queries: Sequence[Query], pairing: Pairing, runs: Sequence[Phrase], captions: Sequence[Phrase]
+    ) -> None:
         self._pairing, sheet = pairing, pairing.sheet
         # A number is part of the caption, since a field may be asked for as "Box 4".
         texts = [self._text(caption) for caption in captions]
-        others = (phrase.text for phrase in sheet.phrases if len(phrase.tokens) <= 8 and not phrase.is_box)
+        others = (phrase.text for phrase in runs if len(phrase.tokens) <= 8 and not phrase.is_box)
         self._index = index = Index([*texts, *others], [each for query in queries for each in query.wordings])
         self._readings = {query: _Reading(query, index) for query in queries}
         numbers = np.array([index.number(text) for text in texts], int)
