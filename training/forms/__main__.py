@@ -18,7 +18,7 @@ def main() -> None:
     stages.fit_pairs([each for each in chain(rough(range(550, 930)), corpus(folder, range(10, 11))) if each.structure])
     # Documents that no generator of ours laid out count for more.
     sources = [
-        (rough(range(930, 1330)), 1),
+        (rough(range(930, 1630)), 1),
         (corpus(folder, range(2)), 1),
         (generated(), 1),
         (written(), 2),

@@ -114,7 +114,7 @@ def fit_binder(examples: Iterable[tuple[Example, float]]) -> None:
     for example, weight in examples:
         for readings, right in _questions(example):
             groups.append((readings.rows.astype(np.float16), right, weight))
-    _save(descent.fit(readings.names, descent.rankings(groups), hidden=64, epochs=7, decay=0.25, dropout=0.05), BINDER)
+    _save(descent.fit(readings.names, descent.rankings(groups), hidden=96, epochs=12, decay=0.15, dropout=0.05), BINDER)
 
 
 def _save(network: Network, path: Path) -> None:
