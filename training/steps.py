@@ -13,6 +13,7 @@ _EXTRACTING = f"{_READING} engines evaluation extraction learning models structu
 _EXAMPLES = "disguise.py generator splits.py written"
 _ZERO_SHOT = (SGD, BFCL, CROSSNER, REDOCRED)
 _WORDS = ("lexicon", "meaning")
+_BILLS = ("receipts-cord", "invoices", "receipts-world", "invoice-scans")
 _PROSE = (*_WORDS, "adapter", "general")
 
 
@@ -55,9 +56,21 @@ STEPS = (
         _WORDS,
         ("invoices", "receipts-sroie", "receipts-cord"),
     ),
-    _ranker("invoice", _WORDS, ("invoices", "invoice-scans")),
-    _ranker("receipt", _WORDS, ("receipts-sroie", "receipts-world", "receipts-cord")),
-    _ranker("general", (*_WORDS, "adapter", "invoice", "receipt"), _ZERO_SHOT),
+    Step(
+        "tables",
+        [
+            "training.corpus {scratch} --per-kind 6 --seed 2 --schemas 2",
+            "training.tables --cases {scratch}/cases.jsonl "
+            + " ".join(f"{{work}}/data/{name}/train.jsonl" for name in _BILLS),
+        ],
+        [f"structure/tables/weights/{name}.npz" for name in ("roles", "ragged", "columns", "tables", "cells")],
+        _code(f"{_READING} structure/tables engines/tables", "corpus generator tables"),
+        _WORDS,
+        _BILLS,
+    ),
+    _ranker("invoice", (*_WORDS, "tables"), ("invoices", "invoice-scans")),
+    _ranker("receipt", (*_WORDS, "tables"), ("receipts-sroie", "receipts-world", "receipts-cord")),
+    _ranker("general", (*_WORDS, "adapter", "tables", "invoice", "receipt"), _ZERO_SHOT),
     Step(
         "forms",
         ["training.corpus {scratch} --per-kind 12 --seed 2", "training.forms {scratch} {work}"],

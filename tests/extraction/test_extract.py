@@ -153,11 +153,10 @@ def test_one_extractor_serves_threads_and_coroutines():
     assert asyncio.run(extractor.extract_async(EXAMPLE.read_bytes())).to_dict() == expected
 
 
-def test_a_list_that_cannot_be_filled_offline_is_warned_about():
+def test_a_list_of_lists_is_filled_offline():
     grid = {"type": "array", "items": {"type": "array", "items": {"type": "integer"}}}
     result = offline({"type": "object", "properties": {"grid": grid}}).extract("1 2\n3 4")
-    assert result.data == {"grid": []}
-    assert [(warning.path, warning.code) for warning in result.warnings] == [("grid", "needs_model")]
+    assert result.data == {"grid": [[1, 2], [3, 4]]}
 
 
 def test_a_file_name_given_as_text_is_warned_about():

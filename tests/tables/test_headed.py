@@ -568,7 +568,7 @@ def test_reads_the_rows_under_a_header(spec, text, rows):
 
 @pytest.mark.parametrize(("footer", "is_doubtful"), [("", True), ("Postage is 4,50 a parcel.", False)])
 def test_a_cell_with_two_readings_is_doubtful_until_the_document_settles_it(footer, is_doubtful):
-    document = read_text(f"Item | Amount\nRope | 1.408\nTar | 2.100\n\n{footer}")
+    document = read_text(f"Item | Amount\nRope | 1.408\nTar | 2.135\n\n{footer}")
     cell = best_table(document, list_schema("stock: item, amount float")).cells["stock", 0, "amount"]
     assert (bool(cell.doubt), cell.value) == (is_doubtful, 1.408 if is_doubtful else 1408)
 

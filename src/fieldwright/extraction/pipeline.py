@@ -16,7 +16,7 @@ from fieldwright.engines.einvoice import EinvoiceEngine
 from fieldwright.engines.engine import Engine, Proposals
 from fieldwright.engines.fitting import Fitting
 from fieldwright.engines.layout import LayoutEngine
-from fieldwright.engines.lists import TableEngine
+from fieldwright.engines.tables import TableEngine
 from fieldwright.extraction.confidence import Calibration, calibrate, is_calibrated
 from fieldwright.extraction.decoding import decode
 from fieldwright.extraction.finish import finish
@@ -48,7 +48,7 @@ class Pipeline:
         self.schema, self.weights, self._locale = schema, weights, locale
         self.learned: Mapping[str, Numbers] = {}
         self._model = llm.name if llm else None
-        self.engines: list[Engine] = [LayoutEngine(schema), TableEngine(schema, has_model=llm is not None)]
+        self.engines: list[Engine] = [LayoutEngine(schema), TableEngine(schema)]
         if not builtin_name(schema) and (builtin := closest_builtin(schema)):
             self.engines.append(BuiltinEngine(builtin, shipped_weights(builtin.schema.name).ranker.rank))
         if not builtin_name(schema):

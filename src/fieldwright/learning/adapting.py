@@ -41,8 +41,9 @@ class Adapter:
             doubted = {path for path, chance in regression.chances(members, shared) if chance < _PLAINLY_RIGHT}
             added = regression.fit(members, _LAYOUT_PULL, shared, doubted) if doubted else regression.zero
             own = _overruling(regression.named(added), members, regression.chances(members, shared + added))
-            if own or not self._is_varied:
-                layouts.append(Adaptation(own, {}, shared_wording([self._wordings[each] for each in members])))
+            tables = self._tables(members)
+            if own or tables or not self._is_varied:
+                layouts.append(Adaptation(own, tables, shared_wording([self._wordings[each] for each in members])))
         mended = [
             each
             for each in regression.chances(examples, shared)
@@ -50,6 +51,15 @@ class Adapter:
         ]
         everywhere = Adaptation(_overruling(regression.named(shared), examples, mended)) if self._is_varied else None
         return replace(blank, everywhere=everywhere, layouts=tuple(layouts))
+
+    def _tables(self, members: Sequence[Example]) -> dict[str, Numbers]:
+        """What the labels show of each list that was misread in one of these documents."""
+        misread = {field for example in members for field in example.misread_lists}
+        counts: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+        for example, field in product(members, sorted(misread, key=lambda field: field.path)):
+            for path, observed in example.observed.get(field, {}).items():
+                counts[field.path][path].update(observed)
+        return {name: {path: dict(each) for path, each in paths.items()} for name, paths in counts.items()}
 
     def _shared(self, examples: Sequence[Example]) -> Vector:
         zero = self._regression.zero

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from fieldwright.engines.candidate import Slot, value_key
 from fieldwright.engines.engine import Proposals
+from fieldwright.engines.tables.observing import gives, observe
 from fieldwright.evaluation.cases import Case
 from fieldwright.evaluation.matching import same
 from fieldwright.schemas import Field
@@ -56,6 +57,21 @@ class Example:
                     yield field.path, 1 - sum(each.probability for each in vote.candidates)
                 else:
                     yield field.path, sum(each.probability for each in vote.candidates if same(each.value, label))
+
+    @cached_property
+    def observed(self) -> dict[Field, dict[str, dict[str, float]]]:
+        """What each labelled list shows of the table that holds it."""
+        document, conventions = self.proposals.document, self.proposals.conventions
+        return {field: observe(document, field, conventions, rows) for field, rows in self._lists.items()}
+
+    @cached_property
+    def misread_lists(self) -> list[Field]:
+        return [field for field, rows in self._lists.items() if not gives(self.proposals.tables[field], field, rows)]
+
+    @property
+    def _lists(self) -> dict[Field, list[Any]]:
+        labels = {field: label_of(self.case.expected, field) for field in self.proposals.tables}
+        return {field: rows for field, rows in labels.items() if isinstance(rows, list)}
 
     @cached_property
     def _labelled(self) -> tuple[list[Query], list[tuple[str, Any]]]:

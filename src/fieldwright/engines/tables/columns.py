@@ -23,12 +23,13 @@ class Column:
     """One value of each row, or one list of strings."""
 
     field: Field
-    keys: tuple[str, ...]
-    """The place of the value inside its row."""
+    keys: tuple[str | None, ...]
+    """The place of the value inside the list, with None for an item of it or of an inner list."""
     holds: Holds
     captions: frozenset[Terms]
     name: Terms
     concepts: tuple[Concept, ...]
+    is_list: bool
 
     def means(self, concept: str) -> bool:
         return any(each.name == concept for each in self.concepts)
@@ -38,8 +39,9 @@ class Column:
         return word.rstrip(":.").isalpha() and set(self.name).issuperset(terms(word))
 
     @property
-    def is_list(self) -> bool:
-        return self.field.keys[-1] is None
+    def depth(self) -> int:
+        """How many of its keys lead to its innermost row."""
+        return len(self.keys) - self.keys[::-1].index(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,20 +131,11 @@ def columns_of(field: Field, checks: tuple[Check, ...]) -> Columns:
     return Columns(field, columns, *(_stated_parts(columns, checks) or _guessed_parts(columns)))
 
 
-def multiplies(count: float, price: float, total: float) -> bool:
-    """Whether the product is the total, allowing for a price that was rounded to the cent."""
-    slack = min(0.005 * abs(count), 0.005 * abs(total)) + min(0.0101, 0.03 * abs(total))
-    return abs(abs(count * price) - abs(total)) <= slack and (total != 0 or (count != 0 and price == 0))
-
-
 def _leaves(record: Field | None) -> Iterator[Field]:
+    if record and record.item:
+        yield from _leaves(record.item) if record.item.type in ("object", "array") else [record.item]
     for child in record.children if record else ():
-        if child.type == "object":
-            yield from _leaves(child)
-        elif child.item is None:
-            yield child
-        elif child.item.type == "string" and not child.item.choices:
-            yield child.item
+        yield from _leaves(child) if child.type in ("object", "array") else [child]
 
 
 def _column(leaf: Field, holder: Field) -> Column:
@@ -156,12 +149,13 @@ def _column(leaf: Field, holder: Field) -> Column:
     meant = next((found for each in wordings if (found := [c for c in fitting if c.captions & each])), [])
     if holds == "text" and [each.holds for each in meant] in (["unit"], ["code"]):
         holds = meant[0].holds
-    keys = tuple(key for key in leaf.keys[len(holder.keys) :] if key is not None)
-    return Column(leaf, keys, holds, captions, name, tuple(meant))
+    is_list = leaf.keys[-1] is None
+    keys = leaf.keys[len(holder.keys) : len(leaf.keys) - is_list]
+    return Column(leaf, keys, holds, captions, name, tuple(meant), is_list)
 
 
 def _holds(leaf: Field) -> Holds:
-    if leaf.keys[-1] is None:
+    if leaf.keys[-1] is None and leaf.type == "string" and not leaf.choices:
         return "text"
     if leaf.choices or leaf.type == "boolean":
         return "any"

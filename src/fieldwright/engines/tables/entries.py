@@ -9,10 +9,11 @@ from functools import lru_cache
 
 from fieldwright.documents.document import Span
 from fieldwright.engines.layout.terms import Terms, name_terms, terms
-from fieldwright.engines.tables.columns import Column, Columns, multiplies
+from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.tokens import Sheet, Token, span_of
 from fieldwright.engines.tables.vocabulary import Summary
 from fieldwright.schemas import Field
+from fieldwright.structure.tables.pieces import multiplies
 from fieldwright.values import find, parse
 from fieldwright.values.lexicon import lexicon
 from fieldwright.values.mention import Scalar
@@ -41,6 +42,7 @@ class Entry:
     doubt: str | None = None
     is_itemised: bool = False
     """Whether each span is one item of a list, whatever commas it holds."""
+    items: Sequence[Entry] = ()
 
     def joined(self, below: Entry) -> Entry:
         """This text, continued on the next line."""
@@ -69,6 +71,9 @@ class Row:
     cued: bool = False
     """Whether its sentence uses the schema's words, or names someone in full."""
     summary: Summary | None = None
+    chance: float = 0.5
+    """That it is a row of data, and `cohesion` that it has the right lines, where a grid says."""
+    cohesion: float = 0.5
 
     @property
     def leftmost(self) -> Column:

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from fieldwright.engines.layout.terms import terms
-from fieldwright.engines.tables.columns import Column, Columns, multiplies
+from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import Entry, Row, number_entry
 from fieldwright.engines.tables.tokens import Token, span_of
 from fieldwright.engines.tables.vocabulary import CAPITALISED_UNITS, PARTITIVES, RATES, is_figure_caption, is_unit
+from fieldwright.structure.tables.pieces import multiplies
 
 _MOST_NUMBERS = 7
 

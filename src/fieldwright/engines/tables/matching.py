@@ -8,11 +8,12 @@ from itertools import combinations, permutations
 from statistics import fmean
 
 from fieldwright.engines.tables.alignment import Shares
-from fieldwright.engines.tables.columns import Column, Columns, multiplies
+from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import read_entry
 from fieldwright.engines.tables.headers import Header, Heading
 from fieldwright.engines.tables.ledger import Ledger
 from fieldwright.engines.tables.tokens import Sheet, Token
+from fieldwright.structure.tables.pieces import multiplies
 
 _LONGEST_ABBREVIATION = 4
 

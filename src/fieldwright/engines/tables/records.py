@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise, takewhile
 
-from fieldwright.engines.tables.columns import Column, Columns, multiplies
+from fieldwright.engines.tables.columns import Column, Columns
 from fieldwright.engines.tables.entries import Entry, Row
 from fieldwright.engines.tables.groups import fill_details, mark_titles
 from fieldwright.engines.tables.texts import name_on
 from fieldwright.engines.tables.tokens import Sheet
 from fieldwright.engines.tables.wrapping import join_bands, join_wrapped, start_centred_text
+from fieldwright.structure.tables.pieces import multiplies
 from fieldwright.values.mention import Scalar
 
 _Names = list[tuple[int, Entry]]
@@ -31,6 +32,13 @@ class Stretch:
     named: dict[Column, float] = field(default_factory=dict)
     """How well a heading names each column that has one."""
     is_prose: bool = False
+    is_flat: bool = False
+    """Whether it is from a grid, and needs nothing but the text under each of one line of headings."""
+    signals: dict[str, float] = field(default_factory=dict)
+    chances: dict[Column, float] = field(default_factory=dict)
+    """That each column is read from the right place."""
+    history: tuple[float, float] = 0, 0
+    """How often users took such a table for this list, and how often they saw one."""
 
     @cached_property
     def proved(self) -> set[tuple[Scalar, ...]]:
@@ -51,7 +59,7 @@ def join_lines(sheet: Sheet, columns: Columns, stretch: Stretch) -> None:
         join_bands(sheet, columns, rows)
     _join_factors(columns, rows)
     if columns.count not in stretch.named and columns.money:
-        _drop_positions(columns, rows)
+        drop_positions(columns, rows)
     texts = columns.holding("text")
     if texts and columns.money:
         _join_staggered(sheet, columns, texts[0], rows)
@@ -80,7 +88,7 @@ def _join_factors(columns: Columns, rows: list[Row]) -> None:
                 break
 
 
-def _drop_positions(columns: Columns, rows: list[Row]) -> None:
+def drop_positions(columns: Columns, rows: list[Row]) -> None:
     """Rows that open with 1, 2, 3 are numbered, and not counted."""
     numbered = [row for row in rows if row.anchored and not row.summary and row.leftmost is columns.count]
     is_sequence = len(numbered) > 2 and all(row.number(columns.count) == at for at, row in enumerate(numbered, 1))

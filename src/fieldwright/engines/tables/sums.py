@@ -24,7 +24,7 @@ def _within(record: Field, data: Any, schema: Schema) -> list[Problem]:
     for child in record.children if isinstance(data, Mapping) else ():
         if child.type == "object":
             problems += _within(child, data.get(child.name), schema)
-        elif child.item and data.get(child.name):
+        elif child.item and child.item.children and data.get(child.name):
             problems += islice(_imbalances(child, record, data, schema), 1)
     return problems
 
@@ -37,7 +37,7 @@ def _imbalances(listed: Field, record: Field, data: Mapping[str, Any], schema: S
     for column in columns.holding("number"):
         is_checked = any(column.field.path in check.paths and check.scope is not listed.item for check in schema.checks)
         totals = {field: stated[field] for field, owner in owners.items() if owner is column}
-        amounts = [row[column.keys[0]] for row in data[listed.name] if _is_number(row.get(column.keys[0]))]
+        amounts = [row[column.keys[1]] for row in data[listed.name] if _is_number(row.get(column.keys[1]))]
         if not (amounts and totals) or is_checked:
             continue
         is_money = column is columns.total

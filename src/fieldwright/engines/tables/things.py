@@ -20,7 +20,7 @@ def sort_texts(rows: Iterable[Row], named: Container[Column] = ()) -> None:
     alike: dict[tuple[Column, ...], list[Row]] = defaultdict(list)
     for row in rows:
         texts = (c for c in row.entries if c.holds == "text" and not c.is_list and c not in named)
-        alike[tuple(sorted(texts, key=lambda column: column.keys))].append(row)
+        alike[tuple(sorted(texts, key=lambda column: column.field.path))].append(row)
     for columns, group in alike.items():
         if 1 < len(columns) <= _MOST_COLUMNS and any(map(_thing_of, columns)):
             order = _best_order(columns, group[:_MOST_VOTES])

@@ -11,8 +11,8 @@ from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 from fieldwright.documents.document import Document, Line, Span, Word
-from fieldwright.engines.tables.columns import multiplies
 from fieldwright.engines.tables.vocabulary import is_unit
+from fieldwright.structure.tables.pieces import multiplies
 from fieldwright.values import Conventions, find, parse
 
 Sort = Literal["word", "number", "percent", "date", "code", "mark", "currency"]

@@ -1,26 +1,23 @@
 """The wording of tables: captions that mean the same, and the lines that close a table."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from fieldwright.engines.layout.terms import DIGITS, FUNCTION_TERMS, Terms, terms
 from fieldwright.schemas import builtin_names, load_schema
+from fieldwright.structure.tables.wording import WORDING
 
 Holds = Literal["text", "number", "code", "date", "unit", "any"]
 Summary = Literal["total", "carried", "adjustment"]
 
-_SOURCE: dict[str, Any] = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
-
 
 def _terms(name: str) -> frozenset[str]:
-    return frozenset(terms(_SOURCE["words"][name]))
+    return frozenset(terms(WORDING["words"][name]))
 
 
 def _words(name: str) -> frozenset[str]:
-    return frozenset(_SOURCE["words"][name].split())
+    return frozenset(WORDING["words"][name].split())
 
 
 QUALIFIERS, MODIFIERS, CARRIED_OR_CHARGED = map(_terms, ("qualifiers", "modifiers", "carried_or_charged"))
@@ -28,13 +25,13 @@ _TOTALS, _ADJUSTMENTS, _FILLERS = map(_terms, ("totals", "adjustments", "fillers
 STARTS, ENDS, GROUPS, DETAILS, TITLE_FILLERS = map(_terms, ("starts", "ends", "groups", "details", "title_fillers"))
 _UNITS, RATES, PERIODS, SINCE, UNTIL, ONGOING = map(_words, ("units", "rates", "periods", "since", "until", "ongoing"))
 PRONOUNS, CONJUNCTIONS, LINKING_VERBS, REQUESTS = map(_words, ("pronouns", "conjunctions", "linking", "requests"))
-SECTIONS = {name: frozenset(terms(words)) for name, words in _SOURCE["sections"].items()}
+SECTIONS = {name: frozenset(terms(words)) for name, words in WORDING["sections"].items()}
 THING_NAMES, THING_WORDS = (
-    {name: frozenset(terms(thing[part])) for name, thing in _SOURCE["things"].items()} for part in ("names", "words")
+    {name: frozenset(terms(thing[part])) for name, thing in WORDING["things"].items()} for part in ("names", "words")
 )
 CAPITALISED_UNITS = _words("capitalised_units")
 PARTITIVES = ("of", "de", "di")
-_CARRIED = tuple(" ".join(terms(phrase)) for phrase in _SOURCE["phrases"]["carried"].split(","))
+_CARRIED = tuple(" ".join(terms(phrase)) for phrase in WORDING["phrases"]["carried"].split(","))
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +48,7 @@ def concepts() -> tuple[Concept, ...]:
     """The kinds of column that tables commonly have."""
     listed = [leaf for name in builtin_names() for leaf in load_schema(name).leaves if None in leaf.keys]
     found = []
-    for name, group in _SOURCE["captions"].items():
+    for name, group in WORDING["captions"].items():
         captions = {
             *group["words"].split(","),
             *(label for leaf in listed if leaf.name == name for label in leaf.labels),

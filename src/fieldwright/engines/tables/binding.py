@@ -1,0 +1,295 @@
+"""Bind the fields of a list to the sources of a grid, as one assignment."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from math import log1p
+from typing import NamedTuple
+
+import numpy as np
+
+from fieldwright.engines.layout.terms import terms
+from fieldwright.engines.tables.cells import Cells
+from fieldwright.engines.tables.columns import Column, Columns
+from fieldwright.engines.tables.likeness import Words, cover, initials, rarities, vector, words_in
+from fieldwright.engines.tables.sources import Source, side_named
+from fieldwright.engines.tables.vocabulary import ENDS, STARTS, concepts
+from fieldwright.models import meaning
+from fieldwright.structure.tables.network import Floats, network
+from fieldwright.structure.tables.pieces import figure, share
+from fieldwright.structure.tables.wording import listed
+
+Learned = Mapping[str, Mapping[str, float]]
+"""Counts from labelled documents, by the path of a field and then by what was counted."""
+
+_CONTRASTED = (
+    "name_spelled",
+    "name_meant",
+    "wording_meant",
+    "heading_meant",
+    "path_meant",
+    "cosine",
+    "values",
+    "likeness",
+)
+_PLACED = ("leftmost", "rightmost", "first_alike", "last_alike", "same_rank", "same_rank_from_right")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_MONEY = re.compile(r"[$€£¥₹]|[.,]\d\d\b")
+_ROUNDS = 8
+
+
+class Bond(NamedTuple):
+    source: Source
+    probability: float
+    features: Mapping[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class _Wording:
+    """What a field is called, and what that suggests of its values."""
+
+    name: Words
+    described: Words
+    every: Words
+    initials: Words
+    labels: Floats
+    traits: dict[str, float]
+
+
+@lru_cache(maxsize=1024)
+def _wording(column: Column, columns: Columns) -> _Wording:
+    field = column.field
+    owners = " ".join(key for key in column.keys[column.depth : -1] if key)
+    is_shared = sum(other.field.name == field.name for other in columns.all) > 1
+    path = f"{owners * is_shared} {field.name}".strip()
+    name, described = words_in(path), words_in(f"{field.description} {owners}")[:16]
+    both = {*name, *described}
+    alike = [other for other in columns.all if (other.holds == "number") == (column.holds == "number")]
+    traits = {
+        f"field={'choice' if field.choices else field.type}": 1.0,
+        f"kind={field.kind}": 1.0,
+        f"holds={column.holds}": 1.0,
+        "field_declared": field.kind_declared,
+        "field_list": column.is_list,
+        "field_outer": column.depth < max(other.depth for other in columns.all),
+        "field_described": bool(described),
+        "field_labelled": bool(field.labels),
+        "field_words": min(len(name), 4) / 2,
+        "field_first": alike[0] is column,
+        "field_last": alike[-1] is column,
+        "field_alone": len(alike) == 1,
+        "field_percent": "percent" in both,
+        "field_group": column is columns.group,
+        "field_details": column is columns.details,
+        "field_starts": not STARTS.isdisjoint(column.name),
+        "field_ends": not ENDS.isdisjoint(column.name),
+        "field_signed": not listed("signs").isdisjoint(both),
+        "field_recency": listed("earlier").isdisjoint(both) - listed("later").isdisjoint(both),
+        "field_is_year": "year" in name,
+        **{f"means={concept.name}": 1.0 for concept in column.concepts},
+        **{f"field_{part}": getattr(columns, part) is column for part in ("count", "price", "total")},
+    }
+    labels = meaning.embed_all(" ".join(words_in(label)) for label in (path, *field.labels))
+    return _Wording(name, described, tuple(dict.fromkeys(name + described)), initials(path), labels, traits)
+
+
+class _Heading(NamedTuple):
+    leaf: Words
+    upper: Words
+    every: Words
+    initials: Words
+    concepts: set[str]
+    values: Floats
+    traits: dict[str, float]
+
+
+def _heading(source: Source, sources: Sequence[Source]) -> _Heading:
+    cells = [cell for cell in source.sample if cell]
+    texts = [cell.text for cell in cells]
+    sizes = [size for cell in cells if cell.kind == "number" and (size := figure(cell.text)) is not None]
+    leaf, upper, caption = words_in(source.heading)[:20], words_in(source.upper)[:20], terms(source.heading)
+    traits = {
+        f"origin={source.origin}": 1.0,
+        **{f"cells={kind}": count / len(cells) for kind, count in Counter(cell.kind for cell in cells).items()},
+        "has_heading": bool(leaf),
+        "levels": bool(upper),
+        "heading_words": min(len(leaf), 6) / 3,
+        "filled": len(cells) / len(source.sample),
+        "distinct": len(set(texts)) / (len(texts) or 1),
+        "length": log1p(sum(map(len, texts)) / (len(texts) or 1)) / 2,
+        "spaces": share(" " in text for text in texts),
+        "empty": not cells,
+        "generic": bool(leaf) and listed("names").issuperset(leaf),
+        "percent": max(share("%" in text for text in texts), float("percent" in leaf)),
+        "money": share(_MONEY.search(text) for text in texts),
+        "years": share(_YEAR.fullmatch(text) for text in texts),
+        "whole": share(size % 1 == 0 for size in sizes),
+        "negative": share(size < 0 for size in sizes),
+        "magnitude": log1p(sum(map(abs, sizes)) / (len(sizes) or 1)) / 6,
+        "counting": len(sizes) > 1 and sizes[0] <= 10 and all(a < b for a, b in pairwise(sizes)),
+        "sided": source.side is not None,
+        "side_named": side_named(source.heading) is not None,
+        "table_headed": share(each.heading for each in sources if each.origin == "column"),
+        f"part={source.part}": 1.0,
+    }
+    meant = {concept.name for concept in concepts() if caption in concept.captions}
+    values = meaning.embed(" ".join(text[:40] for text in texts[:6] if any(map(str.isalpha, text))))
+    every = tuple(dict.fromkeys(leaf + upper))
+    return _Heading(leaf, upper, every, initials(source.heading) + initials(source.upper), meant, values, traits)
+
+
+def pair_features(columns: Columns, sources: Sequence[Source], cells: Cells) -> list[list[dict[str, float]]]:
+    """For each field, the features of each source."""
+    headings = [_heading(source, sources) for source in sources]
+    wholes = [(source, heading) for source, heading in zip(sources, headings, strict=True) if source.origin == "column"]
+    wordings = [_wording(column, columns) for column in columns.all]
+    rare = rarities([heading.every for _, heading in wholes]), rarities([wording.every for wording in wordings])
+    printed = {word for heading in headings for word in heading.every}
+    years = [max(_YEAR.findall(f"{source.upper} {source.heading}"), default="") for source in sources]
+    places = [
+        [source.place for source, h in wholes if (h.traits.get("cells=number", 0) > 0.5) == is_number]
+        for is_number in (False, True)
+    ]
+    table = []
+    for column, wording in zip(columns.all, wordings, strict=True):
+        alike = [other for other in columns.all if (other.holds == "number") == (column.holds == "number")]
+        order, rank = places[column.holds == "number"], alike.index(column)
+        digits = {word for word in wording.every if word.isdigit() and word in printed}
+        row = []
+        for source, heading, year in zip(sources, headings, years, strict=True):
+            at = order.index(source.place) if source.place in order else None
+            features = wording.traits | heading.traits | _words(column, wording, source, heading, *rare)
+            features |= {
+                "reads": cells.share_read(column, source),
+                "digits_missed": share(word not in heading.every for word in digits),
+                "digits_met": share(word in heading.every for word in digits),
+                "recency": wording.traits["field_recency"] * (1 if year == max(years) else -1) * bool(year),
+                "latest": bool(year) and year == max(years),
+                "same_part": source.part is not None and wording.traits[f"field_{source.part}"],
+                "other_part": source.part is not None and not wording.traits[f"field_{source.part}"],
+                "leftmost": source.place == 0,
+                "rightmost": source.place == len(wholes) - 1,
+                "first_alike": at == 0,
+                "last_alike": at == len(order) - 1,
+                "same_rank": at == rank,
+                "same_rank_from_right": at is not None and len(order) - at == len(alike) - rank,
+                "surplus": max(min(len(order) - len(alike), 4), -2) / 2,
+            }
+            row.append(features)
+        table.append(row)
+    _add_contrasts(table, sources)
+    return table
+
+
+def _words(
+    column: Column,
+    wording: _Wording,
+    source: Source,
+    heading: _Heading,
+    in_headings: Mapping[str, float],
+    in_fields: Mapping[str, float],
+) -> dict[str, float]:
+    offered, wanted = heading.every + heading.initials, wording.every + wording.initials
+    name, described = cover(wording.name, offered, in_fields), cover(wording.described, offered, in_fields)
+    leaf, path = cover(heading.leaf, wanted, in_headings), cover(heading.every, wanted, in_headings)
+    caption, own = terms(source.heading), {concept.name for concept in column.concepts}
+    labelled = float((wording.labels @ vector(heading.leaf)).max())
+    features = {
+        "name_spelled": name.spelled,
+        "name_meant": name.meant,
+        "described_spelled": described.spelled,
+        "wording_meant": max(name.meant, described.meant),
+        "heading_spelled": leaf.spelled,
+        "heading_meant": leaf.meant,
+        "heading_in_name": cover(heading.leaf, wording.name, in_headings).meant,
+        "upper_meant": cover(heading.upper, wanted, in_headings).meant,
+        "path_meant": path.meant,
+        "cosine": float(vector(wording.every) @ vector(heading.every)),
+        "in_order": len(wording.name) > 1 and " ".join(wording.name) in " ".join(heading.upper + heading.leaf),
+        "label_cosine": labelled,
+        "label": caption in column.captions,
+        "label_inside": any(
+            caption[at : at + size] in column.captions for size in (1, 2) for at in range(len(caption))
+        ),
+        "same_concept": bool(own & heading.concepts),
+        "other_concept": bool(own and heading.concepts and not own & heading.concepts),
+        "values": float(vector(wording.every) @ heading.values),
+        "names_list": cover(words_in(str(column.field.keys[0])), heading.leaf).meant,
+    }
+    features["likeness"] = max(
+        (features["wording_meant"] + path.meant) / 2, labelled**2, features["same_concept"] * 0.8
+    )
+    return features
+
+
+def _add_contrasts(table: list[list[dict[str, float]]], sources: Sequence[Source]) -> None:
+    """How each pair compares with the field's other columns, and with the column's other fields."""
+    values = np.array([[[pair[name] for name in _CONTRASTED] for pair in row] for row in table], np.float32)
+    reads = np.array([[pair["reads"] > 0.3 or not pair["filled"] for pair in row] for row in table])[:, :, None]
+    places = np.array([source.place for source in sources])
+    is_rival = (places[:, None] != places[None, :]) | (places[:, None] < 0) & ~np.eye(len(places), dtype=bool)
+    fitting = values * reads
+    columns = (fitting[:, None, :, :] * is_rival[None, :, :, None]).max(axis=2)
+    fields = (fitting[None, :, :, :] * ~np.eye(len(table), dtype=bool)[:, :, None, None]).max(axis=1)
+    names = [f"{name}_over_{rival}" for rival in ("columns", "fields") for name in _CONTRASTED]
+    margins = np.tanh(4 * np.concatenate([values - columns, values - fields], axis=2)).tolist()
+    best = fitting[:, :, -1].max(axis=1)
+    # A column that is likest to a field which has a better one is still free.
+    claimed = (fitting[:, :, -1] * (fitting[:, :, -1] >= best[:, None] - 0.02)).tolist()
+    for at, row in enumerate(table):
+        others = (float(best.sum()) - float(best[at])) / max(len(table) - 1, 1)
+        for place, pair in enumerate(row):
+            pair.update(zip(names, margins[at][place], strict=True))
+            rival = max((each[place] for field, each in enumerate(claimed) if field != at), default=0.0)
+            # Where a heading names the field, its place among the columns says nothing more.
+            pair.update({name: pair[name] * max(1 - 1.5 * float(best[at]), 0) for name in _PLACED})
+            pair.update(others_named=others, best_named=float(best[at]), claimed=rival)
+
+
+def bind(columns: Columns, sources: Sequence[Source], cells: Cells, learned: Learned) -> dict[Column, Bond]:
+    table = pair_features(columns, sources, cells)
+    scores = network("columns")([pair for row in table for pair in row]).reshape(len(table), len(sources))
+    odds = np.exp(np.clip(scores.astype(np.float64), -20, 20))
+    for at, column in enumerate(columns.all):
+        if counts := learned.get(column.field.path):
+            odds[at] = _corrected(
+                odds[at], [(counts.get(f"bound:{s.key}", 0), counts.get(f"seen:{s.key}", 0)) for s in sources]
+            )
+    clashes = np.array([[bool(one.uses & other.uses) for other in sources] for one in sources], float)
+    chances = _marginals(odds, clashes)
+    bonds: dict[Column, Bond] = {}
+    left = chances.copy()
+    while left.max() > 0.25:
+        at, place = map(int, np.unravel_index(left.argmax(), left.shape))
+        if chances[at, place] > 0.6 * (1 - chances[at].sum()):
+            same = [each for each, source in enumerate(sources) if source.sample == sources[place].sample]
+            bonds[columns.all[at]] = Bond(sources[place], float(chances[at, same].sum()), table[at][place])
+            left[:, clashes[place] > 0] = 0
+        left[at] = 0
+    return bonds
+
+
+def _corrected(odds: Floats, counts: list[tuple[float, float]]) -> Floats:
+    """The network counts for half a labelled document."""
+    bound, seen = np.array(counts).T
+    chances = (odds / (1 + odds.sum()) / 2 + bound) / (0.5 + np.maximum(seen, bound))
+    corrected: Floats = chances / max(1 - chances.sum(), 1e-3)
+    return corrected
+
+
+def _marginals(odds: Floats, clashes: Floats) -> Floats:
+    """Belief propagation: each field takes one source or none, and no two fields take sources that clash."""
+    freedom = np.ones_like(odds)
+    for _ in range(_ROUNDS):
+        weights = odds * freedom
+        rest = np.maximum(1 + weights.sum(axis=1, keepdims=True) - weights @ clashes, 1)
+        pressure = odds @ clashes / rest
+        freedom = np.sqrt(freedom / (1 + np.maximum(pressure.sum(axis=0) - pressure, 0)))
+    weights = odds * freedom
+    chances: Floats = weights / (1 + weights.sum(axis=1, keepdims=True))
+    return chances

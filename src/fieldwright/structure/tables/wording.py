@@ -1,0 +1,46 @@
+"""The words that say what a row or a column is for."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+WORDING: dict[str, Any] = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+@lru_cache(maxsize=16_384)
+def words_of(text: str) -> tuple[str, ...]:
+    """The words in lower case, without accents."""
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    return tuple(_WORD.findall(letters if letters.isascii() else "".join(filter(_is_letter, letters))))
+
+
+def _is_letter(character: str) -> bool:
+    return not unicodedata.combining(character)
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    return frozenset(words_of(WORDING["words"][name]))
+
+
+@cache
+def phrases(name: str) -> frozenset[tuple[str, ...]]:
+    source = WORDING["phrases"].get(name) or WORDING["captions"][name]["words"]
+    return frozenset(map(words_of, source.split(",")))
+
+
+@cache
+def heading_words() -> frozenset[str]:
+    return listed("headings").union(*(words_of(group["words"]) for group in WORDING["captions"].values()))
+
+
+def has_phrase(name: str, words: tuple[str, ...]) -> bool:
+    """Whether the words are one of a list's phrases, or hold one of several words."""
+    known = phrases(name)
+    runs = (words[at : at + size] for size in (2, 3) for at in range(min(len(words), 6) - size + 1))
+    return words in known or not known.isdisjoint(runs)

@@ -1,0 +1,1 @@
+"""Fit the networks that read tables: `python -m training.tables --help`."""
