@@ -340,3 +340,8 @@ def test_samples_suit_their_parent_and_agree():
 @pytest.mark.parametrize("schema", ["invoice", "receipt"])
 def test_samples_pass_the_checks_of_the_built_in_schemas(schema):
     assert [warning.code for warning in generate("", "json", schema=schema).warnings] == ["sample_values"]
+
+
+def test_a_source_without_a_shape_gives_its_captioned_values():
+    made = generate("", "json", source="Name: Ada Quill\nTown: Leeds\nPhone: 0117 496 0321\n")
+    assert json.loads(made.text) == {"Name": "Ada Quill", "Town": "Leeds", "Phone": "0117 496 0321"}

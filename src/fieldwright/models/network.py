@@ -40,7 +40,8 @@ def load_network(path: Path) -> Network:
 
 
 def sigmoid(scores: Matrix) -> Matrix:
-    return 1 / (1 + np.exp(-np.clip(scores, -30, 30)))
+    chances: Matrix = 1 / (1 + np.exp(-np.clip(scores, -30, 30)))
+    return chances
 
 
 def softmax(scores: Matrix) -> Matrix:

@@ -51,8 +51,9 @@ def outline(sheet: Sheet) -> Outline:
 
 
 def _is_plausible(pair: Pair) -> bool:
-    """A caption with a colon is empty unless a likelier reading takes it first."""
-    return pair.probability > (_FAINT if pair.relation == "empty" and pair.caption.text.endswith(":") else _LIKELY)
+    """Boxes belong to some group, and a caption with a colon is empty, unless a likelier reading takes them first."""
+    is_default = pair.options or (pair.relation == "empty" and pair.caption.text.endswith(":"))
+    return pair.probability > (_FAINT if is_default else _LIKELY)
 
 
 def _paragraphs(sheet: Sheet, phrases: list[Phrase]) -> Iterator[Phrase]:
