@@ -6,7 +6,20 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from fieldwright.cli import batch, bench, convert, download, eval, extract, generate, grade, learn, schemas, serve
+from fieldwright.cli import (
+    batch,
+    bench,
+    convert,
+    download,
+    eval,
+    extract,
+    generate,
+    grade,
+    inspect,
+    learn,
+    schemas,
+    serve,
+)
 from fieldwright.cli.terminal import tell
 from fieldwright.errors import FieldwrightError, ProfileError, SchemaError, UsageError
 
@@ -16,6 +29,7 @@ BAD_USAGE = 2
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 app.command("extract")(extract.command)
+app.command("inspect")(inspect.command)
 app.command("batch")(batch.command)
 app.command("eval")(eval.command)
 app.command("learn")(learn.command)
