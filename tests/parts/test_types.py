@@ -1,5 +1,6 @@
 import pytest
 
+from examples.make_inbox import inbox
 from fieldwright import Extractor, UsageError, extract, extract_all
 from fieldwright.documents import read_text
 from fieldwright.extraction.likeness import wording_of
@@ -77,6 +78,13 @@ def test_each_document_gets_the_schema_that_fits_it():
     text = "\f".join([payslip("Ines Varga", 2100), bill(), bill("Q-9", 5, "QUOTATION")])
     results = Extractor(["invoice", PAYSLIP], reader=False).extract_all(text)
     assert [result.schema if result.fits else None for result in results] == ["Payslip", "invoice", None]
+
+
+def test_a_schema_for_orders_takes_no_other_type_that_has_its_fields():
+    order = {"title": "PurchaseOrder", "properties": {"supplier": {"type": "string"}, "total": {"type": "number"}}}
+    extractor = Extractor(["invoice", order], reader=False)
+    results = [extractor.extract(inbox()[0][f"{name}.pdf"]) for name in ("order", "credit-note", "statement")]
+    assert [result.schema if result.fits else None for result in results] == ["PurchaseOrder", "invoice", None]
 
 
 def test_schemas_without_titles_are_told_apart_by_their_fields():

@@ -66,6 +66,9 @@ class Divider:
             return False
         if offer.type and (typing.of(offer.type) > _RULED_OUT or {offer.type, typing.name} == {"contract", "terms"}):
             return False
+        # Trade documents share their fields, so among several schemas a plain title counts for more than those.
+        if offer.type and self.offers[1:] and typing.is_titled and typing.of(typing.name) >= SURE:
+            return not is_familiar
         return not is_familiar and probability(part.fit(offer).odds) < _POOR_FIT / (1 if offer.type else 4)
 
     def _joined(self, parts: list[Part]) -> list[Part]:
