@@ -94,6 +94,13 @@ def test_a_csv_has_the_rows_of_its_sources_table_or_else_one_record(columns, row
     assert (len(made.data), set(made.origins.values())) == (rows, {"extracted"})
 
 
+def test_a_source_with_no_shape_gives_its_captions_and_every_row():
+    made = generate("Turn this into JSON", "json", source=EXAMPLES / "invoice.pdf", reader=False)
+    assert (made.data["Invoice number"], len(made.data["rows"])) == ("INV-2025-0417", 4)
+    assert "Quantity" in made.data["rows"][0]
+    assert "Quantity" not in made.data
+
+
 def test_takes_values_from_a_source():
     made = generate("", "yaml", schema="invoice", source=EXAMPLES / "invoice.pdf", require=["mood"], reader=False)
     assert (made.origins["total_amount"], made.data["mood"]) == ("extracted", None)

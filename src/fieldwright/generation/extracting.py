@@ -57,12 +57,31 @@ def from_prompt(brief: Brief, shape: Shape, known: Mapping[Steps, Any]) -> Found
 
 
 def captioned_values(brief: Brief) -> Found:
-    """Every value of the source that has a caption, under that caption."""
+    """Every value of the source that has a caption, under that caption, and the rows of its tables."""
     from fieldwright.extraction.extractor import Extractor
+    from fieldwright.extraction.sources import open_source
+    from fieldwright.structure.tables import grids_of
 
     assert brief.source is not None
-    result = Extractor(_OPEN_MAP, reader=brief.reader, limits=brief.limits).extract(brief.source)
-    return Found(dict(_leaves(result.data, ())), result.warnings, result.usage)
+    result = Extractor(_OPEN_MAP, reader=brief.reader, limits=brief.limits, split=False).extract(brief.source)
+    data, tables = dict(result.data), []
+    for grid in grids_of(open_source(brief.source, None, brief.limits)):
+        if grid.data[1:] and any(grid.headings) and not grid.is_side:
+            names = [
+                name if name and name not in grid.headings[:at] else f"{name or 'column'} {at + 1}"
+                for at, name in enumerate(grid.headings)
+            ]
+            rows = [[cell.text if cell else "" for cell in row.cells] for row in grid.data]
+            tables.append([dict(zip(names, row, strict=True)) for row in rows])
+            texts = {*names, *(text for row in rows for text in row)}  # A heading over a cell also reads as a pair.
+            data = {key: value for key, value in data.items() if not {key, value} <= texts}
+    whole = data | {f"table {number}" if tables[1:] else "rows": rows for number, rows in enumerate(tables, 1)}
+    note = Problem(
+        None, "missing_values", "Text outside tables that has no caption was left out. Pass a schema for it."
+    )
+    return Found(
+        dict(_leaves(whole if data or len(tables) != 1 else tables[0], ())), [*result.warnings, note], result.usage
+    )
 
 
 def _extract(brief: Brief, source: str | bytes | Path, shape: Shape, least_confidence: float) -> Found:

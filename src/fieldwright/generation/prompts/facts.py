@@ -167,6 +167,14 @@ def _digits(value: str) -> str:
 
 def _fact(cue: list[str], value: str, tags: str = "") -> Fact:
     kind = kind_of(value)
+    if (
+        tags.endswith("PD")
+        and " " in value
+        and value[0].isupper()
+        and (last := value.split()[-1]).islower()
+        and words.is_key_noun(last)
+    ):
+        return Fact((last,), [value.removesuffix(f" {last}")])  # "In the Finance department"
     if kind == "age":
         return Fact(("age",), [re.sub(r"\D.*", "", value)], False)
     if re.search(r"K$|[PD]W+$", tags):

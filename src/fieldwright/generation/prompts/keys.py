@@ -50,6 +50,7 @@ def read_entry(phrase: str, key: Steps, rest: str, reading: Reading) -> bool:
     hint, is_words = read_hint(text), kind_of(text) == "name" and re.search(r"[ (|]", text)
     explains = is_words and not reading.has_facts and (hint.rules or re.match(r"\(|(?:an?|the) [a-z]", text))
     is_type = (hint.is_typed or explains) and not re.fullmatch(rf"{QUOTED}|(?!true/)[^\s(]+/\S+", text)
+    is_type = is_type and not (reading.has_facts and name.lower() in ("type", "format", "kind"))
     if is_type and describe(_place(phrase, key, reading), text, reading):
         return True
     is_column = reading.keys & {*key_words(name)} or words.is_key_noun(name) or is_marked(phrase)

@@ -110,7 +110,10 @@ def _head(sentence: str) -> str:
 def _read_entry(text: str, reading: Reading, *, is_item: bool, inner: str) -> bool:
     """Read a line that is a key, then its type, its value up to the end of the line, or the lines under it."""
     entry = _ENTRY.fullmatch(text.removesuffix(","))
-    if not entry or any(map(is_request, (entry["key"], *sentences(text)[1:]))) or not (key := read_key(entry["key"])):
+    if not entry or any(map(is_request, (entry["key"], *sentences(text)[1:]))):
+        return False
+    is_caption = entry["rest"] and re.fullmatch(r"\w+(?: \w+)? (?:since|to|by|from|for|until|at|on)", entry["key"])
+    if not (key := (entry["key"],) if is_caption else read_key(entry["key"])):
         return False
     if not is_item and re.match(rf"(?i)(?:an?|my|our|{words.COUNT}) .*(?:s|list)$", entry["key"]):
         return False  # "Three cities: ..." is a request.
