@@ -14,8 +14,8 @@ from fieldwright.generation.prompts.values import read_facts, read_flag, read_ke
 from fieldwright.generation.prompts.vocabulary import COUNT, HAS, KEYS
 
 _LEAD = re.compile(
-    rf"(?i)(?:[:,] ?|(?:(?:it|this|that|we|i|they) )?{HAS}:? ?|(?:and|also|then(?: comes?)?|plus|please|finally|set|"
-    r"add|use|give|put|followed by|there (?:is|are)|there's|inside(?: it| that)?(?= an? | one | put | add |$)|repeat|"
+    rf"(?i)(?:[:,] ?|(?:(?:it|this|that|we|i|they) )?{HAS}:? ?|(?:and|also|then|plus|please|finally|set|"
+    r"add|use|give|put|followed by|there (?:is|are)|there's|inside(?: it| that)?(?= an? | one | put | add |$)|"
     r"at the top level|(?:start|finish) with|settings(?= \S+=)|elements(?= [a-z])|is(?= titled| called))"
     r"(?: |$)(?![:=]|is |true|false|\d+$)|"
     rf"(?:(?:the|these|following|child|an?|{COUNT}) )*{KEYS}(?: row)?(?: are| should be| for|:)?(?: |$))*"
