@@ -29,22 +29,17 @@ class Found:
 
 
 def from_source(brief: Brief, shape: Shape) -> Found:
-    """For CSV, one row if the source plainly has a value for each column, and else the rows of a table that has all."""
+    """For CSV, one record if each value stands outside the tables, and else the rows of a table that has all."""
     assert brief.source is not None
     if brief.format != "csv" or not shape.item:
         return _extract(brief, brief.source, shape, 0.0)
-    row, width = shape.item, len(shape.item.members)
-    one = _extract(brief, brief.source, row, _PLAIN_CONFIDENCE)
-    usage = one.usage
-    if len(one.values) < width:
-        table = _extract(brief, brief.source, shape, 0.0)
-        usage += table.usage
-        if (
-            sum(all((at, key) in table.values for key in row.members) for at in {place[0] for place in table.values})
-            > 1
-        ):
-            return Found(table.values, table.warnings, usage)
-    return Found({(0, *place): value for place, value in one.values.items()}, one.warnings, usage)
+    one = _extract(brief, brief.source, shape.item, _PLAIN_CONFIDENCE)
+    table, columns = _extract(brief, brief.source, shape, 0.0), shape.item.members
+    full = [at for at in {place[0] for place in table.values} if all((at, key) in table.values for key in columns)]
+    is_a_row = any(table.values.get((at, *place)) == value for at in full for place, value in one.values.items())
+    if full[1:] and (is_a_row or len(one.values) < len(columns)):
+        return Found(table.values, table.warnings, one.usage + table.usage)
+    return Found({(0, *place): value for place, value in one.values.items()}, one.warnings, one.usage + table.usage)
 
 
 def from_prompt(brief: Brief, shape: Shape, known: Mapping[Steps, Any]) -> Found:

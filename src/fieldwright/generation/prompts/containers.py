@@ -87,7 +87,7 @@ def _holds(found: re.Match[str], reading: Reading) -> bool:
     is_followed = tagged(reading.following)[1] in ("U", "Q") or reading.following.startswith(("each", "one "))
     is_cell = reading.outline.format == "csv" and reading.outline.shape.members
     is_shape = not (reading.has_facts or is_cell) and (reading.has_request or reading.outline.root)
-    is_shape = is_shape or re.search(words.SAMPLES, found[0])
+    is_shape = is_shape or bool(re.search(words.SAMPLES, found[0]))
     is_element = reading.outline.format == "xml" and not (reading.has_facts and (found["count"] or "").isdigit())
     is_counted = found["count"] and ((noun and reading.has_request) or is_followed or is_shape or is_element)
     return bool(found["list"] or re.fullmatch(f"{LIST_NOUN}|{OBJECT_NOUN}", noun) or is_counted)
@@ -101,7 +101,8 @@ def holds_facts(name: str, text: str, reading: Reading) -> bool:
     is_pair = re.match(r"(?:the )?[\w.-]+(?: [a-z]+)?(?: ?=|: | is )", text) or re.fullmatch(
         "W?K+[WQLU#MS]+|KK|[WVM][#LS]", tags
     )
-    is_pair = is_pair or (tags == "WU" and reading.following)
+    if tags == "WU" and reading.following:
+        return True
     kinds = [kind_of(bare(part)) for _, part in clauses(text)]
     shapes = [tagged(part)[1] for _, part in clauses(f"{text}, {reading.following}")]
     may_hold = words.is_plural(name.lower()) or not words.is_key_noun(name.split()[0])

@@ -146,7 +146,9 @@ def tagged(clause: str, keys: frozenset[str] = frozenset()) -> tuple[list[str], 
         tags[-1] = "S"
     for at, word in enumerate(tokens):
         tags[at] = "K" if word.isupper() and words.is_key_noun(word) and tags[1:] else tags[at]
-        is_verb = at and word[-1] == "s" and tags[at] == "W" and tokens[at - 1].lower() in ("it", "he", "she", "who")
+        is_verb = (
+            at > 0 and word[-1] == "s" and tags[at] == "W" and tokens[at - 1].lower() in ("it", "he", "she", "who")
+        )
         tags[at] = (
             "V"
             if is_verb
