@@ -85,7 +85,7 @@ class Cells:
             return partial(_marked, source)
         elif column.field.kind == "date" and column.field.kind_declared and not column.is_list:
             read = partial(self._date, column, self._date_conventions(texts))
-        return lambda row: read(cell) if (cell := source.get(row)) else None
+        return lambda row: read(piece) if (piece := source.get(row)) else None
 
     def _conventions(self, texts: list[str]) -> Conventions:
         """A column may settle what the document does not."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import log1p
 from statistics import fmean
@@ -150,7 +150,7 @@ def row_key(row: structure.Row) -> str:
     return " ".join(words_of(next((cell.text for cell in row.cells if cell and cell.kind == "text"), "")))
 
 
-def corrected_rows(grid: structure.Grid, counts: dict[str, float] | Learned) -> list[structure.Row]:
+def corrected_rows(grid: structure.Grid, counts: Mapping[str, float]) -> list[structure.Row]:
     """The rows of data, with those that users keep though they look like sums, and without those that they drop."""
     if not counts:
         return grid.data

@@ -160,7 +160,8 @@ class Judge:
         found = list(self.cell_signals(reading))
         chances = sigmoid(network("cells")([signals for *_, signals in found]))[:, 0].tolist()
         shared = {f"table_{name}": value for name, value in reading.signals.items()}
-        places, cells = dict(zip(reading.rows, self._places(reading.rows), strict=True)), {}
+        places = dict(zip(reading.rows, self._places(reading.rows), strict=True))
+        cells: dict[Keys, Candidate] = {}
         for (row, column, entry, signals), chance in zip(found, chances, strict=True):
             own = {name: value for name, value in signals.items() if name.startswith(("column_", "row_", "cell_"))}
             for index, item in self._values(column, entry):

@@ -93,7 +93,7 @@ def _meshes(across: list[_Rule], down: list[_Rule]) -> list[tuple[list[_Rule], l
             parents[at] = at = parents[parents[at]]
         return at
 
-    anchors = {}
+    anchors: dict[_Rule, int] = {}
     for rule in down:
         near = range(bisect_left(places, rule.start - _SNAP), bisect_right(places, rule.end + _SNAP))
         for at in near:
@@ -260,7 +260,7 @@ def _is_one_row(strips: list[Strip], bands: int, place: int) -> bool:
 
 def _runs(parts: list[frozenset[int]]) -> Iterator[tuple[frozenset[int], range]]:
     """The inner edges of each table, and its bands. Bands with fewer edges, such as titles, may go with two tables."""
-    counts, taken = Counter(parts), set()
+    counts, taken = Counter(parts), set[int]()
     for seed in sorted(range(len(parts)), key=lambda at: -len(parts[at]) * counts[parts[at]] ** 0.5):
         edges = parts[seed]
         if seed in taken or not edges:
