@@ -16,7 +16,9 @@ Rectangle = tuple[int, int, int, int]
 def figures_in(page: Pixels, type_size: float, words: list[tuple[str, Box]]) -> Iterator[Figure]:
     """`page` is grey, upright and level. `type_size`, the words' edges and the figures' edges are in its pixels."""
     window = 2 * round(type_size) + 1
-    ink = np.asarray(cv2.adaptiveThreshold(page, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, 12))
+    ink = np.asarray(
+        cv2.adaptiveThreshold(page, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, 12), np.uint8
+    )
     for length, is_across in (round(3 * type_size), True), (round(1.6 * type_size), False):
         lines = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, length) if is_across else (length, 1), np.uint8))
         for contour in cv2.findContours(lines, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -38,7 +40,7 @@ def _squares(ink: Pixels, type_size: float) -> list[Rectangle]:
     )
     found: list[Rectangle] = []
     # A thick cross has straight stretches too, and then only the box's outline shows it.
-    for strokes, is_hole in (ink, False), (across | down, True):
+    for strokes, is_hole in (ink, False), (np.maximum(across, down), True):
         for contour in cv2.findContours(strokes, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, width, height = cv2.boundingRect(contour)
             short, long = sorted([width, height])

@@ -102,6 +102,8 @@ class Pairing:
                 return
             if gap_between(caption, upper, -1) > 0.55 * caption.height or abs(size_ratio(upper, caption)) > 0.5:
                 return
+            if self.sheet.is_heading(upper) and caption.is_closed:
+                return
             if self.sheet.is_parted(upper, caption) or (shapes(upper.text).inner_colon and shapes(caption.text).colon):
                 return
             yield (caption := upper + caption)

@@ -140,6 +140,11 @@ class Sheet:
             return run.part(last, len(run.tokens))
         if step < 0 and first:
             return run.part(0, first)
+        if step > 0 and len(phrase.parts) > 1:
+            # After a short last line, what follows may start under the lines before it.
+            following = self.beside(run.part(first, last), 1)
+            if following and following.left < phrase.right and following.first not in phrase.runs:
+                return following
         best, nearest, lines = None, math.inf, self.document.lines
         for at in range(max(phrase.first.line - 2, 0), min(phrase.last.line + 3, len(lines))):
             if lines[at].page != run.page or lines[at].bottom <= phrase.top or lines[at].top >= phrase.bottom:

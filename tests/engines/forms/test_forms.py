@@ -123,3 +123,8 @@ def test_the_shipped_networks_were_fitted_on_todays_features():
     [readings] = Binder(load_schema("name str").leaves).readings(Sheet(read_text(KENNEL)), Conventions())
     assert load_network(BINDER).names == tuple(readings.names)
     assert load_network(SCORER).names == FEATURES
+
+
+def test_a_value_may_start_under_the_first_line_of_its_caption():
+    text = "Date on which the goods\narrived:  4 March 2025\nCarrier:  Swift Haulage\n"
+    assert extract(text, date_goods_arrived=TEXT).data == {"date_goods_arrived": "4 March 2025"}

@@ -85,7 +85,8 @@ class Binder:
         def pairs_of(caption: Phrase) -> list[Pair]:
             empty, *others = pairing.read(caption)
             likely = [pair for pair in _likely([empty, *others]) if pair is not empty]
-            return [empty, *likely[:_MOST_PAIRS], *ticks.get(caption, ())]
+            # A heading with nothing beside it is no empty field.
+            return [*([] if sheet.is_heading(caption) else [empty]), *likely[:_MOST_PAIRS], *ticks.get(caption, ())]
 
         found = []
         for query in self._queries:
