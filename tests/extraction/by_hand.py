@@ -14,7 +14,10 @@ def decided(text, schema, slots, tables=(), engines=()):
     def propose(proposals):
         proposals.slots, proposals.tables = list(slots), dict(tables)
 
-    unfitted = {"ranker": SimpleNamespace(rank=lambda slots: None), "calibration": Calibration()}
+    unfitted = {
+        "ranker": SimpleNamespace(rank=lambda slots: None, weight=lambda path, feature: 0),
+        "calibration": Calibration(),
+    }
     pipeline = Pipeline(schema, weights_for(schema)).using(**unfitted)
     pipeline.engines = [SimpleNamespace(propose=propose), *engines]
     proposals = pipeline.propose(read_text(text) if isinstance(text, str) else text)

@@ -19,11 +19,16 @@ BY_LLM = "llm"
 """The feature of values that an LLM had a say in. They have a fit of their own, under the model's name."""
 POOLED = "pooled"
 """The feature of values whose probability was fitted on the forms engine's and the ranker's together."""
+TAUGHT = "taught"
+"""The feature of values in a field that a profile has mended for this very layout.
+
+How new layouts fared says little about them.
+"""
 _DISPUTED = 0.5
 """The confidence in an e-invoice's value where its printed page gives another."""
 _UNFITTED = {
     f"{role}:{feature}": weight
-    for role in ("value", "item", "cell", POOLED)
+    for role in ("value", "item", "cell", POOLED, TAUGHT)
     for feature, weight in (("ocr", -0.3), ("ocr_doubt", -0.6), ("check_failed", -1.0))
 }
 """Where every fit starts, so that these features count even if the labelled cases never show them."""
@@ -62,7 +67,7 @@ def logit(probability: float) -> float:
 def value_features(keys: Keys, leaf: Field, chosen: Candidate) -> dict[str, float]:
     """What confidence in a value is worked out from. Cells, list items and single values have separate weights."""
     role = "cell" if None in leaf.keys[:-1] else "item" if isinstance(keys[-1], int) else "value"
-    role = POOLED if POOLED in chosen.features else role
+    role = next((mark for mark in (TAUGHT, POOLED) if mark in chosen.features), role)
     prior = chosen.features.get(PRIOR, logit(chosen.probability))
     named = {**chosen.features, "bias": 1.0, "slope": prior / 4, f"field={leaf.path}": 1.0}
     return {f"{role}:{name}": value for name, value in named.items() if name != PRIOR} | {PRIOR: prior}

@@ -73,9 +73,10 @@ def _abstain(draft: Draft, proposals: Proposals) -> dict[str, list[Alternative]]
     for keys, runners_up in draft.runners_up.items():
         chosen = draft.values.get(keys)
         doubt = 1 - chosen.probability if chosen else draft.missed.get(keys, 0.0)
-        others = [replace(each, probability=doubt * each.probability) for each in runners_up]
+        most = chosen.probability if chosen else 1.0
+        others = [replace(each, probability=min(doubt * each.probability, most)) for each in runners_up]
         if chosen and chosen.probability < _UNLIKELY:
-            others.append(draft.values.pop(keys))
+            others.insert(0, draft.values.pop(keys))
             draft.missed[keys] = sum(each.probability for each in others)
         likely = sorted((each for each in others if each.probability >= _FAINT), key=lambda each: -each.probability)
         if likely:

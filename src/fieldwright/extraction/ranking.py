@@ -11,6 +11,7 @@ from dataclasses import replace
 from fieldwright.engines.candidate import Candidate, Slot, Table, nest, value_key
 from fieldwright.engines.draft import assemble
 from fieldwright.engines.engine import Proposals
+from fieldwright.extraction.confidence import TAUGHT
 from fieldwright.extraction.options import FAINTEST, WORTH_GIVING, Option, Ranking
 from fieldwright.extraction.ranker import Ranker
 from fieldwright.schemas import Field, Schema
@@ -49,6 +50,9 @@ def rank(proposals: Proposals, ranker: Ranker) -> list[Ranking]:
                 rankings[field] = pool(before, vote, schema)
             elif not ranker.weight(field.path, OVERRULES_FORMS):
                 rankings[field] = stack(before, vote, slots.get(field) or Slot(field, []))
+    for field, ranking in rankings.items():
+        if not field.item and ranker.weight(field.path, TAUGHT):
+            ranking.options[:] = [replace(each, features={**each.features, TAUGHT: 1.0}) for each in ranking.options]
     return [_shortlist(ranking, schema) for ranking in rankings.values()]
 
 

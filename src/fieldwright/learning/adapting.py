@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, product
 
+from fieldwright.extraction.confidence import TAUGHT
 from fieldwright.extraction.likeness import Wording, most_alike, shared_wording, wording_of
 from fieldwright.extraction.profile import Adaptation, Numbers, Profile
 from fieldwright.extraction.ranker import Ranker
@@ -41,6 +42,7 @@ class Adapter:
             doubted = {path for path, chance in regression.chances(members, shared) if chance < _PLAINLY_RIGHT}
             added = regression.fit(members, _LAYOUT_PULL, shared, doubted) if doubted else regression.zero
             own = _overruling(regression.named(added), members, regression.chances(members, shared + added))
+            own = {path: {**weights, TAUGHT: 1.0} for path, weights in own.items()}
             tables = self._tables(members)
             if own or tables or not self._is_varied:
                 layouts.append(Adaptation(own, tables, shared_wording([self._wordings[each] for each in members])))
