@@ -16,12 +16,16 @@ from fieldwright.models.network import load_network, softmax
 
 WEIGHTS = Path(__file__).with_name("stacking.npz")
 _MOST_OPTIONS = 5
+_SILENT = 0.25
+"""A real page has many layouts that the forms engine cannot read, so its silence is no evidence against a value."""
 _UNLISTED = Candidate("", (), "")
 
 
 def stack(ranking: Ranking, vote: Vote, slot: Slot) -> Ranking:
     if ranking.field.item:
         return _stack_items(ranking, vote)
+    if vote.features["forms:answered"] < _SILENT:
+        return ranking
     options, rows = rows_for(ranking, vote, slot)
     scores = load_network(WEIGHTS)(np.array([list(row.values()) for row in rows], np.float32))[:, 0]
     *chances, null, _ = softmax(np.append(scores, np.float32(0))).tolist()
