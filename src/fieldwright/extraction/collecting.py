@@ -25,7 +25,7 @@ def item_schema(schema: Schema) -> Schema | None:
     names = [name for name in (title, only.name) if type_named(meaning.words(name)) in set(TYPES) - {OTHER}]
     if not names and listed("any_document").isdisjoint(meaning.words(only.name)[-1:]):
         return None
-    shared = {key: schema.json[key] for key in ("$defs", "definitions") if key in schema.json}
+    shared: dict[str, object] = {key: schema.json[key] for key in ("$defs", "definitions") if key in schema.json}
     try:
         return load_schema({**only.item.json, **shared, "type": "object", "title": (*names, title or only.name)[0]})
     except SchemaError:  # It refers to a place in the outer schema.

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fieldwright.engines.candidate import Candidate, Slot, Vote, nest, overlap, position, rows_of, value_key
+from fieldwright.engines.candidate import Candidate, Row, Slot, Vote, nest, overlap, position, rows_of, value_key
 from fieldwright.extraction.confidence import POOLED
 from fieldwright.extraction.options import FAINTEST, WORTH_GIVING, Option, Ranking
 from fieldwright.models.network import load_network, softmax
@@ -108,7 +108,8 @@ def _stack_items(ranking: Ranking, vote: Vote) -> Ranking:
     for row in rows_of(keys, ranking.options[0].cells) if ranking.options else ():
         item = items.setdefault(value_key(row[()]), replace(row[()], probability=0.0))
         item.probability += unanswered * row[()].probability
-    rows = sorted(({(): item} for item in items.values() if item.probability >= WORTH_GIVING), key=position)
+    rows: list[Row] = [{(): item} for item in items.values() if item.probability >= WORTH_GIVING]
+    rows.sort(key=position)
     return Ranking(
         ranking.field, [Option(1.0, cells=nest(keys, rows))] if rows else [], 0.0 if rows else vote.null, True
     )

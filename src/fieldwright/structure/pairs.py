@@ -278,7 +278,8 @@ class Pairing:
         for step in (0, -1, 1):
             other = self.sheet.stacked(value, step) if step else self.sheet.beside(value, -1)
             gap = 0.0 if other is None else gap_between(value, other, step) if step else (value.left - other.right) / 10
-            rivals.append((other and other.first, self.sheet.role_of(other).caption / (1 + max(gap, 0) / value.height)))
+            first = None if other is None else other.first
+            rivals.append((first, self.sheet.role_of(other).caption / (1 + max(gap, 0) / value.height)))
         return rivals
 
     def _caption_features(self, caption: Phrase) -> tuple[float, ...]:

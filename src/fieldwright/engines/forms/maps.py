@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from fieldwright.engines.candidate import Candidate, Keys, Table, overlap
 from fieldwright.engines.forms.answers import Answers
 from fieldwright.engines.forms.wording import Index, wording
@@ -49,11 +51,8 @@ def _section_of(field: Field, headings: Sequence[Phrase]) -> str | None:
     if not (headings and asked):
         return None
     index = Index((heading.text for heading in headings), asked)
-    fits = sum(
-        ((match.weights @ match.meant) * (1 + index.share(match.meant_back)) / 2)[None]
-        for match in map(index.match, asked)
-    )
-    best = fits.max(axis=0)
+    fits = [(each.weights @ each.meant) * (1 + index.share(each.meant_back)) / 2 for each in map(index.match, asked)]
+    best = np.sum(fits, axis=0)
     return index.texts[best.argmax()] if best.max() > _SAME_TOPIC else None
 
 

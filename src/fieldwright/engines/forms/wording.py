@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -141,8 +141,7 @@ class Index:
 
     def share(self, back: Matrix) -> Matrix:
         """How much of each text is matched, given how well each of its words is."""
-        shares: Matrix = np.add.reduceat(back * self._weights, self._starts) / self.sizes
-        return shares
+        return np.asarray(np.add.reduceat(back * self._weights, self._starts) / self.sizes)
 
     def worst(self, back: Matrix) -> Matrix:
         """How much the least matched word of each text says."""
@@ -167,8 +166,8 @@ def _compare(asked: list[Term], known: list[Term]) -> tuple[Matrix, Matrix]:
     """How alike each two terms are, from 0 to 1: by spelling, and by any means."""
     ours, theirs = [term.word for term in asked], [term.word for term in known]
 
-    def measure(scorer: object) -> Matrix:
-        return process.cdist(ours, theirs, scorer=scorer, dtype=np.float32)  # type: ignore[call-overload,no-any-return]
+    def measure(scorer: Any) -> Matrix:
+        return np.asarray(process.cdist(ours, theirs, scorer=scorer, dtype=np.float32))
 
     def test(check: object) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         some, others = (np.array([bool(check(word)) for word in words]) for words in (ours, theirs))  # type: ignore[operator]
