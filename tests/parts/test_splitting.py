@@ -156,3 +156,8 @@ def test_two_photos_of_one_invoice_are_one_document():
     photos = {name: saved(picture.save, "PNG") for name, picture in (("1.png", first), ("2.png", second))}
     [result] = extract_all(zipped(photos), "invoice")
     assert (totals([result]), result.part["pages"]) == ([("A-1001", 120)], [1, 2])
+
+
+def test_invoices_are_split_though_their_file_is_numbered_through():
+    pages = [f"{page}\n\nPage {at} of 3" for at, page in enumerate([FIRST, SECOND, OTHER], 1)]
+    assert totals(extract_all("\f".join(pages), "invoice")) == [("A-1001", 120), ("A-1002", 180), ("7731", 24)]

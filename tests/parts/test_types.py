@@ -119,3 +119,23 @@ def test_the_fingerprint_covers_schemas_and_options():
     assert len({extractor.fingerprint for extractor in extractors}) == 4
     with pytest.raises(UsageError, match="empty"):
         Extractor([])
+
+
+@pytest.mark.parametrize(("title", "total"), [("Nota di credito", -61), ("Preventivo", None), ("Scontrino", 61)])
+def test_a_short_document_with_a_plain_title_is_not_taken_for_a_till_slip(title, total):
+    text = f"""Ferramenta Gallo Srl\nVia Po 9\n20121 Milano\n\nSpett.le\nStudio Luna Snc\nVia Dante 2\n\n{title}
+                              n. 14
+                              Data: 12/05/2025
+
+Descrizione      Prezzo       Importo
+Cerniere         25,00        50,00
+
+                 IVA 22%      11,00
+                 Totale       61,00"""
+    assert extract(text, "invoice").data["total_amount"] == total
+
+
+def test_an_invoice_that_a_sentence_names_does_not_make_a_reminder_payable():
+    text = """Kranich Papier GmbH\nAm Markt 2, 28195 Bremen\n\nZahlungserinnerung\n\nSehr geehrte Damen und Herren,
+unsere Rechnung Nr. 5512 vom 03.01.2025 ist noch nicht bezahlt.\nOffener Betrag: 95,00 EUR"""
+    assert not extract(text, "invoice").fits

@@ -6,11 +6,17 @@ from fieldwright.parts.cues import Cues
 from fieldwright.parts.model import Features, probability, score
 
 _RECENT = 3
+_RUNS_ON = ("later_page", "next_page", "next_page_of_count", "before_last_page")
 
 
 def begins(page: Cues, earlier: Sequence[Cues]) -> float:
     """The probability, given the pages of the document so far. None of them is blank."""
-    return probability(score("boundary", boundary_features(page, earlier)))
+    features = dict(boundary_features(page, earlier))
+    # A print run or a merged file is numbered through, which says nothing of a whole document with its own number.
+    is_titled = page.title is not None and page.title.manner != "captioned"
+    if is_titled and features["new_number_of_same_type"] and features["whole_after_total"]:
+        features |= dict.fromkeys(_RUNS_ON, 0)
+    return probability(score("boundary", features))
 
 
 def overlap(some: Set[object], others: Set[object]) -> float:

@@ -17,7 +17,8 @@ TYPES = (
     *("quotation", "pro_forma", "order", "delivery_note", "statement", "reminder", "remittance"),
     *("payslip", "contract", "terms", OTHER),
 )
-_PAGES = 3
+_TRADE = ("credit_note", "quotation", "pro_forma", "order", "delivery_note", "statement", "reminder", "remittance")
+_PAGES, _HEADLINE = 3, 16
 _SHORT, _WORDY = 80, 240
 """In words."""
 
@@ -53,6 +54,11 @@ class Typing(NamedTuple):
 
 def type_of(pages: Sequence[Cues]) -> Typing:
     scores = [score("type", features) for features in type_features(pages)]
+    if named := _titled_no_slip(pages[0]):
+        slip, own = TYPES.index("receipt"), TYPES.index(named)
+        # A credit note is a bill too, so what spoke for a slip speaks for it.
+        scores[own] = max(scores[own], scores[slip]) if named in BILLS else scores[own]
+        scores[slip] = -math.inf
     odds = [math.exp(each - max(scores)) for each in scores]
     probabilities = {name: each / sum(odds) for name, each in zip(TYPES, odds, strict=True)}
     best, first = TYPES[scores.index(max(scores))], pages[0]
@@ -67,6 +73,16 @@ def type_of(pages: Sequence[Cues]) -> Typing:
     else:
         least_doubt = 0.25 if words > _WORDY and not (has_total or is_billed) else 0.05
     return Typing(probabilities, is_titled, is_evident, least_doubt * is_evident)
+
+
+def _titled_no_slip(page: Cues) -> str | None:
+    """Few words and a total suggest a till slip, but not under an address and the plain title of another type."""
+    title = page.title
+    if not title or title.is_weak or title.manner not in ("alone", "numbered") or title.line >= _HEADLINE:
+        return None
+    is_billed = any(each.type in ("invoice", "receipt") for each in page.titles)
+    is_denied = is_billed or not page.wording.keys().isdisjoint(("receipt", "self_billing"))
+    return title.type if title.type in _TRADE and page.addresses and not is_denied else None
 
 
 def type_features(pages: Sequence[Cues]) -> list[Features]:
@@ -111,7 +127,7 @@ def type_features(pages: Sequence[Cues]) -> list[Features]:
             features[f"{group}:prominence"] = own[0].prominence
             features[f"{group}:most_prominent"] = own[0] is first.title
             is_plain = own[0].manner != "captioned" and not own[0].is_weak
-            features[f"{group}:headline"] = is_plain and own[0] is first.title and own[0].line < 16
+            features[f"{group}:headline"] = is_plain and own[0] is first.title and own[0].line < _HEADLINE
             features[f"{group}:unrivalled"] = is_plain and not is_billed
             features[f"{name}:captioned"] = any(title.manner == "captioned" for title in own)
         features["titled_later"] = any(page.title and page.title.type == name for page in pages[1:])

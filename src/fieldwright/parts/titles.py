@@ -42,6 +42,7 @@ def height(cell: Cell) -> float:
 
 
 def titles_in(text: str, lines: Sequence[Line], usual_height: float) -> Iterator[Title]:
+    is_titled = False
     for at, line in enumerate(lines):
         for place, cell in enumerate(line.cells):
             if cell.end - cell.start > _LONGEST:
@@ -66,6 +67,9 @@ def titles_in(text: str, lines: Sequence[Line], usual_height: float) -> Iterator
                 size, is_loud = height(cell) / usual_height, piece.isupper() or cell.words[0].style.bold
                 if manner == "within" and not (strong and _is_heading(piece, words, after, size > _LARGE, is_loud)):
                     continue
+                # Under a title, "Our invoice 12 of 2 May is still unpaid." is a sentence about another document.
+                if is_titled and piece.endswith(".") and sum(map(str.isalpha, rest)) > 3 and size < _LARGE:
+                    continue
                 # "Credit note 12 ... 40.00" is a row, and a small "Credit" or "Order" down the page a caption.
                 is_row = at > 3 and _PRICED.search(text, cell.start, line.end)
                 if size < _LARGE and (is_row or (not strong and at > 7)):
@@ -79,6 +83,7 @@ def titles_in(text: str, lines: Sequence[Line], usual_height: float) -> Iterator
                         manner = "captioned"
                 if manner == "alone" and len(line.cells) > 3 and size < 1.2:
                     manner = "captioned"
+                is_titled = is_titled or (bool(strong) and manner == "alone")
                 yield Title(phrase.group, manner, not strong, at, size, is_loud, number)
             if compound := _captioned_compound(written):
                 number = _number(words_of(written)[1:]) or _number_in(text, line.cells[place + 1 : place + 2])
