@@ -11,6 +11,7 @@ from fieldwright.evaluation.cases import Case
 from fieldwright.extraction.profile import Profile
 from tests.cli.commands import run, write_lines
 from tests.models.llm.stand_in import Answer, StandIn
+from tests.parts import papers
 
 SCHEMA = "lot int, yield_kg number"
 
@@ -192,3 +193,17 @@ def test_a_first_release_profile_of_a_built_in_schema_still_works():
     assert adapted == shipped | {"invoice_number": "J-5109"}
     with pytest.raises(ProfileError, match="holds no cases"):
         learn(profile=old)
+
+
+@pytest.mark.parametrize("minus", ["", "-"])
+def test_a_credit_notes_negative_labels_are_found_however_it_is_printed(minus):
+    def note(price):
+        row = {"description": "Steel bracket", "quantity": -2, "unit_price": price, "total": -2 * price}
+        labels = {"subtotal": -2 * price, "total_amount": -12 * price / 5, "line_items": [row]}
+        return Case(f"C-{price}", papers.bill(f"C-{price}", price, "CREDIT NOTE", minus=minus), "invoice", labels)
+
+    result = learn([note(50), note(75), note(90)], reader=False)
+    assert (result.unfound, result.f1_before, result.f1_after) == ([], 1, 1)
+    unseen = note(35)
+    data = Extractor("invoice", profile=result.profile, reader=False).extract(unseen.source).data
+    assert {name: data[name] for name in unseen.expected} == unseen.expected

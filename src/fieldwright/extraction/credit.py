@@ -7,12 +7,16 @@ from collections import defaultdict
 from dataclasses import replace
 
 from fieldwright import lang
-from fieldwright.engines.builtin import meanings
+from fieldwright.documents import Document
+from fieldwright.engines.builtin import closest_builtin, meanings
 from fieldwright.engines.candidate import Keys
 from fieldwright.engines.draft import Draft
 from fieldwright.engines.engine import Proposals
 from fieldwright.extraction.pipeline import Pipeline
+from fieldwright.extraction.weights import builtin_name
 from fieldwright.models import meaning
+from fieldwright.parts.division import Divider
+from fieldwright.parts.offers import Offer
 from fieldwright.schemas import Field, Schema
 
 _TOTALS = ("total_amount", "subtotal", "tax_amount")
@@ -28,6 +32,20 @@ class SigningPipeline(Pipeline):
         if self.is_credit:
             negate(draft, self.schema)
         return draft
+
+
+def is_signed(offer: Offer) -> bool:
+    """Whether a credit note is negative under this schema."""
+    return offer.is_bill or closest_builtin(offer.schema) is not None
+
+
+def is_negated(document: Document, schema: Schema) -> bool:
+    """Whether the first document of a file that fits is a credit note, which extraction makes negative."""
+    offer = Offer(schema, builtin_name(schema))
+    if not document.lines or not is_signed(offer):
+        return False
+    parts = Divider([offer]).divide(document, range(1, document.page_count + 1))
+    return next((part.is_credit for part in parts if part.offer), False)
 
 
 def negate(draft: Draft, schema: Schema) -> None:

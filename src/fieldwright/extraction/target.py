@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fieldwright.documents import Document
-from fieldwright.engines.builtin import closest_builtin
-from fieldwright.extraction.credit import SigningPipeline
+from fieldwright.extraction.credit import SigningPipeline, is_signed
 from fieldwright.extraction.likeness import most_alike, wording_of
 from fieldwright.extraction.profile import Profile
 from fieldwright.extraction.result import Result
@@ -52,5 +51,5 @@ class Target(Offer):
 
     def run(self, document: Document, *, is_credit: bool = False) -> Result:
         pipeline = copy(self._pipeline)
-        pipeline.is_credit = is_credit and (self.is_bill or closest_builtin(self.schema) is not None)
+        pipeline.is_credit = is_credit and is_signed(self)
         return (pipeline.adapted(self.profile, document) if self.profile else pipeline).run(document)

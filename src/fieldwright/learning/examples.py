@@ -34,6 +34,8 @@ class Example:
     case: Case
     proposals: Proposals
     weight: float = 1.0
+    is_credit: bool = False
+    """Whether extraction makes its amounts negative, so that a label's sign need not be the printed one."""
 
     @property
     def group(self) -> str:
@@ -56,7 +58,7 @@ class Example:
                 if label in (None, ""):
                     yield field.path, 1 - sum(each.probability for each in vote.candidates)
                 else:
-                    yield field.path, sum(each.probability for each in vote.candidates if same(each.value, label))
+                    yield field.path, sum(each.probability for each in vote.candidates if self._is(each.value, label))
 
     @cached_property
     def observed(self) -> dict[Field, dict[str, dict[str, float]]]:
@@ -71,7 +73,14 @@ class Example:
     @property
     def _lists(self) -> dict[Field, list[Any]]:
         labels = {field: label_of(self.case.expected, field) for field in self.proposals.tables}
-        return {field: rows for field, rows in labels.items() if isinstance(rows, list)}
+        lists = {field: rows for field, rows in labels.items() if isinstance(rows, list)}
+        values = (each.value for slot in self.proposals.slots for each in slot.candidates)
+        if self.is_credit and all(value == _unsigned(value) for value in values):
+            return {field: _unsigned(rows) for field, rows in lists.items()}
+        return lists
+
+    def _is(self, value: Any, label: Any) -> bool:
+        return same(_unsigned(value), _unsigned(label)) if self.is_credit else same(value, label)
 
     @cached_property
     def _labelled(self) -> tuple[list[Query], list[tuple[str, Any]]]:
@@ -81,7 +90,7 @@ class Example:
             if label is UNLABELLED:
                 continue
             labels = [each for each in (label if isinstance(label, list) else [label]) if each not in (None, "")]
-            matching = [[same(candidate.value, each) for each in labels] for candidate in slot.candidates]
+            matching = [[self._is(candidate.value, each) for each in labels] for candidate in slot.candidates]
             missing = [each for at, each in enumerate(labels) if not any(matches[at] for matches in matching)]
             unfound += [(field.path, each) for each in missing]
             rivals: dict[Hashable, list[int]] = defaultdict(list)
@@ -92,6 +101,14 @@ class Example:
                 weight = self.weight * (_ITEM_WEIGHT if field.is_item else 1)
                 queries.append(Query(slot, members, [*right, not any(right)], weight))
         return queries, unfound
+
+
+def _unsigned(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _unsigned(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return list(map(_unsigned, value))
+    return abs(value) if type(value) in (int, float) else value
 
 
 def label_of(expected: Any, field: Field) -> Any:

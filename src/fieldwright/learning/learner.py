@@ -12,6 +12,7 @@ from fieldwright.errors import FieldwrightError, ModelError, UsageError
 from fieldwright.evaluation.cases import Case, not_a_file, read_cases
 from fieldwright.evaluation.matching import f1
 from fieldwright.extraction.confidence import BY_LLM, Calibration, Fit, calibrate
+from fieldwright.extraction.credit import is_negated
 from fieldwright.extraction.pipeline import Pipeline
 from fieldwright.extraction.profile import Profile
 from fieldwright.extraction.sources import open_source
@@ -164,7 +165,8 @@ def _select(cases: Sequence[Case], wanted: SchemaSpec | None, limits: Limits) ->
 
 def _prepare(case: Case, pipeline: Pipeline, password: str | None, limits: Limits) -> Example:
     try:
-        example = Example(case, pipeline.propose(open_source(case.source, password, limits)))
+        document = open_source(case.source, password, limits)
+        example = Example(case, pipeline.propose(document), is_credit=is_negated(document, pipeline.schema))
     except FieldwrightError as error:
         raise type(error)(f"Case {case.id}: {error}", error.code) from error
     for warning in (each for each in example.proposals.warnings if each.code == "reader_unavailable"):

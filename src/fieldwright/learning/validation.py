@@ -9,6 +9,7 @@ from typing import NamedTuple
 from fieldwright.engines.draft import Draft, assemble
 from fieldwright.evaluation.matching import Verdict, judge
 from fieldwright.extraction.confidence import Calibration, missed_features, offline_key, value_features
+from fieldwright.extraction.credit import negate
 from fieldwright.extraction.decoding import decode
 from fieldwright.extraction.ranker import Ranker
 from fieldwright.extraction.ranking import rank
@@ -53,7 +54,10 @@ class Prediction(NamedTuple):
 def predict(example: Example, ranker: Ranker) -> Prediction:
     """The example as this ranker answers it. The probabilities are not calibrated."""
     proposals = example.proposals
-    return Prediction(example, decode(rank(proposals, ranker), proposals.document, proposals.schema))
+    draft = decode(rank(proposals, ranker), proposals.document, proposals.schema)
+    if example.is_credit:
+        negate(draft, proposals.schema)
+    return Prediction(example, draft)
 
 
 def fit_calibration(predictions: Sequence[Prediction], start: Calibration, *, per_field: bool = True) -> Calibration:
