@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, combinations_with_replacement, pairwise
 
 from fieldwright.engines.layout.grid import Grid
 from fieldwright.values import Mention
@@ -42,11 +42,13 @@ def _sums(money: list[Mention], cents: dict[Mention, int], rates: set[float]) ->
     found: dict[int, set[str]] = defaultdict(set)
     for rank, value in enumerate(reversed(amounts[-3:]), 1):
         found[value].add(f"largest_{rank}")
-    for small, large in combinations(amounts, 2):
-        total = small + large
-        if total not in first_seen:
+    last_seen = {abs(cents[mention]): mention.start for mention in money}
+    # An amount that is printed twice can be both terms of a sum.
+    for small, large in combinations_with_replacement(amounts, 2):
+        total, places = small + large, (first_seen[large], (last_seen if small == large else first_seen)[small])
+        if total not in first_seen or places[0] == places[1]:
             continue
-        shape = _shape(first_seen[total], first_seen[large], first_seen[small])
+        shape = _shape(first_seen[total], *places)
         names = [shape, f"top_{shape}"] if total == amounts[-1] else [shape]
         if any(abs(large * rate - small) <= 1.5 for rate in rates):
             names.append("rate")
@@ -55,7 +57,7 @@ def _sums(money: list[Mention], cents: dict[Mention, int], rates: set[float]) ->
         for name in names:
             found[total].add(f"{name}_whole")
             found[large].add(f"{name}_base")
-            found[small].add(f"{name}_part")
+            found[small].add(f"{name}_part" if small < large else f"{name}_base")
     for value in (value for value in amounts if 2 * value in first_seen):
         found[value].add("half")
         found[2 * value].add("double")
