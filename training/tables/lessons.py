@@ -19,9 +19,10 @@ from fieldwright.engines.tables.observing import agreements, comparable, labels_
 from fieldwright.engines.tables.records import Stretch
 from fieldwright.engines.tables.scoring import Judge, Reading
 from fieldwright.engines.tables.tokens import Sheet
+from fieldwright.models.network import sigmoid, softmax
 from fieldwright.schemas import load_schema
 from fieldwright.structure.tables import grids_of
-from fieldwright.structure.tables.network import Floats, sigmoid, softmax
+from fieldwright.structure.tables.network import Floats
 from fieldwright.structure.tables.pieces import Frame, Pages
 from fieldwright.structure.tables.ragged import ragged_frames
 from fieldwright.structure.tables.roles import ROLES, Label, strip_features

@@ -49,11 +49,11 @@ class Pipeline:
         self.learned: Mapping[str, Numbers] = {}
         self._model = llm.name if llm else None
         self.engines: list[Engine] = [LayoutEngine(schema), TableEngine(schema)]
-        if not builtin_name(schema) and (builtin := closest_builtin(schema)):
-            self.engines.append(BuiltinEngine(builtin, shipped_weights(builtin.schema.name).ranker.rank))
         if not builtin_name(schema):
             from fieldwright.engines.forms import FormsEngine
 
+            if builtin := closest_builtin(schema):
+                self.engines.append(BuiltinEngine(builtin, shipped_weights(builtin.schema.name).ranker.rank))
             self.engines.append(FormsEngine(schema))
         if reader:
             from fieldwright.engines.reader import ReaderEngine

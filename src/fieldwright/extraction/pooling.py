@@ -15,7 +15,7 @@ from statistics import fmean
 from fieldwright.engines.candidate import Candidate, Keys, Row, Vote, nest, overlap, position, rows_of, spans_of
 from fieldwright.engines.draft import renumbered
 from fieldwright.engines.llm.spelling import comparable
-from fieldwright.extraction.options import FAINTEST, Option, Ranking, pick
+from fieldwright.extraction.options import FAINTEST, WORTH_GIVING, Option, Ranking, pick
 from fieldwright.schemas import Field, Schema
 
 _PLAUSIBLE_ANSWERS = 4
@@ -76,7 +76,7 @@ def _pool_list(ranking: Ranking, vote: Vote, schema: Schema) -> Ranking:
     """The vote's rows merged into the best reading before it, beside those two as they stand."""
     field, keys = ranking.field, ranking.field.data_keys
     best = max(ranking.options, key=lambda option: option.probability, default=None)
-    before = rows_of(keys, best.cells) if best and best.probability >= min(ranking.null, 0.4) else []
+    before = rows_of(keys, best.cells) if best and best.probability >= min(ranking.null, WORTH_GIVING) else []
     rows: list[Row] = []
     for voted, found in _pair(vote.rows, before):
         if voted:

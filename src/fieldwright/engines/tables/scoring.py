@@ -18,7 +18,8 @@ from fieldwright.engines.tables.records import Stretch, proved_rows
 from fieldwright.engines.tables.selection import amount_of
 from fieldwright.engines.tables.shapes import summarises
 from fieldwright.engines.tables.tokens import Sheet
-from fieldwright.structure.tables.network import network, sigmoid
+from fieldwright.models.network import sigmoid
+from fieldwright.structure.tables.network import network
 
 _ITEM = re.compile(r"[^\s,;]+(?: [^\s,;]+)*")
 _FIGURE = re.compile(r"\d(?:[\d.,'’]| (?=\d{3}\b))*")

@@ -52,14 +52,3 @@ def with_neighbours(values: Floats, reach: int) -> Floats:
     edge = np.zeros((reach, values.shape[1]), np.float32)
     padded = np.concatenate([edge, values, edge])
     return np.hstack([padded[: -2 * reach], values, padded[2 * reach :]])
-
-
-def softmax(scores: Floats) -> Floats:
-    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    shares: Floats = odds / odds.sum(axis=-1, keepdims=True)
-    return shares
-
-
-def sigmoid(scores: Floats) -> Floats:
-    chances: Floats = 1 / (1 + np.exp(-np.clip(scores, -30, 30)))
-    return chances

@@ -10,7 +10,8 @@ from math import log1p
 from statistics import median
 from typing import Literal, NamedTuple, get_args
 
-from fieldwright.structure.tables.network import Features, network, sigmoid, softmax
+from fieldwright.models.network import sigmoid, softmax
+from fieldwright.structure.tables.network import Features, network
 from fieldwright.structure.tables.pieces import Frame, Pages, Piece, Strip, figure, multiplies, share
 from fieldwright.structure.tables.wording import has_phrase, heading_words, listed, words_of
 
