@@ -1,0 +1,30 @@
+"""A training example of the reader: a text, and where it gives each field."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+FieldType = Literal["text", "number", "date", "list", "choice", "boolean", "question"]
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """A field and its value in one text. With no spans and no choice, the text does not give it."""
+
+    names: tuple[str, ...]
+    """Several wordings of the field's name, or of the question. Each epoch draws one."""
+    type: FieldType = "text"
+    descriptions: tuple[str, ...] = ()
+    spans: tuple[tuple[int, int], ...] = ()
+    """A list's items; of a single value, each mention that counts."""
+    choices: tuple[str, ...] = ()
+    """Those of a boolean are yes and no."""
+    choice: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    text: str
+    labels: tuple[Label, ...]
+    language: str = "en"
+    group: str = ""
+    """Examples of one group share a schema, and are held out together."""
