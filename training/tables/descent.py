@@ -1,4 +1,4 @@
-"""Gradient descent for the networks of `structure.tables.network`."""
+"""Gradient descent for the networks that read tables."""
 
 from __future__ import annotations
 
@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fieldwright.structure.tables.network import WEIGHTS, Features, Floats, Network, matrix, network, with_neighbours
+from fieldwright.models.network import Features, Matrix, Network, load_network, matrix, with_neighbours
+from fieldwright.structure.tables.roles import WEIGHTS
 
 
 class Group(NamedTuple):
     """Inputs that are scored together, such as the strips of a frame. `targets` has a row for each."""
 
     names: Sequence[str]
-    inputs: Floats
-    targets: Floats
+    inputs: Matrix
+    targets: Matrix
 
     @classmethod
     def of(cls, inputs: Sequence[Features], targets: Any) -> Group:
@@ -26,7 +27,7 @@ class Group(NamedTuple):
         )
 
 
-Gradient = Callable[[Floats, Floats, Any], tuple[float, Floats]]
+Gradient = Callable[[Matrix, Matrix, Any], tuple[float, Matrix]]
 """From a batch's scores, its targets and the start of each group, the loss and its gradient."""
 
 
@@ -85,16 +86,18 @@ def fit(
                 layer[layer * bound < 0] *= -1 if step == 1 else 0
     print(f"{len(groups)} groups of {len(names)} features: loss {total:.4f}", flush=True)
     layers[0][:-1] *= 0.96
-    return Network(names, reaches, layers)
+    first, *context, last = layers
+    direct = np.zeros((len(names), outputs), np.float32)
+    return Network(tuple(names), first[:-1], first[-1], last[:-1], direct, last[-1], context)
 
 
 def _slopes(
-    layers: list[Floats],
+    layers: list[Matrix],
     reaches: Sequence[int],
-    values: Floats,
-    real: Floats,
-    gradient: Callable[[Floats], tuple[float, Floats]],
-) -> tuple[float, list[Floats]]:
+    values: Matrix,
+    real: Matrix,
+    gradient: Callable[[Matrix], tuple[float, Matrix]],
+) -> tuple[float, list[Matrix]]:
     """`real` is 0 for the empty rows that keep the groups of a batch apart."""
     seen = []
     for at, (reach, layer) in enumerate(zip(reaches, layers, strict=True)):
@@ -120,7 +123,5 @@ def _slopes(
 
 
 def save(name: str, fitted: Network) -> None:
-    layers = {f"layer{at}": layer.astype(np.float16) for at, layer in enumerate(fitted.layers)}
-    WEIGHTS.mkdir(exist_ok=True)
-    np.savez_compressed(WEIGHTS / f"{name}.npz", features=fitted.features, reaches=fitted.reaches, **layers)
-    network.cache_clear()
+    fitted.save(WEIGHTS / f"{name}.npz")
+    load_network.cache_clear()

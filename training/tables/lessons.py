@@ -19,10 +19,9 @@ from fieldwright.engines.tables.observing import agreements, comparable, labels_
 from fieldwright.engines.tables.records import Stretch
 from fieldwright.engines.tables.scoring import Judge, Reading
 from fieldwright.engines.tables.tokens import Sheet
-from fieldwright.models.network import sigmoid, softmax
+from fieldwright.models.network import Matrix, sigmoid, softmax
 from fieldwright.schemas import load_schema
 from fieldwright.structure.tables import grids_of
-from fieldwright.structure.tables.network import Floats
 from fieldwright.structure.tables.pieces import Frame, Pages
 from fieldwright.structure.tables.ragged import ragged_frames
 from fieldwright.structure.tables.roles import ROLES, Label, strip_features
@@ -80,7 +79,7 @@ def ragged_groups(example: Example) -> list[Group]:
     return [_strips(example, pages, frame)[0] for frame in ragged_frames(pages)] if example.truths else []
 
 
-def role_gradient(scores: Floats, targets: Floats, _: Any) -> tuple[float, Floats]:
+def role_gradient(scores: Matrix, targets: Matrix, _: Any) -> tuple[float, Matrix]:
     chances, starts = softmax(scores[:, :-1]), sigmoid(scores[:, -1])
     allowed = chances * targets[:, :-2] + 1e-9 * targets[:, :-2]
     right = allowed.sum(axis=1, keepdims=True)
@@ -131,7 +130,7 @@ def _is_labelled(data: Any, keys: tuple[str | None, ...]) -> bool:
     return isinstance(data, Mapping) and keys[0] in data and _is_labelled(data[keys[0]], keys[1:])
 
 
-def column_gradient(scores: Floats, targets: Floats, starts: Any) -> tuple[float, Floats]:
+def column_gradient(scores: Matrix, targets: Matrix, starts: Any) -> tuple[float, Matrix]:
     """A field's sources compete with each other and with none, whose score is 0."""
     odds, sizes = np.exp(np.clip(scores[:, 0], -25, 25)), np.diff([*starts, len(scores)])
     every = np.add.reduceat(odds, starts) + 1
@@ -187,7 +186,7 @@ def judged(example: Example) -> Iterator[tuple[Judge, list[Any]]]:
         yield judge, [(reading, *verdicts(reading.rows, rows)) for reading in found]
 
 
-def logistic_gradient(scores: Floats, targets: Floats, _: Any) -> tuple[float, Floats]:
+def logistic_gradient(scores: Matrix, targets: Matrix, _: Any) -> tuple[float, Matrix]:
     chances = sigmoid(scores)
     loss = -(targets * np.log(chances + 1e-6) + (1 - targets) * np.log(1 - chances + 1e-6)).mean()
     return loss, (chances - targets) / len(scores)

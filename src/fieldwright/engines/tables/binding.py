@@ -20,8 +20,9 @@ from fieldwright.engines.tables.likeness import Words, cover, initials, rarities
 from fieldwright.engines.tables.sources import Source, side_named
 from fieldwright.engines.tables.vocabulary import ENDS, STARTS, concepts
 from fieldwright.models import meaning
-from fieldwright.structure.tables.network import Floats, network
+from fieldwright.models.network import Matrix, load_network
 from fieldwright.structure.tables.pieces import figure, share
+from fieldwright.structure.tables.roles import WEIGHTS
 from fieldwright.structure.tables.wording import listed
 
 Learned = Mapping[str, Mapping[str, float]]
@@ -57,7 +58,7 @@ class _Wording:
     described: Words
     every: Words
     initials: Words
-    labels: Floats
+    labels: Matrix
     traits: dict[str, float]
 
 
@@ -104,7 +105,7 @@ class _Heading(NamedTuple):
     every: Words
     initials: Words
     concepts: set[str]
-    values: Floats
+    values: Matrix
     traits: dict[str, float]
 
 
@@ -253,7 +254,11 @@ def _add_contrasts(table: list[list[dict[str, float]]], sources: Sequence[Source
 
 def bind(columns: Columns, sources: Sequence[Source], cells: Cells, learned: Learned) -> dict[Column, Bond]:
     table = pair_features(columns, sources, cells)
-    scores = network("columns")([pair for row in table for pair in row]).reshape(len(table), len(sources))
+    scores = (
+        load_network(WEIGHTS / "columns.npz")
+        .score([pair for row in table for pair in row])
+        .reshape(len(table), len(sources))
+    )
     odds = np.exp(np.clip(scores.astype(np.float64), -20, 20))
     for at, column in enumerate(columns.all):
         if counts := learned.get(column.field.path):
@@ -274,15 +279,15 @@ def bind(columns: Columns, sources: Sequence[Source], cells: Cells, learned: Lea
     return bonds
 
 
-def _corrected(odds: Floats, counts: list[tuple[float, float]]) -> Floats:
+def _corrected(odds: Matrix, counts: list[tuple[float, float]]) -> Matrix:
     """The network counts for half a labelled document."""
     bound, seen = np.array(counts).T
     chances = (odds / (1 + odds.sum()) / 2 + bound) / (0.5 + np.maximum(seen, bound))
-    corrected: Floats = chances / max(1 - chances.sum(), 1e-3)
+    corrected: Matrix = chances / max(1 - chances.sum(), 1e-3)
     return corrected
 
 
-def _marginals(odds: Floats, clashes: Floats) -> Floats:
+def _marginals(odds: Matrix, clashes: Matrix) -> Matrix:
     """Belief propagation: each field takes one source or none, and no two fields take sources that clash."""
     freedom = np.ones_like(odds)
     for _ in range(_ROUNDS):
@@ -291,5 +296,5 @@ def _marginals(odds: Floats, clashes: Floats) -> Floats:
         pressure = odds @ clashes / rest
         freedom = np.sqrt(freedom / (1 + np.maximum(pressure.sum(axis=0) - pressure, 0)))
     weights = odds * freedom
-    chances: Floats = weights / (1 + weights.sum(axis=1, keepdims=True))
+    chances: Matrix = weights / (1 + weights.sum(axis=1, keepdims=True))
     return chances

@@ -18,8 +18,8 @@ from fieldwright.engines.tables.records import Stretch, proved_rows
 from fieldwright.engines.tables.selection import amount_of
 from fieldwright.engines.tables.shapes import summarises
 from fieldwright.engines.tables.tokens import Sheet
-from fieldwright.models.network import sigmoid
-from fieldwright.structure.tables.network import network
+from fieldwright.models.network import load_network, sigmoid
+from fieldwright.structure.tables.roles import WEIGHTS
 
 _ITEM = re.compile(r"[^\s,;]+(?: [^\s,;]+)*")
 _FIGURE = re.compile(r"\d(?:[\d.,'’]| (?=\d{3}\b))*")
@@ -74,7 +74,7 @@ class Judge:
         return self.weighed(rows, stretch, self.signals(rows, stretch))
 
     def weighed(self, rows: list[Row], stretch: Stretch, signals: dict[str, float]) -> Reading:
-        accuracy, score = sigmoid(network("tables")([signals]))[0].tolist()
+        accuracy, score = sigmoid(load_network(WEIGHTS / "tables.npz").score([signals]))[0].tolist()
         taken, seen = stretch.history
         # The network counts for half a labelled document.
         accuracy, score = ((each / 2 + taken) / (0.5 + max(seen, taken)) for each in (accuracy, score))
@@ -159,7 +159,7 @@ class Judge:
     def table(self, reading: Reading) -> Table:
         """The rows as candidates."""
         found = list(self.cell_signals(reading))
-        chances = sigmoid(network("cells")([signals for *_, signals in found]))[:, 0].tolist()
+        chances = sigmoid(load_network(WEIGHTS / "cells.npz").score([signals for *_, signals in found]))[:, 0].tolist()
         shared = {f"table_{name}": value for name, value in reading.signals.items()}
         places = dict(zip(reading.rows, self._places(reading.rows), strict=True))
         cells: dict[Keys, Candidate] = {}

@@ -7,16 +7,17 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from math import log1p
+from pathlib import Path
 from statistics import median
 from typing import Literal, NamedTuple, get_args
 
-from fieldwright.models.network import sigmoid, softmax
-from fieldwright.structure.tables.network import Features, network
+from fieldwright.models.network import Features, load_network, sigmoid, softmax
 from fieldwright.structure.tables.pieces import Frame, Pages, Piece, Strip, figure, multiplies, share
 from fieldwright.structure.tables.wording import has_phrase, heading_words, listed, words_of
 
 Role = Literal["outside", "header", "data", "group", "total", "note"]
 ROLES: tuple[Role, ...] = get_args(Role)
+WEIGHTS = Path(__file__).with_name("weights")
 
 _YEAR = re.compile(r"(?:FY ?)?(?:19|20)\d\d(?:[-/]\d\d)?")
 _CENTS = re.compile(r"[.,]\d\d\b")
@@ -34,7 +35,9 @@ class Label(NamedTuple):
 
 
 def label(pages: Pages, frame: Frame) -> list[Label]:
-    scores = network("ragged" if frame.source == "ragged" else "roles")(strip_features(pages, frame))
+    scores = load_network(WEIGHTS / ("ragged.npz" if frame.source == "ragged" else "roles.npz")).score(
+        strip_features(pages, frame)
+    )
     starts = sigmoid(scores[:, -1]).tolist()
     for at, strip in enumerate(frame.strips):
         if not at or strip.whole or strip.band != frame.strips[at - 1].band:
