@@ -5,7 +5,7 @@ import pytest
 from fieldwright import Extractor
 from fieldwright.documents import Span, read_text
 from fieldwright.engines.candidate import Candidate
-from fieldwright.engines.fitting import Fitting
+from fieldwright.engines.fitting import Fitting, refusal
 from fieldwright.schemas import load_schema
 from fieldwright.values import settle
 
@@ -19,7 +19,7 @@ def judged(schema, text, written, value):
     start = document.text.index(written)
     fitting = Fitting(document, settle(document.text))
     fitted = fitting.fit(field, Candidate(value, (Span(start, start + len(written)),), "reader"))
-    return (fitted.value, fitting.refusal(field, fitted)) if fitted else (None, None)
+    return (fitted.value, refusal(field, fitted, document)) if fitted else (None, None)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ def decided(text, schema, slots, tables=(), engines=()):
         proposals.slots, proposals.tables = list(slots), dict(tables)
 
     unfitted = {
-        "ranker": SimpleNamespace(rank=lambda slots: None, weight=lambda path, feature: 0),
+        "ranker": SimpleNamespace(rank=lambda slots: None, words=frozenset()),
         "calibration": Calibration(),
     }
     pipeline = Pipeline(schema, weights_for(schema)).using(**unfitted)

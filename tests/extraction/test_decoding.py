@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,9 @@ import pytest
 from fieldwright.documents import Span, read_text
 from fieldwright.engines.candidate import Candidate, Slot
 from fieldwright.engines.draft import Draft, assemble
+from fieldwright.errors import Problem
 from fieldwright.extraction.beliefs import Factor, settle_jointly
+from fieldwright.extraction.completeness import completeness
 from fieldwright.extraction.confidence import record_confidence
 from fieldwright.extraction.finish import finish
 from fieldwright.schemas import load_schema
@@ -83,13 +86,14 @@ def test_list_items_that_differ_only_in_a_sign_are_kept_apart():
     assert assemble(schema, draft.values) == {"skills": ["C", "C++", "C#"]}
 
 
-def finished(beliefs):
+def finished(beliefs, unread=()):
     schema, text = load_schema("weight number"), "10 20 30"
     spans = [Span(at, at + 2) for at in (0, 3, 6)]
     found = [
         Candidate(float(text[slice(*at)]), (at,), "layout", probability=p) for at, p in zip(spans, beliefs, strict=True)
     ]
-    return finish(*decided(text, schema, [Slot(schema.fields[0], found, null_probability=0.01)]), calibrated=False)
+    document = replace(read_text(text), unread=unread)
+    return finish(*decided(document, schema, [Slot(schema.fields[0], found, null_probability=0.01)]), calibrated=False)
 
 
 def test_runners_up_are_offered_with_their_evidence():
@@ -97,6 +101,26 @@ def test_runners_up_are_offered_with_their_evidence():
     [other] = result.to_dict()["alternatives"]["weight"]
     assert (result.data["weight"], other["value"], other["evidence"][0]["text"]) == (20, 10, "10")
     assert other["confidence"] == pytest.approx(0.3, abs=0.01)
+
+
+def test_alternatives_allow_for_what_was_not_read():
+    result = finished([0.49, 0.5, 0.0], (Problem(None, "page_unread", "Page 2 is damaged."),))
+    assert result.alternatives["weight"][0].confidence <= result.fields["weight"].confidence < 0.45
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "least", "most"), [(6, (0, 1, 2), 1, 1), (6, (1, 2), 0.6, 0.8), (2, (0, 1, 2), 0.3, 0.6)]
+)
+def test_a_table_without_some_of_its_rows_or_columns_is_incomplete(rows, columns, least, most):
+    names = ("day", "payee", "amount")
+    item = {"type": "object", "properties": {name: {"type": "string"} for name in names}}
+    schema = load_schema({"type": "object", "properties": {"moves": {"type": "array", "items": item}}})
+    document = read_text("\n".join(f"1{day}.03.2026    Grocer    {day}4.50" for day in range(6)))
+    values = {
+        ("moves", row, names[column]): Candidate("", (Span(*document.lines[row].cells[column][:2]),), "layout")
+        for row, column in itertools.product(range(rows), columns)
+    }
+    assert least <= completeness(Draft(values), document, schema) <= most
 
 
 def test_an_unlikely_value_is_null_and_the_first_alternative():

@@ -12,6 +12,8 @@ from fieldwright.schemas.field import Field
 from fieldwright.schemas.field import Keys as Keys
 from fieldwright.values.mention import Scalar
 
+EXACT = "exact"
+"""The feature of a value that the file states as data. It holds the value's confidence, which nothing is fitted to."""
 _PUNCTUATION = re.compile(r"[^\w+#]|_|(?<![a-z])#|#(?=\s*\d)")
 """What two spellings of one value may differ in. C, C++ and C# are three values, but #7 is 7."""
 
@@ -73,6 +75,8 @@ class Vote:
     """The paths of a list's columns, or of the list for its rows, about whose gaps the vote says nothing."""
     features: Mapping[str, float] = dataclasses.field(default_factory=dict)
     """For the confidence of whichever value is chosen."""
+    is_stacked: bool = False
+    """Whether a fitted network weighs it against the ranker. Any other vote is independent evidence."""
 
 
 def overlap(some: Iterable[Span], others: Iterable[Span]) -> bool:

@@ -21,6 +21,8 @@ class Draft:
     """For each single value, the others that it could be, each with its probability should the choice be wrong."""
     voted: set[Keys] = field(default_factory=set)
     """The single values and lists that an engine voted on."""
+    circumstances: Mapping[str, float] = field(default_factory=dict)
+    """Features of the document and the whole record, which bear on the confidence of every value and null."""
 
 
 def outer_keys(keys: Keys) -> Keys:

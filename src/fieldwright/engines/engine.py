@@ -47,6 +47,8 @@ class Proposals:
     balanced: set[str] = field(default_factory=set)
     """The paths of amounts and lists whose sums an engine has proved with amounts that may have no field."""
     used_reader: bool = False
+    is_credit: bool = False
+    """Whether the document is a credit note, whose amounts are made negative."""
     errors: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
     partial: bool = False

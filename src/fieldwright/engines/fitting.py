@@ -10,7 +10,7 @@ from functools import cached_property
 from html import unescape
 
 from fieldwright.documents import Document, Span
-from fieldwright.engines.candidate import Candidate, Keys, Row
+from fieldwright.engines.candidate import EXACT, Candidate, Keys, Row
 from fieldwright.engines.draft import renumbered
 from fieldwright.engines.engine import Proposals
 from fieldwright.schemas import Field, Schema
@@ -77,7 +77,7 @@ class Fitting:
     def fit(self, field: Field, candidate: Candidate) -> Candidate | None:
         """The candidate as a value of this field, or None if it cannot be one."""
         value = candidate.value
-        if not candidate.spans or field.choices or isinstance(value, bool) or candidate.engine == "einvoice":
+        if not candidate.spans or field.choices or isinstance(value, bool) or EXACT in candidate.features:
             return candidate
         if self._contents is not None and not all(map(self._is_content, candidate.spans)):
             return None
@@ -94,21 +94,6 @@ class Fitting:
         if field.is_strict and (shape := KINDS[field.kind].shape) and not re.fullmatch(shape, value):
             return None
         return candidate
-
-    def refusal(self, field: Field, candidate: Candidate) -> str | None:
-        """Why the number that the field was given would misstate the document."""
-        if isinstance(candidate.value, str | bool) or not candidate.spans or candidate.engine == "einvoice":
-            return None
-        text, (start, end) = self._text, candidate.spans[0]
-        if field.choices or self._contents is not None or not (digit := _DIGIT.search(text, start, end)):
-            return None
-        before = max(digit.start() - _REACH, 0)
-        if (bound := _BOUND.search(text, before, digit.start())) and not field.is_limit and text[end : end + 1] != ">":
-            return f"{text[bound.start() : end]!r} is a bound and not a number. Make the field a string to keep it."
-        for code in () if field.kind == "amount" else _CODE.finditer(text, before, end + _REACH):
-            if code.start() < digit.start() < code.end() and not _NUMBER_IN_CODE.fullmatch(code[0]):
-                return f"{code[0]!r} is a code and not a number. Make the field a string to keep it."
-        return None
 
     def _is_cut(self, start: int, end: int) -> bool:
         """Whether the span leaves out the sign or scale of its number, as "five" does of "minus five"."""
@@ -150,6 +135,22 @@ class Fitting:
         contents = self._contents or []
         at = bisect_right(contents, span.start, key=lambda content: content.start)
         return at > 0 and span.end <= contents[at - 1].end
+
+
+def refusal(field: Field, candidate: Candidate, document: Document) -> str | None:
+    """Why the number that the field was given would misstate the document."""
+    if isinstance(candidate.value, str | bool) or not candidate.spans or EXACT in candidate.features or field.choices:
+        return None
+    text, (start, end) = document.text, candidate.spans[0]
+    if not (digit := _DIGIT.search(text, start, end)):
+        return None
+    before = max(digit.start() - _REACH, 0)
+    if (bound := _BOUND.search(text, before, digit.start())) and not field.is_limit and text[end : end + 1] != ">":
+        return f"{text[bound.start() : end]!r} is a bound and not a number. Make the field a string to keep it."
+    for code in () if field.kind == "amount" else _CODE.finditer(text, before, end + _REACH):
+        if code.start() < digit.start() < code.end() and not _NUMBER_IN_CODE.fullmatch(code[0]):
+            return f"{code[0]!r} is a code and not a number. Make the field a string to keep it."
+    return None
 
 
 def _in_century(field: Field, candidate: Candidate, written: str) -> Candidate | None:

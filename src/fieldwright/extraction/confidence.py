@@ -7,14 +7,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from fieldwright.engines.candidate import Candidate, Keys
+from fieldwright.engines.candidate import EXACT, Keys
 from fieldwright.engines.draft import Draft, outer_keys
 from fieldwright.schemas import Field, Schema
 
 Fit = Mapping[str, float]
 """Weights of a logistic model that corrects a prior: an empty fit leaves it as it is."""
 
-PRIOR = "prior"
+PRIOR, MISSED = "prior", "missed"
 BY_LLM = "llm"
 """The feature of values that an LLM had a say in. They have a fit of their own, under the model's name."""
 POOLED = "pooled"
@@ -24,8 +24,8 @@ TAUGHT = "taught"
 
 How new layouts fared says little about them.
 """
-_DISPUTED = 0.5
-"""The confidence in an e-invoice's value where its printed page gives another."""
+ONLY_LOWERING = ("unfamiliar_document", "unfamiliar_schema", "unfamiliar_slope", "long", "scanned")
+"""These never raise a value's confidence, however easy such documents were among the labelled cases."""
 _UNFITTED = {
     f"{role}:{feature}": weight
     for role in ("value", "item", "cell", POOLED, TAUGHT)
@@ -64,19 +64,24 @@ def logit(probability: float) -> float:
     return math.log(bounded / (1 - bounded))
 
 
-def value_features(keys: Keys, leaf: Field, chosen: Candidate) -> dict[str, float]:
+def value_features(keys: Keys, leaf: Field, draft: Draft) -> dict[str, float]:
     """What confidence in a value is worked out from. Cells, list items and single values have separate weights."""
+    chosen = draft.values[keys]
     role = "cell" if None in leaf.keys[:-1] else "item" if isinstance(keys[-1], int) else "value"
     role = next((mark for mark in (TAUGHT, POOLED) if mark in chosen.features), role)
-    prior = chosen.features.get(PRIOR, logit(chosen.probability))
-    named = {**chosen.features, "bias": 1.0, "slope": prior / 4, f"field={leaf.path}": 1.0}
-    return {f"{role}:{name}": value for name, value in named.items() if name != PRIOR} | {PRIOR: prior}
+    prior = logit(chosen.probability)
+    overconfidence = max(prior, 0.0) / 4 * draft.circumstances.get("unfamiliar_document", 0.0)
+    return _features(role, leaf, prior, {**chosen.features, **draft.circumstances, "unfamiliar_slope": overconfidence})
 
 
-def missed_features(absent: Field, probability: float) -> dict[str, float]:
+def missed_features(keys: Keys, absent: Field, draft: Draft) -> dict[str, float]:
     """What the chance that a null hides a value is worked out from."""
-    prior = logit(probability)
-    return {PRIOR: prior, "missed:bias": 1.0, "missed:slope": prior / 4, f"missed:field={absent.path}": 1.0}
+    return _features(MISSED, absent, logit(draft.missed[keys]), draft.circumstances)
+
+
+def _features(role: str, leaf: Field, prior: float, known: Mapping[str, float]) -> dict[str, float]:
+    named = {**known, "bias": 1.0, "slope": prior / 4, f"field={leaf.path}": 1.0}
+    return {f"{role}:{name}": value for name, value in named.items()} | {PRIOR: prior}
 
 
 def predict(fit: Fit, features: Mapping[str, float]) -> float:
@@ -88,20 +93,19 @@ def calibrate(calibration: Calibration, draft: Draft, schema: Schema, with_reade
     """Replace the probability of every value and null with its confidence."""
     offline, of_model = calibration.offline(with_reader), calibration.fits.get(model or "", {})
     for keys, chosen in draft.values.items():
-        features = value_features(keys, schema.field_at(keys), chosen)
-        chosen.features[PRIOR] = features[PRIOR]
-        if chosen.engine == "einvoice":
-            chosen.probability = _DISPUTED if "disputed" in chosen.features else _SUREST
+        if EXACT in chosen.features:
+            chosen.probability = chosen.features[EXACT]
         else:
+            features = value_features(keys, schema.field_at(keys), draft)
             confidence = predict(of_model if BY_LLM in chosen.features else offline, features)
             chosen.probability = confidence * (_DOUBT_CEILING if chosen.doubt else 1.0)
     for keys in draft.missed.keys() - draft.voted:
-        draft.missed[keys] = predict(offline, missed_features(schema.field_at(keys), draft.missed[keys]))
+        draft.missed[keys] = predict(offline, missed_features(keys, schema.field_at(keys), draft))
 
 
 def is_calibrated(calibration: Calibration, draft: Draft, with_reader: bool, model: str | None) -> bool:
     """Whether a fit exists for every engine that had a say."""
-    if any(chosen.engine == "einvoice" for chosen in draft.values.values()):
+    if any(EXACT in chosen.features for chosen in draft.values.values()):
         return False
     asked = any(BY_LLM in chosen.features for chosen in draft.values.values()) or (model and not draft.values)
     return (model if asked else offline_key(with_reader)) in calibration.fits
@@ -110,7 +114,7 @@ def is_calibrated(calibration: Calibration, draft: Draft, with_reader: bool, mod
 def allow_for_unread(draft: Draft) -> None:
     """The part of a file that was not read may hold any null's value, or a better one than was taken from the rest."""
     for chosen in draft.values.values():
-        if chosen.engine != "einvoice":
+        if EXACT not in chosen.features:
             chosen.probability *= _DOUBT_CEILING
     draft.missed = {keys: max(probability, _NOTHING_IS_THERE) for keys, probability in draft.missed.items()}
     draft.missed[()] = _NOTHING_IS_THERE

@@ -11,8 +11,6 @@ from fieldwright.documents import Document
 from fieldwright.engines.builtin import closest_builtin, meanings
 from fieldwright.engines.candidate import Keys
 from fieldwright.engines.draft import Draft
-from fieldwright.engines.engine import Proposals
-from fieldwright.extraction.pipeline import Pipeline
 from fieldwright.extraction.weights import builtin_name
 from fieldwright.models import meaning
 from fieldwright.parts.division import Divider
@@ -20,18 +18,6 @@ from fieldwright.parts.offers import Offer
 from fieldwright.schemas import Field, Schema
 
 _TOTALS = ("total_amount", "subtotal", "tax_amount")
-
-
-class SigningPipeline(Pipeline):
-    """Sets the signs before the checks are judged."""
-
-    is_credit = False
-
-    def decide(self, proposals: Proposals) -> Draft:
-        draft = super().decide(proposals)
-        if self.is_credit:
-            negate(draft, self.schema)
-        return draft
 
 
 def is_signed(offer: Offer) -> bool:

@@ -45,7 +45,7 @@ def decode(rankings: Sequence[Ranking], document: Document, schema: Schema) -> D
             features, chosen = {"table": logit(float(belief[picked])) / 4}, option.cells
         else:
             rival = float(np.delete(belief[:-1], picked).max(initial=0.0))
-            features = {"alone": logit(option.probability) / 4, "rival": rival}
+            features = {"alone": logit(option.probability) / 4, "rival": rival, "null": float(belief[-1])}
             chosen = {keys: option.answer(float(belief[picked]) * kept, cited)}
             cited.add(chosen[keys].spans)
         for at, value in chosen.items():

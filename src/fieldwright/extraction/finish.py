@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from fieldwright.engines.candidate import Candidate, Keys
-from fieldwright.engines.draft import Draft, assemble, renumbered
+from fieldwright.engines.draft import Draft, assemble, outer_keys, renumbered
 from fieldwright.engines.engine import Proposals
-from fieldwright.engines.fitting import Fitting
+from fieldwright.engines.fitting import refusal
 from fieldwright.errors import Problem
 from fieldwright.extraction.adjustments import judge_checks
+from fieldwright.extraction.completeness import completeness
 from fieldwright.extraction.confidence import allow_for_unread, record_confidence
 from fieldwright.extraction.result import Alternative, FieldResult, Result
 from fieldwright.schemas import Schema
@@ -23,6 +24,8 @@ _FAINT, _MOST_ALTERNATIVES = 0.02, 3
 def finish(draft: Draft, proposals: Proposals, *, calibrated: bool) -> Result:
     """Values that the schema forbids are withheld from the data and reported; failed checks are only reported."""
     document, schema = proposals.document, proposals.schema
+    if document.unread:
+        allow_for_unread(draft)
     alternatives = _abstain(draft, proposals)
     data = assemble(schema, draft.values)
     problems = [*_refusals(draft, proposals), *schema.validate(data)]
@@ -30,14 +33,12 @@ def finish(draft: Draft, proposals: Proposals, *, calibrated: bool) -> Result:
         data = assemble(schema, draft.values)
         problems = schema.validate(data)
     failed, adjusted = judge_checks(data, draft, proposals)
-    if document.unread:
-        allow_for_unread(draft)
     values = _in_order(draft, schema)
     doubts = {chosen.doubt: keys for keys, chosen in reversed(values) if chosen.doubt}
     return Result(
         schema=schema.name,
         data=data,
-        confidence=round(record_confidence(draft), 4),
+        confidence=round(record_confidence(draft) * completeness(draft, document, schema), 4),
         calibrated=calibrated,
         fields={
             write_path(keys): FieldResult(
@@ -68,7 +69,7 @@ def finish(draft: Draft, proposals: Proposals, *, calibrated: bool) -> Result:
 
 
 def _abstain(draft: Draft, proposals: Proposals) -> dict[str, list[Alternative]]:
-    """Take the unlikely single values out of the draft. They and the runners-up are the alternatives."""
+    """Take the unlikely values and items out of the draft. They and the runners-up are the alternatives."""
     alternatives = {}
     for keys, runners_up in draft.runners_up.items():
         chosen = draft.values.get(keys)
@@ -80,11 +81,25 @@ def _abstain(draft: Draft, proposals: Proposals) -> dict[str, list[Alternative]]
             draft.missed[keys] = sum(each.probability for each in others)
         likely = sorted((each for each in others if each.probability >= _FAINT), key=lambda each: -each.probability)
         if likely:
-            alternatives[write_path(keys)] = [
-                Alternative(each.value, round(each.probability, 4), [*map(proposals.document.cite, each.spans)])
-                for each in likely[:_MOST_ALTERNATIVES]
-            ]
+            alternatives[write_path(keys)] = [_alternative(each, proposals) for each in likely[:_MOST_ALTERNATIVES]]
+    guesses = [keys for keys, item in draft.values.items() if _is_guess(keys, item)]
+    for keys in guesses:
+        item = draft.values.pop(keys)
+        if len(others_of_list := alternatives.setdefault(write_path(keys[:-1]), [])) < _MOST_ALTERNATIVES:
+            others_of_list.append(_alternative(item, proposals))
+    if guesses:
+        draft.values = renumbered(draft.values)
     return alternatives
+
+
+def _is_guess(keys: Keys, item: Candidate) -> bool:
+    """Whether this is an unlikely item of a list of single values."""
+    return outer_keys(keys) == keys[:-1] and item.probability < _UNLIKELY
+
+
+def _alternative(candidate: Candidate, proposals: Proposals) -> Alternative:
+    evidence = [*map(proposals.document.cite, candidate.spans)]
+    return Alternative(candidate.value, round(candidate.probability, 4), evidence)
 
 
 def _in_order(draft: Draft, schema: Schema) -> list[tuple[Keys, Candidate]]:
@@ -101,8 +116,8 @@ def _in_order(draft: Draft, schema: Schema) -> list[tuple[Keys, Candidate]]:
 
 
 def _refusals(draft: Draft, proposals: Proposals) -> list[Problem]:
-    fitting = Fitting(proposals.document, proposals.conventions)
-    reasons = {keys: fitting.refusal(proposals.schema.field_at(keys), chosen) for keys, chosen in draft.values.items()}
+    document, schema = proposals.document, proposals.schema
+    reasons = {keys: refusal(schema.field_at(keys), chosen, document) for keys, chosen in draft.values.items()}
     return [Problem(write_path(keys), "invalid_value", reason) for keys, reason in reasons.items() if reason]
 
 

@@ -1,11 +1,10 @@
-"""One extraction from top to bottom: propose, rank, decode, calibrate."""
+"""One extraction from top to bottom: propose, rank, decode, sign, calibrate."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
-from functools import lru_cache, reduce
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,9 +17,11 @@ from fieldwright.engines.fitting import Fitting
 from fieldwright.engines.layout import LayoutEngine
 from fieldwright.engines.tables import TableEngine
 from fieldwright.extraction.confidence import Calibration, calibrate, is_calibrated
+from fieldwright.extraction.credit import negate
 from fieldwright.extraction.decoding import decode
+from fieldwright.extraction.familiarity import circumstances
 from fieldwright.extraction.finish import finish
-from fieldwright.extraction.profile import Adaptation, Numbers, Profile
+from fieldwright.extraction.profile import UNADAPTED, Adaptation, Profile
 from fieldwright.extraction.ranker import Ranker
 from fieldwright.extraction.ranking import rank
 from fieldwright.extraction.result import Result
@@ -46,7 +47,7 @@ class Pipeline:
         escalate_below: float | None = None,
     ) -> None:
         self.schema, self.weights, self._locale = schema, weights, locale
-        self.learned: Mapping[str, Numbers] = {}
+        self.adaptation = UNADAPTED
         self._model = llm.name if llm else None
         self.engines: list[Engine] = [LayoutEngine(schema), TableEngine(schema)]
         if not builtin_name(schema):
@@ -77,31 +78,43 @@ class Pipeline:
         # A model's calibration goes by its name, and holds whatever the layout.
         fits = {key: fit for key, fit in profile.calibration.items() if adaptations or key == self._model}
         calibration = Calibration({**self.weights.calibration.fits, **fits})
-        other = self.using(ranker=_added(self.weights.ranker, adaptations), calibration=calibration)
-        other.learned = {path: counts for each in adaptations for path, counts in each.tables.items()}
+        ranker, adaptation = _adapted(self.weights.ranker, adaptations)
+        other = self.using(ranker=ranker, calibration=calibration)
+        other.adaptation = adaptation
         return other
 
-    def run(self, document: Document) -> Result:
-        proposals = self.propose(document)
+    def run(self, document: Document, *, is_credit: bool = False) -> Result:
+        proposals = self.propose(document, is_credit=is_credit)
         draft = self.decide(proposals)
         calibrated = is_calibrated(self.weights.calibration, draft, proposals.used_reader, self._model)
         return finish(draft, proposals, calibrated=calibrated)
 
-    def propose(self, document: Document) -> Proposals:
-        proposals = Proposals(document, self.schema, settle(document.text, self._locale), self.decide, self.learned)
-        fitting = Fitting(document, proposals.conventions)
+    def propose(self, document: Document, *, is_credit: bool = False) -> Proposals:
+        conventions = settle(document.text, self._locale)
+        proposals = Proposals(document, self.schema, conventions, self.decide, self.adaptation.tables)
+        proposals.is_credit, fitting = is_credit, Fitting(document, conventions)
         for engine in self.engines:
             engine.propose(proposals)
             fitting.sift(proposals)
         return proposals
 
     def decide(self, proposals: Proposals) -> Draft:
-        rankings = rank(proposals, self.weights.ranker)
-        draft = decode(rankings, proposals.document, self.schema)
+        draft = choose(proposals, self.weights.ranker, self.adaptation)
         calibrate(self.weights.calibration, draft, self.schema, proposals.used_reader, self._model)
         return draft
 
 
+def choose(proposals: Proposals, ranker: Ranker, adaptation: Adaptation = UNADAPTED) -> Draft:
+    """The likeliest record, with all that its confidence is worked out from."""
+    rankings = rank(proposals, ranker, adaptation)
+    draft = decode(rankings, proposals.document, proposals.schema)
+    draft.circumstances = circumstances(proposals.document, rankings, ranker)
+    if proposals.is_credit:
+        negate(draft, proposals.schema)
+    return draft
+
+
 @lru_cache(maxsize=8)
-def _added(ranker: Ranker, adaptations: tuple[Adaptation, ...]) -> Ranker:
-    return reduce(Ranker.plus, (each.weights for each in adaptations if each.weights), ranker)
+def _adapted(ranker: Ranker, adaptations: tuple[Adaptation, ...]) -> tuple[Ranker, Adaptation]:
+    adaptation = sum(adaptations, UNADAPTED)
+    return ranker.plus(adaptation.weights) if adaptation.weights else ranker, adaptation

@@ -6,6 +6,7 @@ import hashlib
 import json
 import math
 import zlib
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -33,6 +34,21 @@ class Adaptation:
     """By a list's path, what the table engine observed in labelled rows."""
     wording: Wording = field(default_factory=dict)
     """The words of the sender or layout that this holds for."""
+    taught: tuple[str, ...] = ()
+    """The paths of the fields that were mended for this very layout."""
+    overruling: tuple[str, ...] = ()
+    """The paths of the fields in which the labels made the ranker better than the forms engine."""
+
+    def __add__(self, other: Adaptation) -> Adaptation:
+        weights = {path: Counter(self.weights.get(path, {})) for path in (*self.weights, *other.weights)}
+        for path, added in other.weights.items():
+            weights[path].update(added)
+        return Adaptation(
+            weights, {**self.tables, **other.tables}, {}, self.taught + other.taught, self.overruling + other.overruling
+        )
+
+
+UNADAPTED = Adaptation()
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +144,8 @@ class Profile:
 
 def _adaptation(stored: Mapping[str, Any]) -> Adaptation:
     tables = {path: _numbers(counts) for path, counts in stored["tables"].items()}
-    return Adaptation(_numbers(stored["weights"]), tables, _numbers({"": stored["wording"]})[""])
+    marks = (tuple(map(str, stored.get(name, ()))) for name in ("taught", "overruling"))
+    return Adaptation(_numbers(stored["weights"]), tables, _numbers({"": stored["wording"]})[""], *marks)
 
 
 def _numbers(stored: Mapping[str, Any]) -> Numbers:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from fieldwright.extraction.ranking import OVERRULES_FORMS
 from fieldwright.extraction.weights import GENERAL, unpack
 
 _BASES = {
@@ -39,5 +38,5 @@ def migrated(stored: dict[str, Any]) -> dict[str, Any]:
         for path, learned in zip(paths, direct, strict=True)
     }
     # Such a profile was learned and calibrated without the forms engine.
-    weights = {path: learned | ({OVERRULES_FORMS: 1.0} if path else {}) for path, learned in weights.items()}
-    return stored | {"everywhere": {"weights": weights, "tables": {}, "wording": {}}, "layouts": [], "cases": ""}
+    everywhere = {"weights": weights, "tables": {}, "wording": {}, "overruling": paths[1:]}
+    return stored | {"everywhere": everywhere, "layouts": [], "cases": ""}

@@ -40,6 +40,11 @@ class Ranker:
         return {feature: row for row, feature in enumerate(self.features)}
 
     @cached_property
+    def words(self) -> frozenset[str]:
+        """The terms that its features name."""
+        return frozenset(feature.partition("=")[2] for feature in self.features)
+
+    @cached_property
     def _table(self) -> Floats:
         return self.table()
 
@@ -65,11 +70,6 @@ class Ranker:
         for path, weights in additions.items():
             direct[[added._rows[name] for name in weights], ("", *fields).index(path)] += list(weights.values())
         return added
-
-    def weight(self, path: str, feature: str) -> float:
-        """The direct weight that a feature has for this field alone."""
-        is_known = feature in self._rows and path in self.fields
-        return float(self.direct[self._rows[feature], self.fields.index(path) + 1]) if is_known else 0.0
 
     def scores(self, slots: Sequence[Slot]) -> Iterator[NDArray[np.float64]]:
         """For each slot, the scores of its candidates and then of null."""

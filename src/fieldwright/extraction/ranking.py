@@ -13,11 +13,10 @@ from fieldwright.engines.draft import assemble
 from fieldwright.engines.engine import Proposals
 from fieldwright.extraction.confidence import TAUGHT
 from fieldwright.extraction.options import FAINTEST, WORTH_GIVING, Option, Ranking
+from fieldwright.extraction.profile import UNADAPTED, Adaptation
 from fieldwright.extraction.ranker import Ranker
 from fieldwright.schemas import Field, Schema
 
-OVERRULES_FORMS = "overrules_forms"
-"""A learned weight. It marks a field in which the user's labels made the ranker better than the forms engine."""
 _OPTIONS, _TABLES = 4, 3
 _WORTH_LISTING = 0.3
 """The bar is half the F1 that can be had, and lists reach less than single values."""
@@ -27,12 +26,15 @@ _CONSTRAINTS = frozenset(
 )
 _INVALID = 0.02
 """What is left of the probability of a value that the schema forbids."""
-_CARRIED = ("left:score", "above:score", "fits_kind", "choice:written")
-_CARRIED_TRAITS = ("trait:checksum_ok", "trait:repaired", "trait:found", "trait:rate_whole", "trait:payment_base")
-"""The ranker's features that confidence is fitted on too."""
+_CARRIED = ("left:score", "above:score", "role:score", "fits_kind", "choice:written", "builtin:chosen", "reader:")
+_CARRIED_TRAITS = (
+    *(f"trait:{trait}" for trait in ("checksum_ok", "repaired", "found", "rate_whole", "payment_base", "relative")),
+    *("quoted", "superseded", "supersedes", "negated", "cut_by_line"),
+)
+"""How the names of the ranker's features begin that confidence is fitted on too."""
 
 
-def rank(proposals: Proposals, ranker: Ranker) -> list[Ranking]:
+def rank(proposals: Proposals, ranker: Ranker, adaptation: Adaptation = UNADAPTED) -> list[Ranking]:
     """The ranker's probabilities, pooled with the engines' votes."""
     schema = proposals.schema
     ranker.rank([slot for slot in proposals.slots if slot.ranked_by is not ranker])
@@ -44,14 +46,14 @@ def rank(proposals: Proposals, ranker: Ranker) -> list[Ranking]:
         from fieldwright.extraction.pooling import pool
         from fieldwright.extraction.stacking import stack
 
-        for engine, vote in votes.items():
+        for vote in votes.values():
             before = rankings.get(field) or Ranking(field, [], 1.0)
-            if engine != "forms":
+            if not vote.is_stacked:
                 rankings[field] = pool(before, vote, schema)
-            elif not ranker.weight(field.path, OVERRULES_FORMS):
+            elif field.path not in adaptation.overruling:
                 rankings[field] = stack(before, vote, slots.get(field) or Slot(field, []))
     for field, ranking in rankings.items():
-        if not field.item and ranker.weight(field.path, TAUGHT):
+        if not field.item and field.path in adaptation.taught:
             ranking.options[:] = [replace(each, features={**each.features, TAUGHT: 1.0}) for each in ranking.options]
     return [_shortlist(ranking, schema) for ranking in rankings.values()]
 
@@ -73,7 +75,7 @@ def _of_slot(slot: Slot) -> Ranking:
 
 def _features(field: Field, mentions: Sequence[Candidate]) -> dict[str, float]:
     best = max(mentions, key=lambda mention: (bool(mention.spans), mention.probability))
-    features = {name: best.features[name] for name in _CARRIED if name in best.features}
+    features = {name: value for name, value in best.features.items() if name.startswith(_CARRIED)}
     features |= {name: 1.0 for name in _CARRIED_TRAITS if name in best.span_features}
     kind = "choice" if field.choices or field.type == "boolean" else field.kind
     return features | {f"kind={kind}": 1.0, "mentions": math.log(len(mentions))}
@@ -93,6 +95,9 @@ def _of_items(slot: Slot, schema: Schema) -> Ranking:
     items = sorted(list(_separate(options)) or _separate(_series(slot.field, options)), key=lambda item: item.spans)
     if not items:
         return Ranking(field, [], 1 - options[0].probability if options else 1.0)
+    best = max(item.probability for item in items)
+    for item in items:
+        item.features |= {"items": math.log(len(items)) / 2, "behind_best": best - item.probability}
     return Ranking(field, [Option(1.0, cells=nest(field.data_keys, ({(): item} for item in items)))], 0.0)
 
 

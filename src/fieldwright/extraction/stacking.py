@@ -87,7 +87,8 @@ def rows_for(ranking: Ranking, vote: Vote, slot: Slot) -> tuple[list[Option], li
             same = next((mention for mention in mentions if mention.spans == candidate.spans), candidate)
             claim = {"left:best": 1.0, "left:whole": 1.0} if by_forms > 0.9 else {}
             mentions = [replace(candidate, features=same.features | claim)]
-        options.append(Option(0.0, mentions, {**(before.features if before else {}), POOLED: 1.0}))
+        agreement = {"by_ranker": by_ranker, "by_forms": by_forms, "by_both": by_ranker * by_forms}
+        options.append(Option(0.0, mentions, {**(before.features if before else {}), **agreement, POOLED: 1.0}))
         rows.append(row(by_ranker, by_forms, mentions[0]))
     return options, [*rows, row(ranking.null, vote.null)]
 

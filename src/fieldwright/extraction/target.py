@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fieldwright.documents import Document
-from fieldwright.extraction.credit import SigningPipeline, is_signed
+from fieldwright.extraction.credit import is_signed
 from fieldwright.extraction.likeness import most_alike, wording_of
+from fieldwright.extraction.pipeline import Pipeline
 from fieldwright.extraction.profile import Profile
 from fieldwright.extraction.result import Result
 from fieldwright.extraction.weights import builtin_name, weights_for
@@ -35,9 +35,7 @@ class Target(Offer):
         # A model that is asked about every field leaves nothing for the reader to do.
         reader = (profile or weights).uses_reader and (llm is None or escalate_below is not None) and reader
         self.needs_reader = bool(reader)
-        self._pipeline = SigningPipeline(
-            schema, weights, locale=locale, reader=reader, llm=llm, escalate_below=escalate_below
-        )
+        self._pipeline = Pipeline(schema, weights, locale=locale, reader=reader, llm=llm, escalate_below=escalate_below)
 
     @property
     def settings(self) -> list[object]:
@@ -50,6 +48,5 @@ class Target(Offer):
         return most_alike(wording_of(document), layouts) is not None
 
     def run(self, document: Document, *, is_credit: bool = False) -> Result:
-        pipeline = copy(self._pipeline)
-        pipeline.is_credit = is_credit and is_signed(self)
-        return (pipeline.adapted(self.profile, document) if self.profile else pipeline).run(document)
+        pipeline = self._pipeline.adapted(self.profile, document) if self.profile else self._pipeline
+        return pipeline.run(document, is_credit=is_credit and is_signed(self))

@@ -8,11 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, product
 
-from fieldwright.extraction.confidence import TAUGHT
 from fieldwright.extraction.likeness import Wording, most_alike, shared_wording, wording_of
 from fieldwright.extraction.profile import Adaptation, Numbers, Profile
 from fieldwright.extraction.ranker import Ranker
-from fieldwright.extraction.ranking import OVERRULES_FORMS
 from fieldwright.learning.examples import Example
 from fieldwright.learning.regression import Regression, Vector
 from fieldwright.learning.validation import folds
@@ -41,18 +39,18 @@ class Adapter:
         for members in self._layouts(examples):
             doubted = {path for path, chance in regression.chances(members, shared) if chance < _PLAINLY_RIGHT}
             added = regression.fit(members, _LAYOUT_PULL, shared, doubted) if doubted else regression.zero
-            own = _overruling(regression.named(added), members, regression.chances(members, shared + added))
-            own = {path: {**weights, TAUGHT: 1.0} for path, weights in own.items()}
+            own, overruling = regression.named(added), _overruling(members, regression.chances(members, shared + added))
             tables = self._tables(members)
-            if own or tables or not self._is_varied:
-                layouts.append(Adaptation(own, tables, shared_wording([self._wordings[each] for each in members])))
+            if own or overruling or tables or not self._is_varied:
+                wording = shared_wording([self._wordings[each] for each in members])
+                layouts.append(Adaptation(own, tables, wording, tuple(sorted({*own, *overruling})), overruling))
         mended = [
             each
             for each in regression.chances(examples, shared)
             if any(each[0] in paths for paths in self._pulls.values())
         ]
-        everywhere = Adaptation(_overruling(regression.named(shared), examples, mended)) if self._is_varied else None
-        return replace(blank, everywhere=everywhere, layouts=tuple(layouts))
+        everywhere = Adaptation(regression.named(shared), overruling=_overruling(examples, mended))
+        return replace(blank, everywhere=everywhere if self._is_varied else None, layouts=tuple(layouts))
 
     def _tables(self, members: Sequence[Example]) -> dict[str, Numbers]:
         """What the labels show of each list that was misread in one of these documents."""
@@ -108,13 +106,12 @@ class Adapter:
         return layouts
 
 
-def _overruling(weights: Numbers, examples: Sequence[Example], chances: Sequence[tuple[str, float]]) -> Numbers:
-    """The weights, marked in the fields where the ranker finds the labels better than the forms engine does."""
+def _overruling(examples: Sequence[Example], chances: Sequence[tuple[str, float]]) -> tuple[str, ...]:
+    """The fields where the ranker finds the labels better than the forms engine does."""
     by_forms: dict[str, list[float]] = defaultdict(list)
     by_ranker: dict[str, float] = defaultdict(float)
     for path, chance in (each for example in examples for each in example.forms_chances()):
         by_forms[path].append(chance)
     for path, chance in chances:
         by_ranker[path] += chance
-    worse = (path for path, each in by_forms.items() if min(each) < _PLAINLY_RIGHT and sum(each) < by_ranker[path])
-    return {**weights, **{path: {**weights.get(path, {}), OVERRULES_FORMS: 1.0} for path in worse}}
+    return tuple(path for path, each in by_forms.items() if min(each) < _PLAINLY_RIGHT and sum(each) < by_ranker[path])

@@ -34,8 +34,6 @@ class Example:
     case: Case
     proposals: Proposals
     weight: float = 1.0
-    is_credit: bool = False
-    """Whether extraction makes its amounts negative, so that a label's sign need not be the printed one."""
 
     @property
     def group(self) -> str:
@@ -53,7 +51,10 @@ class Example:
     def forms_chances(self) -> Iterator[tuple[str, float]]:
         """For each single value that the forms engine voted on, its path and the probability that its label got."""
         for field, votes in self.proposals.votes.items():
-            label, vote = label_of(self.case.expected, field), votes.get("forms")
+            label, vote = (
+                label_of(self.case.expected, field),
+                next((each for each in votes.values() if each.is_stacked), None),
+            )
             if vote and not field.item and label is not UNLABELLED:
                 if label in (None, ""):
                     yield field.path, 1 - sum(each.probability for each in vote.candidates)
@@ -75,12 +76,13 @@ class Example:
         labels = {field: label_of(self.case.expected, field) for field in self.proposals.tables}
         lists = {field: rows for field, rows in labels.items() if isinstance(rows, list)}
         values = (each.value for slot in self.proposals.slots for each in slot.candidates)
-        if self.is_credit and all(value == _unsigned(value) for value in values):
+        if self.proposals.is_credit and all(value == _unsigned(value) for value in values):
             return {field: _unsigned(rows) for field, rows in lists.items()}
         return lists
 
     def _is(self, value: Any, label: Any) -> bool:
-        return same(_unsigned(value), _unsigned(label)) if self.is_credit else same(value, label)
+        """A credit note's labels are negative however it is printed."""
+        return same(_unsigned(value), _unsigned(label)) if self.proposals.is_credit else same(value, label)
 
     @cached_property
     def _labelled(self) -> tuple[list[Query], list[tuple[str, Any]]]:

@@ -126,8 +126,12 @@ def _cross_validate(
     def adapted(example: Example) -> Pipeline:
         return pipeline.adapted(replace(profiles[example], calibration=fits), example.proposals.document)
 
+    def answered(example: Example) -> Prediction:
+        own = adapted(example)
+        return predict(example, own.weights.ranker, own.adaptation)
+
     fits: dict[str, Fit] = {}
-    predictions = [predict(example, adapted(example).weights.ranker) for example in profiles]
+    predictions = list(map(answered, profiles))
     fits |= fit_calibration(predictions, pipeline.weights.calibration).fits
     name = None
     if model is not None:
@@ -138,7 +142,7 @@ def _cross_validate(
         for example in profiles:
             example.proposals.decide = adapted(example).decide
             LlmEngine(llm, None).propose(example.proposals)
-        predictions, name = [predict(example, adapted(example).weights.ranker) for example in profiles], llm.name
+        predictions, name = list(map(answered, profiles)), llm.name
         fits[name] = fit_logistic([outcome for each in predictions for outcome in each.value_outcomes(BY_LLM)], {})
     for example, draft in predictions:
         calibration = Calibration({**adapted(example).weights.calibration.fits, **({name: fits[name]} if name else {})})
@@ -166,7 +170,7 @@ def _select(cases: Sequence[Case], wanted: SchemaSpec | None, limits: Limits) ->
 def _prepare(case: Case, pipeline: Pipeline, password: str | None, limits: Limits) -> Example:
     try:
         document = open_source(case.source, password, limits)
-        example = Example(case, pipeline.propose(document), is_credit=is_negated(document, pipeline.schema))
+        example = Example(case, pipeline.propose(document, is_credit=is_negated(document, pipeline.schema)))
     except FieldwrightError as error:
         raise type(error)(f"Case {case.id}: {error}", error.code) from error
     for warning in (each for each in example.proposals.warnings if each.code == "reader_unavailable"):

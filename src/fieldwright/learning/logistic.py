@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fieldwright.extraction.confidence import PRIOR, Fit
+from fieldwright.extraction.confidence import MISSED, ONLY_LOWERING, PRIOR, Fit
 
-_PULL, _FIELD_PULL = 2.0, 6.0
+_PULL, _FIELD_PULL, _PINNED = 2.0, 6.0, 1e9
+_LOWERING = tuple(f":{name}" for name in ONLY_LOWERING)
 _STEPS = 25
 
 
@@ -32,8 +33,12 @@ def fit_logistic(outcomes: Sequence[Outcome], start: Fit) -> dict[str, float]:
     happened, weight = (np.array(each, float) for each in list(zip(*outcomes, strict=True))[1:])
     anchor = np.array([start.get(name, 0.0) for name in names])
     pull = np.array([_FIELD_PULL if ":field=" in name else _PULL for name in names])
+    is_lowering = np.array([name.endswith(_LOWERING) and not name.startswith(MISSED) for name in names])
     weights = anchor.copy()
-    for _ in range(_STEPS):
+    for step in range(_STEPS):
+        if step > _STEPS // 3:
+            raising = is_lowering & (weights > 0)
+            anchor[raising], pull[raising] = 0.0, _PINNED
         belief = 0.5 + 0.5 * np.tanh((prior + features @ weights) / 2)
         gradient = features.T @ (weight * (belief - happened)) + pull * (weights - anchor)
         # The floor on the curvature keeps Newton's steps short where the prior is sure and wrong.

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from fieldwright.engines.candidate import EXACT
 from fieldwright.engines.draft import Draft, assemble
 from fieldwright.evaluation.matching import Verdict, judge
 from fieldwright.extraction.confidence import Calibration, missed_features, offline_key, value_features
-from fieldwright.extraction.credit import negate
-from fieldwright.extraction.decoding import decode
+from fieldwright.extraction.pipeline import choose
+from fieldwright.extraction.profile import UNADAPTED, Adaptation
 from fieldwright.extraction.ranker import Ranker
-from fieldwright.extraction.ranking import rank
 from fieldwright.learning.examples import UNLABELLED, Example, label_of
 from fieldwright.learning.logistic import Outcome, fit_logistic
 from fieldwright.schemas.field import write_path
@@ -37,27 +37,25 @@ class Prediction(NamedTuple):
         cells = sum(verdict.in_table for verdict in verdicts.values())
         for keys, chosen in self.draft.values.items():
             verdict = verdicts.get(write_path(keys))
-            if verdict and chosen.engine != "einvoice" and feature in (None, *chosen.features):
+            if verdict and EXACT not in chosen.features and feature in (None, *chosen.features):
                 # The cells of a table stand or fall together, so a long one must not count as many outcomes.
                 weight = self.example.weight * (min(1.0, _CELLS_PER_TABLE / cells) if verdict.in_table else 1.0)
-                yield Outcome(value_features(keys, schema.field_at(keys), chosen), verdict.right, weight)
+                yield Outcome(value_features(keys, schema.field_at(keys), self.draft), verdict.right, weight)
 
     def null_outcomes(self) -> Iterator[Outcome]:
         """Whether each labelled field that was left null had a value."""
         wanted = {verdict.field.partition("[")[0] for verdict in self.verdicts if verdict.expected is not None}
-        for keys, probability in self.draft.missed.items():
+        for keys in self.draft.missed:
             absent = self.example.proposals.schema.field_at(keys)
             if keys not in self.draft.voted and label_of(self.example.case.expected, absent) is not UNLABELLED:
-                yield Outcome(missed_features(absent, probability), write_path(keys) in wanted, self.example.weight)
+                yield Outcome(
+                    missed_features(keys, absent, self.draft), write_path(keys) in wanted, self.example.weight
+                )
 
 
-def predict(example: Example, ranker: Ranker) -> Prediction:
+def predict(example: Example, ranker: Ranker, adaptation: Adaptation = UNADAPTED) -> Prediction:
     """The example as this ranker answers it. The probabilities are not calibrated."""
-    proposals = example.proposals
-    draft = decode(rank(proposals, ranker), proposals.document, proposals.schema)
-    if example.is_credit:
-        negate(draft, proposals.schema)
-    return Prediction(example, draft)
+    return Prediction(example, choose(example.proposals, ranker, adaptation))
 
 
 def fit_calibration(predictions: Sequence[Prediction], start: Calibration, *, per_field: bool = True) -> Calibration:

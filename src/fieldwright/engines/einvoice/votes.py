@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from rapidfuzz.fuzz import token_set_ratio
 from rapidfuzz.utils import default_process
 
-from fieldwright.engines.candidate import Candidate, Row, Vote
+from fieldwright.engines.candidate import EXACT, Candidate, Row, Vote
 from fieldwright.engines.einvoice.binding import Binding, bind
 from fieldwright.engines.einvoice.facts import Fact, Record, read_invoice
 from fieldwright.engines.einvoice.places import InMarkup, InPrint, element_contents
@@ -16,6 +16,8 @@ from fieldwright.schemas import Field
 from fieldwright.schemas.field import Keys
 from fieldwright.values.mention import Scalar
 
+_CERTAIN, _DISPUTED = 0.999, 0.5
+"""The confidence in the XML's value, and in one for which the printed page gives another."""
 _CREDIBLE = 0.5
 _SAME_WORDING = 70
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,30}")
@@ -32,7 +34,7 @@ def vote(proposals: Proposals, xml: str) -> None:
         if fact and (stated := _candidate(field, fact, places, other)):
             proposals.votes[field]["einvoice"] = Vote([stated])
             if other and not stated.spans and _disputes(other, stated, fact):
-                stated.features["disputed"] = 1.0
+                stated.features[EXACT] = _DISPUTED
                 proposals.errors.append(_disagreement(field, stated.value, other.value))
         elif contents is not None:
             # What the XML leaves out is not in it, whatever its tags and codes look like.
@@ -77,7 +79,7 @@ def _candidate(
     if (value := _held(field, fact)) is None:
         return None
     spans = printed.spans if printed and printed.value == value else ()
-    return Candidate(value, spans or places.spans(fact, after), "einvoice", probability=1.0)
+    return Candidate(value, spans or places.spans(fact, after), "einvoice", {EXACT: _CERTAIN}, probability=1.0)
 
 
 def _held(field: Field, fact: Fact) -> Scalar | None:

@@ -54,8 +54,13 @@ def _vote(readings: Readings, belief: Sequence[float], answered: float) -> Vote:
     )
     features = {"forms:answered": 1 - belief[-1], "forms:schema": answered}
     if readings.field.is_item:
-        return Vote(rows=sorted(({(): each} for each in candidates), key=position), null=null, features=features)
-    return Vote(candidates, null=null, features=features)
+        return Vote(
+            rows=sorted(({(): each} for each in candidates), key=position),
+            null=null,
+            features=features,
+            is_stacked=True,
+        )
+    return Vote(candidates, null=null, features=features, is_stacked=True)
 
 
 def is_settled(vote: Vote | None) -> bool:
