@@ -69,4 +69,27 @@ def test_failures_name_the_value():
     }
     problems = load_schema("invoice").failed_checks(data)
     assert [problem.path for problem in problems] == ["due_date", "line_items", "line_items[1].total"]
-    assert "adds up to 13" in problems[1].message
+    assert [problem.message for problem in problems] == [
+        "The due date is 2025-03-01, which is 3 days before the invoice date of 2025-03-04.",
+        "The line items add up to 13.00, which is 17.00 less than the subtotal of 30.00.",
+        "The quantity times the unit price comes to 6.00, which is 1.00 less than the total of 7.00.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ("c == a + b", "The a plus the b comes to 1,502.5, which is 1,500.5 more than the c of 2.0."),
+        ("abs(a - c) <= 0.05", "The a is 1,500, which is 1,498 more than the c of 2."),
+        ("0 < a <= 100", "The a is 1,500, which is 1,400 more than the limit of 100."),
+        ("c > 0 and 2 < c", "The c is 2, but must be above 2."),
+        ("(c - b) * c > 0", "(the c minus the b) times the c comes to -1, which is 1 less than the limit of 0."),
+        ("sum(rows.n) == c", "The n figures of the rows add up to 7, which is 5 more than the c of 2."),
+        ("count(rows) == 3", "The number of rows is 2, which is 1 less than the expected 3."),
+        ("to > from", "The to is 2025-03-04, but must be after the from of 2025-03-04."),
+        ("to == 'never'", "The to is 2025-03-04, but must be never."),
+    ],
+)
+def test_a_failure_is_a_sentence_with_the_difference(text, sentence):
+    data = {"a": 1500, "b": 2.5, "c": 2, "from": "2025-03-04", "to": "2025-03-04", "rows": [{"n": 3}, {"n": 4}]}
+    assert [problem.message for problem in check(text).failures(data)] == [sentence]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fieldwright.errors import Problem, SchemaError
+from fieldwright.schemas.explanations import explain
 from fieldwright.schemas.expressions import Sort, evaluate, sort_of
 from fieldwright.schemas.field import Field, Keys, write_path
 
@@ -37,8 +38,7 @@ class Check:
 
         None means that an operand is missing. `or` and `and` pass over parts with a missing operand.
         """
-        named = {name: _operand(operand, values.get(operand.path)) for name, operand in self.operands.items()}
-        verdict: bool | None = evaluate(self.expression, named)
+        verdict: bool | None = evaluate(self.expression, self._named(values))
         return verdict
 
     def failures(self, data: Mapping[str, Any]) -> Iterator[Problem]:
@@ -46,13 +46,15 @@ class Check:
         for keys, record in _reach(data, self.scope.keys):
             values = self.values_in(record)
             if self.holds(values) is False:
-                stated = ", ".join(_describe(path, value) for path, value in values.items() if value not in (None, []))
-                message = f"The check `{self.text}` does not hold: {stated}."
+                message = explain(self.expression, self.operands, self._named(values))
                 yield Problem(write_path((*keys, *self._subject())), "check_failed", message)
 
     def values_in(self, record: Mapping[str, Any]) -> dict[str, Any]:
         """What `holds` takes, from one of the objects that the rule stands on."""
         return {operand.path: self._read(operand, record) for operand in self.operands.values()}
+
+    def _named(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: _operand(operand, values.get(operand.path)) for name, operand in self.operands.items()}
 
     def _read(self, operand: Field, record: Any) -> Any:
         steps = operand.keys[len(self.scope.keys) :]
@@ -129,11 +131,3 @@ def _reach(value: Any, steps: tuple[str | None, ...], keys: Keys = ()) -> Iterat
             yield from _reach(item, steps[1:], (*keys, index))
     elif isinstance(value, Mapping):
         yield from _reach(value.get(steps[0]), steps[1:], (*keys, steps[0]))
-
-
-def _describe(path: str, value: Any) -> str:
-    if not isinstance(value, list):
-        return f"{path.rpartition('[].')[2]} is {value}"
-    if all(isinstance(term, int | float) for term in value):
-        return f"{path} adds up to {round(sum(value), 4)} (count: {len(value)})"
-    return f"the count of {path} is {len(value)}"

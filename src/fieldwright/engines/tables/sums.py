@@ -9,6 +9,7 @@ from fieldwright.engines.tables.columns import Column, Columns, columns_of
 from fieldwright.engines.tables.vocabulary import summary_of
 from fieldwright.errors import Problem
 from fieldwright.schemas import Field, Schema
+from fieldwright.schemas.explanations import named, shortfall, summed
 
 _MOST_ADJUSTMENTS = 6
 _ONE_SIDE = frozenset(terms("debit credit withdrawal deposit in out"))
@@ -43,9 +44,10 @@ def _imbalances(listed: Field, record: Field, data: Mapping[str, Any], schema: S
         is_money = column is columns.total
         adjustments = [value for f, value in stated.items() if is_money and f.kind == "amount" and f not in totals]
         if not _reaches(amounts, adjustments[:_MOST_ADJUSTMENTS], totals.values()):
-            said = " and ".join(f"{field.path} is {value}" for field, value in totals.items())
-            message = f"The rows add up to {round(sum(amounts), 4)}, but {said}. A row may be missing or misread."
-            yield Problem(listed.path, "check_failed", message)
+            total = min(totals, key=lambda field: abs(totals[field] - sum(amounts)))
+            subject = f"{summed(column.field)} add up to"
+            gap = shortfall(subject, sum(amounts), named(total), totals[total], is_money=is_money)
+            yield Problem(listed.path, "check_failed", f"{gap} A row may be missing or misread.")
 
 
 def _is_number(value: Any) -> bool:
