@@ -1,8 +1,12 @@
+import shutil
 from uuid import uuid4
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from tests.server.servers import postgresql, serving
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
@@ -31,6 +35,20 @@ def cluster():
         yield url
 
 
+@pytest.fixture(scope="package")
+def postgresql_server(tmp_path_factory, cluster):
+    with serving(tmp_path_factory.mktemp("postgresql"), FIELDWRIGHT_DATABASE=f"{cluster}/postgres") as server:
+        yield server
+
+
+@pytest.fixture(params=["shared_server", "postgresql_server"], ids=["sqlite", "postgresql"])
+def either_server(request):
+    """A server with an empty store, on each database in turn."""
+    server = request.getfixturevalue(request.param)
+    server.clear()
+    return server
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database(request, tmp_path):
     """The address of an empty database."""
@@ -42,3 +60,25 @@ def database(request, tmp_path):
     with psycopg.connect(f"{url}/postgres", autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
     return f"{url}/{name}"
+
+
+@pytest.fixture(scope="package")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("Chromium is not installed: `chromium` is not on PATH.")
+    with sync_playwright() as playwright:
+        # No name resolves, so the browser reaches nothing but the address under test.
+        arguments = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+        yield playwright.chromium.launch(executable_path=chromium, args=arguments)
+
+
+@pytest.fixture
+def page(browser):
+    """A tab in which any script error or breach of the content security policy fails the test."""
+    page, faults = browser.new_page(viewport={"width": 1440, "height": 900}), []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+    yield page
+    page.close()
+    assert faults == []

@@ -33,6 +33,20 @@ def invoice(number):
     return f"Alder Ltd\n\nInvoice number: INV-{number:04}\nInvoice date: 4 March 2025\nTotal: {100 + number}.50 USD"
 
 
+ITEMISED = """Alder Ltd
+Invoice number: INV-0007
+Invoice date: 4 March 2025
+
+Description    Quantity    Unit price    Amount
+Oak shelf             2         10.00     20.00
+Brass hook            4          3.00     12.00
+Wax polish            1          5.00      5.00
+
+Subtotal: 37.00
+Tax: 3.70
+Total: 40.70 USD"""
+
+
 def code(response):
     return response.status_code, response.json()["error"]["code"]
 

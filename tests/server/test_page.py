@@ -1,56 +1,13 @@
 """The review page in Chromium."""
 
 import json
-import shutil
 
 import pytest
 from openpyxl import load_workbook
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.server.pages import button, field, opened, word
 from tests.server.servers import EXAMPLES, PDF, invoice
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("Chromium is not installed: `chromium` is not on PATH.")
-    with sync_playwright() as playwright:
-        # No name resolves, so the browser reaches nothing but the address under test.
-        arguments = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
-        yield playwright.chromium.launch(executable_path=chromium, args=arguments)
-
-
-@pytest.fixture
-def page(browser):
-    """A tab in which any script error or breach of the content security policy fails the test."""
-    page, faults = browser.new_page(viewport={"width": 1440, "height": 900}), []
-    page.on("pageerror", faults.append)
-    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-    yield page
-    page.close()
-    assert faults == []
-
-
-def field(page, name):
-    return page.get_by_label(name, exact=True)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def word(page, text):
-    return page.locator("#sheet").get_by_text(text, exact=True)
-
-
-def opened(page, server, source, **schema):
-    document = server.extracted(server.add(source, **schema))
-    page.goto(server.url)
-    expect(page.locator("#fields :focus")).to_be_visible()
-    return document
 
 
 def test_upload_highlight_correct_approve_export_and_learn(page, server):
@@ -66,7 +23,7 @@ def test_upload_highlight_correct_approve_export_and_learn(page, server):
 
     word(page, "£639.40").click()
     expect(field(page, "Total amount")).to_have_value("639.40")
-    expect(page.locator(".field.failing")).to_contain_text("does not hold")
+    expect(page.locator(".field.failing")).to_contain_text("3,197.00 more than the total amount")
     button(page, "Undo Total amount").click()
     expect(page.locator(".field.failing")).to_have_count(0)
 

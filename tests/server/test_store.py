@@ -2,7 +2,7 @@
 
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import timedelta
 from pathlib import Path
 
@@ -11,11 +11,13 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.config import Config
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine, text
+from sqlalchemy import MetaData, NullPool, Table, create_engine, text
 
 from fieldwright.errors import FieldwrightError, UsageError
 from fieldwright.evaluation.provenance import digest
 from fieldwright.limits import DEFAULT_LIMITS
+from fieldwright.server import corrections
+from fieldwright.server.form import Change
 from fieldwright.server.schemas import compiled, vet
 from fieldwright.server.store.database import _MIGRATIONS, Database, _url
 from fieldwright.server.store.records import Extracted, Lesson, Review
@@ -51,29 +53,62 @@ def test_the_migrations_give_the_tables_of_today(database):
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
-def test_a_store_of_the_first_release_opens(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
-        connection.executescript(Path(__file__).with_name("store-0.1.0.sql").read_text())
-    with closing(Store(str(tmp_path / "old.db"))) as store:
-        (approved,) = store.documents.approved(SCHEMA.fingerprint)
-        assert (approved.source, approved.data) == ("Name: Ada Byron\nAge: 36", {"name": "Ada King", "age": 36})
-        assert store.documents.get(approved.id).result["data"]["name"] == "Ada Byron"
-        assert compiled(approved.schema, DEFAULT_LIMITS).fingerprint == approved.schema.fingerprint
-
-
-def test_files_of_the_first_release_are_moved_whole(database):
+@contextmanager
+def first_release(database):
+    """A connection to empty tables as the first release made them."""
     engine = create_engine(_url(database))
     with engine.begin() as connection:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(_MIGRATIONS))
         command.upgrade(config, "0001")
+        yield connection
+    engine.dispose()
+
+
+@pytest.fixture
+def old_store(database, tmp_path):
+    """The dump of a database that the first release wrote, or its rows in PostgreSQL."""
+    file = database if database.endswith(".db") else str(tmp_path / "old.db")
+    with closing(sqlite3.connect(file)) as connection:
+        connection.executescript(Path(__file__).with_name("store-0.1.0.sql").read_text())
+    if file != database:
+        with create_engine(_url(file), poolclass=NullPool).connect() as old, first_release(database) as new:
+            for name in ("documents", "contents"):
+                rows = old.execute(Table(name, MetaData(), autoload_with=old).select()).mappings().all()
+                table = Table(name, MetaData(), autoload_with=new)
+                for row in rows:
+                    new.execute(table.insert().values({key: each for key, each in row.items() if each is not None}))
+    with closing(Store(database)) as store:
+        yield store
+
+
+def test_a_store_of_the_first_release_opens(old_store):
+    (approved,) = old_store.documents.approved(SCHEMA.fingerprint)
+    assert (approved.source, approved.data) == ("Name: Ada Byron\nAge: 36", {"name": "Ada King", "age": 36})
+    assert old_store.documents.get(approved.id).result["data"]["name"] == "Ada Byron"
+    assert compiled(approved.schema, DEFAULT_LIMITS).fingerprint == approved.schema.fingerprint
+
+
+def test_rows_that_were_corrected_in_the_first_release_get_their_ids(old_store):
+    """Of three rows the second was removed and the third reworded. An added one has the second's quantity."""
+    (summary,) = old_store.documents.find(["review"], None, 10, 0)
+    stored = old_store.documents.get(summary.id)
+    rows = corrections.describe(stored, DEFAULT_LIMITS)["form"]["fields"]["line_items"]["rows"]
+    assert [(row["id"], "removed" in row) for row in rows] == [(0, False), (1, True), (2, False), (5, False)]
+    review = corrections.changed(stored, DEFAULT_LIMITS, [Change("restore", ("line_items", 1))])
+    restored = old_store.documents.review(summary.id, summary.version, review)
+    assert [row["description"] for row in restored.data["line_items"]] == ["Oak shelf", "Brass hook", "Wax", "Alder"]
+    assert restored.spans == {"line_items[3].description": [[0, 5]]}
+
+
+def test_files_of_the_first_release_are_moved_whole(database):
+    with first_release(database) as connection:
         connection.exec_driver_sql(
             "INSERT INTO documents (id, name, status, version, schema_id, schema_name, created_at, updated_at, "
             "validation_errors, spans) VALUES ('a', 'a.pdf', 'queued', 1, 's', 's', '2025-03-04 00:00:00', "
             "'2025-03-04 00:00:00', '[]', '{}')"
         )
         connection.execute(text("INSERT INTO contents VALUES ('a', false, '{}', NULL, :file)"), {"file": b"\0\xff"})
-    engine.dispose()
     with closing(Store(database)) as store:
         claim = store.queue.claim(PATIENT)
         assert (claim.source, store.documents.get("a").file_digest) == (b"\0\xff", digest(b"\0\xff"))

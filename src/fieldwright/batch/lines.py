@@ -35,7 +35,9 @@ def identity(result: Line, schema: Schema, file_digest: str | None) -> list[str]
     suppliers = [_folded(bill.get(name)) for name in ("vendor_name", "vendor_tax_id")]
     keys: list[object] = [[supplier, number, total] for supplier in suppliers if supplier and number and total]
     if file_digest:
-        keys.append([file_digest, (result.get("part") or {}).get("index", 1)])
+        # Its pages stay its own when a reviewer splits or merges the documents before it.
+        part = result.get("part") or {"index": 1, "count": 1}
+        keys.append([file_digest, (part["count"] > 1 and part["pages"]) or part["index"]])
     return sorted({digest(json.dumps([schema.fingerprint, key]))[:16] for key in keys})
 
 

@@ -27,6 +27,7 @@ from fieldwright.server.routes import (
     generation,
     monitoring,
     pages,
+    parts,
     profiles,
     refuse_schema_in_query,
 )
@@ -77,7 +78,7 @@ def create_app(service: Service) -> FastAPI:
     # The gate checks the key. This only describes it.
     key = APIKeyHeader(name=KEY_HEADER, auto_error=False, description="Needed when the server has keys.")
     guards = [Security(key), Depends(refuse_schema_in_query)]
-    for routes in (extraction, generation, exports, documents, profiles, monitoring):
+    for routes in (extraction, generation, exports, documents, parts, profiles, monitoring):
         app.include_router(routes.router, dependencies=guards, responses=documented(401, 403, 422, 503))
     app.include_router(pages.router)
     app.mount("/static/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))

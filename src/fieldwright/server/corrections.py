@@ -1,20 +1,21 @@
-"""What workers do for a reviewer: describe a schema's fields, read a value, and check corrected data."""
+"""What workers do for a reviewer: describe a document's form, and make and check corrections."""
 
 import sys
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import asdict
 from typing import Any
 
-from fieldwright.batch.lines import Line, identity
+from fieldwright.batch.lines import identity
 from fieldwright.engines.tables import unbalanced
-from fieldwright.errors import UsageError
+from fieldwright.errors import FieldwrightError, UsageError
+from fieldwright.extraction.result import WRONG_TYPE
 from fieldwright.limits import Limits
-from fieldwright.schemas import Field
-from fieldwright.schemas.field import write_path
-from fieldwright.server.schemas import NamedSchema, compiled
-from fieldwright.settings import Settings
-from fieldwright.values import Conventions, Kind, find, parse, settle
-from fieldwright.values.mention import Scalar
+from fieldwright.schemas import Field, Schema
+from fieldwright.schemas.field import Keys, write_path
+from fieldwright.server.form import Change, Node, apply, data_of, form_of, spans_of
+from fieldwright.server.schemas import compiled
+from fieldwright.server.store.records import Json, Review, Status, Stored
 
 _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
     "string": (str,),
@@ -26,58 +27,91 @@ _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
 }
 
 
-def outline(schema: NamedSchema, limits: Limits, records: list[Any]) -> list[dict[str, Any]]:
-    """The schema's fields, with references and unions resolved. An open map has the keys that the records give it."""
-    fields: list[dict[str, Any]] = _describe(compiled(schema, limits).root, records)["children"]
-    return fields
+def describe(stored: Stored, limits: Limits) -> Json:
+    """The schema's fields with references and unions resolved, and the form. An open map has the data's keys."""
+    records = [stored.result and stored.result["data"], stored.data]
+    outline = _describe(compiled(stored.schema, limits).root, records)["children"]
+    return {"outline": outline, "form": stored.result and _form(stored)}
 
 
-def read_value(settings: Settings, schema: NamedSchema, path: str, written: str, document_text: str) -> Scalar:
-    """Words as a value of the field at `path`, by the document's own way of writing dates and numbers."""
-    loaded = compiled(schema, settings.limits)
-    entries = (each.entry for each in loaded.root.walk() if each.entry)
-    field = next((leaf for leaf in (*loaded.leaves, *entries) if leaf.path == path), None)
-    if field is None:
-        raise UsageError(f"The schema has no field {path[:80]!r}. Write its path like line_items[].total.")
-    kind = "text" if field.type == "string" and not field.kind_declared else field.kind
-    value = _value_in(written, kind, settle(document_text, settings.locale))
-    if field.choices:
-        spellings = {str(value).casefold(), written.strip().casefold()}
-        value = next((choice for choice in field.choices if not spellings.isdisjoint(_wordings(field, choice))), None)
-    elif field.type == "integer" and isinstance(value, float) and value.is_integer():
-        value = int(value)
-    elif field.type == "string" and value is not None:
-        value = str(value)
-    if value is None or not _fits(value, field):
-        wanted = "one of the field's choices" if field.choices else f"a value of the kind {kind.replace('_', ' ')}"
-        raise UsageError(f"{written[:80]!r} cannot be read as {wanted}. Write it another way.", "invalid_value")
-    return value
-
-
-def check(schema: NamedSchema, limits: Limits, data: dict[str, Any]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """The data with every field present, and the rules that it breaks. Only a wrong name or type is refused."""
-    loaded = compiled(schema, limits)
-    whole = _completed(data, loaded.root, ())
-    problems = [*loaded.validate(whole), *loaded.failed_checks(whole), *unbalanced(loaded, whole)]
-    return whole, [asdict(problem) for problem in problems]
-
-
-def identify(schema: NamedSchema, limits: Limits, line: Line, file_digest: str | None) -> list[str]:
-    return identity(line, compiled(schema, limits), file_digest)
-
-
-def _value_in(written: str, kind: Kind, conventions: Conventions) -> Scalar | None:
-    if whole := parse(kind, written, conventions):
-        return whole.value
-    if kind == "identifier" and len(written.split()) > 1:
+def changed(stored: Stored, limits: Limits, changes: list[Change]) -> Review | None:
+    """The document after these changes, or None if it has them already."""
+    schema, before = compiled(stored.schema, limits), _form(stored)
+    form = deepcopy(before)
+    for change in changes:
+        _vet(change, schema.root)
+        apply(form, change)
+    if form == before:
         return None
-    # A click takes whole words, so the value may come with a caption or punctuation attached.
-    longest = max(find(kind, written, conventions), key=lambda found: found.end - found.start, default=None)
-    if longest is None:
-        return None
-    # One of several numbers, as in `100+20` or a mistyped `1,2,00`, would be a guess.
-    rest = written[: longest.start] + written[longest.end :]
-    return None if not isinstance(longest.value, str) and any(map(str.isdigit, rest)) else longest.value
+    if stored.summary.status == "approved":
+        raise FieldwrightError("The document has been approved. Reopen it first.", "wrong_status")
+    return _review(stored, schema, "review", form, _completed(data_of(form), schema.root, ()))
+
+
+def replaced(stored: Stored, limits: Limits, status: Status, fields: Json, spans: Json | None) -> Review:
+    """The document with these top-level fields. The rows of the others keep their ids."""
+    schema, old, current = compiled(stored.schema, limits), _form(stored)["fields"], stored.data or {}
+    data = _completed(current | fields, schema.root, ())
+    form = form_of(data, _result(stored)["data"], spans or {})
+    if spans is None:
+        form["fields"] |= {name: node for name, node in old.items() if data.get(name) == current.get(name)}
+    return _review(stored, schema, status, form, data)
+
+
+def fits(value: Any, field: Field) -> bool:
+    if isinstance(value, int | float) and not abs(value) <= sys.float_info.max:
+        return False
+    return type(value) in _PYTHON_TYPES[field.type] + _PYTHON_TYPES.get(field.number_type or "", ()) or (
+        value in field.choices
+    )
+
+
+def _result(stored: Stored) -> Json:
+    if stored.result is None:
+        raise FieldwrightError(
+            f"The document is {stored.summary.status}, so it has no data yet. Wait, or extract it again.",
+            "wrong_status",
+        )
+    return stored.result
+
+
+def _form(stored: Stored) -> Node:
+    return stored.form or form_of(stored.data, _result(stored)["data"], stored.spans)
+
+
+def _vet(change: Change, root: Field) -> None:
+    field = root
+    for key in change.keys:
+        if not (inner := _children(field, [key]).get(key) if isinstance(key, str) else field.item):
+            raise _unknown(change.keys)
+        field = inner
+    if field.type in ("object", "array") if change.action == "set" else isinstance(change.keys[-1], str):
+        raise UsageError(
+            f"`{change.action}` does not apply to {write_path(change.keys)[:80]}. Set a value, or name a row's id.",
+            "invalid_value",
+        )
+    _completed(change.value, field, change.keys)
+
+
+def _review(stored: Stored, schema: Schema, status: Status, form: Node, data: Json) -> Review:
+    result = _result(stored)
+    errors, is_corrected = result["validation_errors"], data != result["data"]
+    if is_corrected:
+        # An edit mends values and overrules a refusal. What no check sees, such as an unread part, still holds.
+        checked = _problems(schema, result["data"])
+        unseen = (error for error in errors if not error["path"] and error not in checked)
+        errors = [error for error in unseen if error["code"] != WRONG_TYPE] + _problems(schema, data)
+    line = {"data": data, "validation_errors": errors, "part": result.get("part")}
+    keys = identity(line, schema, stored.file_digest)
+    return Review(status, data if is_corrected else None, spans_of(form), errors, keys, form)
+
+
+def _problems(schema: Schema, data: Json) -> list[Json]:
+    return [*map(asdict, (*schema.validate(data), *schema.failed_checks(data), *unbalanced(schema, data)))]
+
+
+def _unknown(keys: Keys) -> UsageError:
+    return UsageError(f"The schema has no field {write_path(keys)[:160]!r}. Leave it out.", "invalid_value")
 
 
 def _describe(field: Field, values: list[Any]) -> dict[str, Any]:
@@ -103,18 +137,9 @@ def _children(field: Field, keys: Iterable[str]) -> dict[str, Field]:
     return named | {key: field.entry for key in keys if field.entry and key not in named}
 
 
-def _wordings(field: Field, choice: Scalar) -> set[str]:
-    return {wording.casefold() for wording in (str(choice), *field.choice_labels.get(str(choice), ()))}
-
-
-def _fits(value: Any, field: Field) -> bool:
-    if isinstance(value, int | float) and not abs(value) <= sys.float_info.max:
-        return False
-    return type(value) in _PYTHON_TYPES[field.type] or value in field.choices
-
-
-def _completed(value: Any, field: Field, keys: tuple[str | int, ...]) -> Any:
-    if value is not None and not _fits(value, field):
+def _completed(value: Any, field: Field, keys: Keys) -> Any:
+    """The value with every field present. Only a wrong name or type is refused."""
+    if value is not None and not fits(value, field):
         raise UsageError(f"{write_path(keys)} is not of the type {field.type}. Give that, or null.", "invalid_value")
     if field.item:
         return [_completed(item, field.item, (*keys, index)) for index, item in enumerate(value or [])]
@@ -126,7 +151,6 @@ def _completed(value: Any, field: Field, keys: tuple[str | int, ...]) -> Any:
     given = value or {}
     children = _children(field, given)
     if unknown := given.keys() - children.keys():
-        path = write_path((*keys, min(unknown)[:80]))
-        raise UsageError(f"The schema has no field {path!r}. Leave it out.", "invalid_value")
+        raise _unknown((*keys, min(unknown)))
     whole = {key: _completed(given.get(key), child, (*keys, key)) for key, child in children.items()}
     return {key: inner for key, inner in whole.items() if inner is not None or children[key] is not field.entry}

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from datetime import datetime
 from typing import Annotated, Any, Literal
+from uuid import UUID
 
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from fieldwright.errors import Problem
 from fieldwright.schemas.field import FieldType
+from fieldwright.server.form import Action
 from fieldwright.server.shapes import Error, Part, Result, Strict, TextRequest
 from fieldwright.server.store.records import Status
 from fieldwright.values.mention import Scalar
@@ -20,8 +22,10 @@ SchemaId = Annotated[
     str, Field(pattern=SCHEMA_ID, description="Shared by all schemas with the same field names and types.")
 ]
 Number = Annotated[int, Field(ge=1, le=LARGEST_INTEGER)]
+Span = tuple[NonNegativeInt, NonNegativeInt]
+RowId = Annotated[int, Field(ge=0, lt=2**53, strict=True)]
 Spans = Annotated[
-    dict[str, list[tuple[NonNegativeInt, NonNegativeInt]]],
+    dict[str, list[Span]],
     Field(description="For corrected values, keyed like `line_items[0].total`, their starts and ends in the text."),
 ]
 
@@ -62,13 +66,26 @@ class FieldOutline(BaseModel):
     item: FieldOutline | None
 
 
+class Node(BaseModel):
+    """An object with `fields`, a list with `rows`, or a `value`. One that is absent is empty."""
+
+    fields: dict[str, Node] | None = None
+    rows: list[Node] | None = None
+    value: Scalar | None = None
+    spans: list[Span] | None = None
+    id: RowId | None = Field(None, description="Of a row. That of an extracted row is its index in `result`.")
+    removed: bool = False
+
+
 class Document(DocumentSummary):
     """A stored document."""
 
     outline: list[FieldOutline]
     result: Result | None = Field(description="The extraction, which corrections never change.")
+    result_version: int = Field(description="The version that brought this extraction.")
     data: dict[str, Any] | None = Field(description="The data with its corrections.")
     spans: Spans
+    form: Node | None = Field(description="The same data with ids for its rows, and with those that were removed.")
 
 
 class SchemaUse(BaseModel):
@@ -83,14 +100,42 @@ class DocumentList(BaseModel):
     schemas: list[SchemaUse] = Field(description="How many documents the whole store has, by schema and status.")
 
 
+class Change(Strict):
+    """Set a value, or add, remove or restore a row. Sending it twice does no harm."""
+
+    action: Action = "set"
+    keys: tuple[RowId | str, ...] = Field(
+        min_length=1, description="Names and row ids. A new row's id is yours to choose.", examples=[["total_amount"]]
+    )
+    was: Scalar | None = Field(None, description="The value that you saw. If it is now a third one, you get 409.")
+    value: Scalar | None = None
+    spans: list[Span] | None = None
+    before: RowId | None = Field(None, description="The row to add one above. With none, it comes last.")
+
+
 class Edit(Strict):
-    version: Number = Field(description="The version that this edit was made on.")
+    version: Number = Field(description="The version that this edit was made on. Only `changes` allow an older one.")
+    changes: list[Change] | None = Field(None, max_length=1000, description="In place of `data` and `spans`.")
     data: dict[str, Any] | None = Field(None, description="The top-level fields to replace.")
     spans: Spans | None = None
     status: Literal["review", "approved", "queued"] = Field(
         "review", description="`queued` extracts a document without corrections again."
     )
     check_type: bool | None = Field(None, description="With `queued`, false extracts a document of another type.")
+
+
+class Regrouping(Strict):
+    version: Number
+    discard_corrections: bool = Field(False, description="Go on even if that loses corrections or an approval.")
+
+
+class Split(Regrouping):
+    page: Number = Field(description="The first page of the new document, as the file counts.")
+
+
+class Merge(Regrouping):
+    other: UUID
+    other_version: Number
 
 
 class Page(BaseModel):
@@ -103,15 +148,19 @@ class Page(BaseModel):
 class Layout(BaseModel):
     text: str = Field(description="The text that evidence points into.")
     pages: list[Page] = Field(description="The pages that have a picture and words.")
+    page_numbers: list[int] = Field([], description="Its pages that have text.")
+    file_page_numbers: list[int] = Field([], description="Those of its whole file.")
 
 
 class Words(Strict):
     path: str = Field(description="The field's path in the outline.", examples=["line_items[].total"])
     text: str = Field(max_length=100_000, examples=["1.408,60"])
+    span: Span | None = Field(None, description="Where the words stand, to read the whole value that they are part of.")
 
 
 class Value(BaseModel):
     value: Scalar
+    span: Span | None = Field(None, description="Where the whole value stands, if the words were part of one.")
 
 
 class Profile(BaseModel):

@@ -62,7 +62,7 @@ def extract_for_review(setup: Setup, source: str | bytes, part: Json | None) -> 
         line = result.to_dict() | ({"part": part} if part else {})
         pages = ",".join(map(str, document.page_numbers)) or None
         keys = identity(line, compiled(schema, setup.settings.limits), file_digest)
-        found.append(Extracted(schema, line, _layout(document), pages, keys))
+        found.append(Extracted(schema, line, _layout(document, whole), pages, keys))
     return found
 
 
@@ -140,7 +140,7 @@ def _reader_loading() -> FieldwrightError:
     )
 
 
-def _layout(document: Document) -> str:
+def _layout(document: Document, whole: Document) -> str:
     pages = defaultdict(list)
     for line in document.lines:
         for word in (word for cell in line.cells for word in cell.words):
@@ -149,4 +149,9 @@ def _layout(document: Document) -> str:
                     [word.start, word.end, *(round(edge, 4) for edge in word.box)]
                 )
     listed = [{"page": page, "words": words} for page, words in pages.items()]
-    return json.dumps({"text": document.source_text, "pages": listed}, separators=(",", ":"))
+    numbers = {"page_numbers": _pages_with_text(document), "file_page_numbers": _pages_with_text(whole)}
+    return json.dumps({"text": document.source_text, "pages": listed, **numbers}, separators=(",", ":"))
+
+
+def _pages_with_text(document: Document) -> list[int]:
+    return sorted({document.page_number(line.page) for line in document.lines})

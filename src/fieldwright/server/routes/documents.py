@@ -11,9 +11,9 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
 from fieldwright.errors import DocumentError, FieldwrightError, UsageError
-from fieldwright.extraction.result import WRONG_TYPE
-from fieldwright.server import corrections, tasks
+from fieldwright.server import corrections, reading, tasks
 from fieldwright.server.errors import AsciiJSONResponse, documented
+from fieldwright.server.form import Change
 from fieldwright.server.gate import form_limits
 from fieldwright.server.review_shapes import (
     LARGEST_INTEGER,
@@ -30,7 +30,7 @@ from fieldwright.server.review_shapes import (
 from fieldwright.server.routes import Running
 from fieldwright.server.service import Service
 from fieldwright.server.shapes import Choices, Upload
-from fieldwright.server.store.records import Review, Status, Stored, stale
+from fieldwright.server.store.records import Status, Stored, stale
 
 router = APIRouter(prefix="/documents", tags=["Review"])
 
@@ -89,8 +89,13 @@ async def get_document(id: UUID, service: Running) -> Response:
 
 @router.patch("/{id}", response_model=Document, responses=_BODY_FAILURES | documented(404, 409))
 async def edit_document(id: UUID, edit: Edit, service: Running) -> Response:
-    """Correct, approve, reopen or extract again. An edit that was made on an older version is refused."""
+    """Correct, approve, reopen or extract again.
+
+    An edit that was made on an older version is refused, unless it is `changes` to values that nobody else has changed.
+    """
     documents = service.store.documents
+    if edit.changes is not None:
+        return await _whole(service, await _change(service, str(id), edit))
     stored = await asyncio.to_thread(documents.get, str(id))
     if stored.summary.version != edit.version:
         raise stale()
@@ -100,7 +105,9 @@ async def edit_document(id: UUID, edit: Edit, service: Running) -> Response:
         stored = await asyncio.to_thread(documents.requeue, str(id), edit.version, options)
         service.queued.set()
     else:
-        stored = await asyncio.to_thread(documents.review, str(id), edit.version, await _review(service, stored, edit))
+        arguments = stored, service.limits, edit.status, edit.data or {}, edit.spans
+        review = await service.helpers.run(corrections.replaced, *arguments)
+        stored = await asyncio.to_thread(documents.review, str(id), edit.version, review)
     return await _whole(service, stored)
 
 
@@ -135,8 +142,9 @@ async def parse_value(id: UUID, words: Words, service: Running) -> Response:
     """Read words as a field's value, by the document's own way of writing dates and numbers. Nothing is saved."""
     stored = await asyncio.to_thread(service.store.documents.get, str(id))
     text = json.loads(await asyncio.to_thread(service.store.documents.layout, str(id)))["text"]
-    arguments = service.settings, stored.schema, words.path, words.text, text
-    return AsciiJSONResponse({"value": await service.helpers.run(corrections.read_value, *arguments)})
+    arguments = service.settings, stored.schema, words.path, words.text, text, words.span
+    value, span = await service.helpers.run(reading.read_value, *arguments)
+    return AsciiJSONResponse({"value": value} | ({"span": span} if span else {}))
 
 
 async def _json(request: Request) -> object:
@@ -165,29 +173,26 @@ def _require_untouched(stored: Stored, edit: Edit) -> None:
         )
 
 
-async def _review(service: Service, stored: Stored, edit: Edit) -> Review:
-    if stored.result is None or stored.data is None:
-        raise FieldwrightError(
-            f"The document is {stored.summary.status}, so it has no data yet. Wait, or extract it again.",
-            "wrong_status",
-        )
-    given = stored.data | (edit.data or {})
-    data, problems = await service.helpers.run(corrections.check, stored.schema, service.limits, given)
-    kept_spans = stored.spans if data == stored.data else {}
-    spans = kept_spans if edit.spans is None else edit.spans
-    errors, changed = stored.result["validation_errors"], data != stored.result["data"]
-    if changed:
-        # An edit mends values and overrules a refusal. What no check sees, such as an unread part, still holds.
-        _, checked = await service.helpers.run(corrections.check, stored.schema, service.limits, stored.result["data"])
-        unseen = (error for error in errors if not error["path"] and error not in checked)
-        errors = [error for error in unseen if error["code"] != WRONG_TYPE] + problems
-    line = {"data": data, "validation_errors": errors, "part": stored.result.get("part")}
-    identity = await service.helpers.run(corrections.identify, stored.schema, service.limits, line, stored.file_digest)
-    return Review(edit.status, data if changed else None, spans, errors, identity)
+async def _change(service: Service, id: str, edit: Edit) -> Stored:
+    """Make the changes on whichever version is the latest."""
+    if edit.model_fields_set - {"version", "changes"}:
+        raise UsageError("`changes` go with `version` alone. Send the rest in a request of its own.", "invalid_request")
+    changes = [Change(**each.model_dump()) for each in edit.changes or ()]
+    while True:
+        stored = await asyncio.to_thread(service.store.documents.get, id)
+        # A new extraction gives its rows the old ids.
+        if edit.version < stored.result_version:
+            raise stale()
+        if not (review := await service.helpers.run(corrections.changed, stored, service.limits, changes)):
+            return stored
+        try:
+            return await asyncio.to_thread(service.store.documents.review, id, stored.summary.version, review)
+        except FieldwrightError as error:
+            if error.code != "edit_conflict":
+                raise
 
 
 async def _whole(service: Service, stored: Stored) -> Response:
-    records = [stored.result and stored.result["data"], stored.data]
-    outline = await service.helpers.run(corrections.outline, stored.schema, service.limits, records)
-    content = {"outline": outline, "result": stored.result, "data": stored.data, "spans": stored.spans}
-    return AsciiJSONResponse(asdict(stored.summary) | content)
+    content = {name: getattr(stored, name) for name in ("result", "result_version", "data", "spans")}
+    shown = await service.helpers.run(corrections.describe, stored, service.limits)
+    return AsciiJSONResponse(asdict(stored.summary) | content | shown)

@@ -42,12 +42,17 @@ from fieldwright.server.store.tables import (
     timestamp,
 )
 
+_CONTENT = "corrections", "spans", "form", "result", "result_version"
 _SUMMARY_COLUMNS = (
-    *(column for column in documents.c if column.name not in ("corrections", "spans", "result")),
+    *(column for column in documents.c if column.name not in _CONTENT),
     documents.c.corrections.is_not(None).label("corrected"),
 )
 _DATA_COLUMNS = documents.c.corrections, documents.c.result
-_UNEXTRACTED: Json = {"confidence": None, "error": None, "validation_errors": [], "spans": {}, "result": None}
+UNEXTRACTED: Json = {
+    **dict.fromkeys(("confidence", "error", "corrections", "form", "result")),
+    "validation_errors": [],
+    "spans": {},
+}
 
 
 class Documents:
@@ -66,7 +71,7 @@ class Documents:
             created_at=time,
             updated_at=time,
             **named(schema),
-            **_UNEXTRACTED,
+            **UNEXTRACTED,
         )
         file = {
             "id": id,
@@ -116,14 +121,15 @@ class Documents:
         return layout
 
     def review(self, id: str, version: int, review: Review) -> Stored:
-        values = {name: getattr(review, name) for name in ("status", "corrections", "spans", "validation_errors")}
+        names = "status", "corrections", "spans", "validation_errors", "form"
+        values = {name: getattr(review, name) for name in names}
         with self._database.transaction() as connection:
-            _change(connection, id, version, review.identity, **values)
+            change(connection, id, version, review.identity, **values)
             return _stored(connection, id)
 
     def requeue(self, id: str, version: int, options: Options) -> Stored:
         with self._database.transaction() as connection:
-            _change(connection, id, version, (), status="queued", **_UNEXTRACTED)
+            change(connection, id, version, (), status="queued", **UNEXTRACTED)
             connection.execute(update(contents).where(contents.c.document_id == id).values(options=asdict(options)))
             return _stored(connection, id)
 
@@ -187,7 +193,7 @@ def identify(connection: Connection, id: str, identity: Sequence[str]) -> None:
         connection.execute(insert(identities).values(document_id=id, digest=each))
 
 
-def _change(connection: Connection, id: str, version: int, identity: Sequence[str], **values: Any) -> None:
+def change(connection: Connection, id: str, version: int, identity: Sequence[str], **values: Any) -> None:
     if not advance(connection, id, version, **values):
         _row(connection, id, documents.c.id)
         raise stale()
@@ -233,11 +239,20 @@ def _row(connection: Connection, id: str, *columns: ColumnElement[Any]) -> AnyRo
 
 
 def _stored(connection: Connection, id: str) -> Stored:
-    own = documents.c.spans, contents.c.schema_definition, contents.c.options, files.c.digest
-    row = _row(connection, id, *_SUMMARY_COLUMNS, *_DATA_COLUMNS, *own)
-    summary = _summary(row, _originals(connection, [id]).get(id))
+    own = documents.c.spans, documents.c.form, documents.c.result_version
+    file = contents.c.schema_definition, contents.c.options, contents.c.file_id, files.c.digest
+    row = _row(connection, id, *_SUMMARY_COLUMNS, *_DATA_COLUMNS, *own, *file)
     return Stored(
-        summary, schema_of(row), row.result, row.result and _data(row), row.spans, options_of(row), row.digest
+        summary=_summary(row, _originals(connection, [id]).get(id)),
+        schema=schema_of(row),
+        result=row.result,
+        result_version=row.result_version,
+        data=row.result and _data(row),
+        spans=row.spans,
+        form=row.form,
+        options=options_of(row),
+        file_id=row.file_id,
+        file_digest=row.digest,
     )
 
 

@@ -72,7 +72,7 @@ class Claims:
         """The first document takes the claimed one's place, and the others join it in the same step."""
         upload = select(documents.c.created_at, files.c.id, files.c.name).select_from(WHOLE)
         with self._database.transaction() as connection:
-            if not advance(connection, claim.id, claim.version, **_outcome(found[0])):
+            if not advance(connection, claim.id, claim.version, result_version=claim.version + 1, **_outcome(found[0])):
                 return
             file = connection.execute(upload.where(documents.c.id == claim.id)).one()
             for index, each in enumerate(found):

@@ -61,9 +61,14 @@ class Stored:
     summary: Summary
     schema: NamedSchema
     result: Json | None
+    result_version: int
+    """The version that brought this extraction."""
     data: Json | None
     spans: Json
+    form: Json | None
+    """None until it is first edited."""
     options: Options
+    file_id: str
     file_digest: str | None
 
 
@@ -76,6 +81,7 @@ class Review:
     spans: Json
     validation_errors: list[Json]
     identity: Sequence[str] = ()
+    form: Json | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from fieldwright.server.store.database import Database
 from fieldwright.server.store.documents import Documents
+from fieldwright.server.store.parts import Parts
 from fieldwright.server.store.profiles import Profiles
 from fieldwright.server.store.queue import Claims
 
@@ -13,6 +14,7 @@ class Store:
         self._database = Database(address)
         self.location = self._database.location
         self.documents = Documents(self._database)
+        self.parts = Parts(self._database)
         self.queue = Claims(self._database)
         self.profiles = Profiles(self._database)
 

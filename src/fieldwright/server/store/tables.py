@@ -49,6 +49,9 @@ documents = Table(
     Column("spans", _JSON, nullable=False),
     Column("result", _JSON),
     Column("part", _JSON),
+    # What reviewers edit. `corrections` and `spans` are derived from it.
+    Column("form", _JSON),
+    Column("result_version", Integer, nullable=False, server_default="0"),
     Index("ix_documents_queue", "status", "created_at"),
     Index("ix_documents_census", "schema_id", "schema_name", "status"),
 )
