@@ -15,6 +15,7 @@ from fieldwright.schemas import load_schema
 from training.sources import CONVERTERS, convert
 from training.sources.invoices import LABELLED_BY_PUBLISHER
 from training.sources.postings import BANKING77, GITBUGS, LINKEDIN, SKILLSPAN
+from training.sources.reading import READING
 from training.sources.receipts import CORD, SROIE
 from training.sources.repositories import SourceError, read_manifest
 from training.sources.requests import BFCL, BFCL_DATA, SGD
@@ -36,7 +37,7 @@ def converted(publish, tmp_path):
 
 def test_every_set_has_pinned_and_credited_repositories_and_a_selection():
     manifest = read_manifest()
-    assert {name for each in manifest.values() for name in each.sets} == set(CONVERTERS)
+    assert {name for each in manifest.values() for name in each.sets} == {*CONVERTERS, *READING}
     assert all(re.fullmatch("[0-9a-f]{40}", each.commit) and each.licence and each.credit for each in manifest.values())
     for name in CONVERTERS:
         entries = read_selection(name)

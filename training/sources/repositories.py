@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+import zipfile
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -39,13 +40,21 @@ class Clones:
 
     def read(self, name: str, path: str) -> bytes:
         """A file as it is at the pinned commit, whatever the clone has checked out."""
+        return self._show(name, path, ["cat-file", "blob"])
+
+    def read_folder(self, name: str, path: str) -> dict[str, bytes]:
+        """The files under a folder, by their path within it."""
+        with zipfile.ZipFile(io.BytesIO(self._show(name, path, ["archive", "--format=zip", "-0"]))) as archive:
+            return {each.filename: archive.read(each) for each in archive.infolist() if not each.is_dir()}
+
+    def _show(self, name: str, path: str, command: list[str]) -> bytes:
         url, commit, *_ = self.manifest[name]
         clone = self.folder / name
         if not clone.exists():
             _fetch(url, commit, clone)
         return _git(
             clone,
-            ["cat-file", "blob", f"{commit}:{path}"],
+            [*command, f"{commit}:{path}"],
             f"{clone} does not hold {path} at commit {commit}",
             "Fetch that commit into it, or move the clone away to have it fetched afresh.",
         )
