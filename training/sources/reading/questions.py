@@ -98,9 +98,10 @@ def _with_unanswerable(examples: list[Example], random: Random) -> Iterator[Exam
         for label in example.labels:
             if label.spans:
                 answer = example.text[slice(*label.spans[0])].lower()
-                asked[example.group].append((label, re.findall(r"\w{4,5}|\d+", answer) or [answer]))
+                asked[example.language, example.group].append((label, re.findall(r"\w{4,5}|\d+", answer) or [answer]))
     for example in examples:
-        others = random.sample(asked[example.group], min(2, len(asked[example.group])))
+        article = asked[example.language, example.group]
+        others = random.sample(article, min(2, len(article)))
         absent = [label for label, stems in others if not any(stem in example.text.lower() for stem in stems)]
         yield replace(example, labels=(*example.labels, *(replace(label, spans=()) for label in absent[:1])))
 
