@@ -17,6 +17,6 @@ def word(page, text):
 
 def opened(page, server, source, **schema):
     document = server.extracted(server.add(source, **schema))
-    page.goto(server.url)
+    page.goto(f"{server.url}/#{document['id']}")
     expect(page.locator("#fields :focus")).to_be_visible()
     return document

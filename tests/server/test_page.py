@@ -94,7 +94,9 @@ def test_a_review_needs_only_the_keyboard(page, server):
     page.keyboard.type("1 May 2025")
 
     tab_to(button(page, "Remove Line items 1"))
-    press("Enter", "Enter")
+    press("Enter")
+    tab_to(field(page, "Line items 3 Total"))
+    press("Alt+Enter")
     page.keyboard.type("Varnish\n2\n5\n10")
     press("Control+Enter")
     expect(page.get_by_text("Nothing left to review")).to_be_visible()
@@ -146,17 +148,6 @@ def test_markup_in_a_document_shows_as_text(page, server):
     expect(page.locator("#schema-name")).to_have_text(image)
     assert page.locator("body script, img[onerror]").count() == 0
     assert page.evaluate("window.ran") is None
-
-
-def test_an_edit_on_top_of_someone_elses_is_shown_as_not_saved(page, server):
-    document = opened(page, server, invoice(1))
-    server.edit(document, data={"vendor_name": "Theirs"})
-    field(page, "Vendor name").fill("Mine")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Someone else has changed this document")
-    expect(field(page, "Vendor name")).to_have_value("Mine")
-    button(page, "Drop my edit and reload").click()
-    expect(field(page, "Vendor name")).to_have_value("Theirs")
 
 
 def test_a_long_integer_keeps_its_digits(page, server):

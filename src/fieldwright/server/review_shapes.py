@@ -124,6 +124,20 @@ class Edit(Strict):
     check_type: bool | None = Field(None, description="With `queued`, false extracts a document of another type.")
 
 
+class Neighbour(BaseModel):
+    id: str
+    name: str
+    status: Status
+    version: int
+    corrected: bool
+    part: Part | None
+
+
+class Neighbours(BaseModel):
+    before: list[Neighbour]
+    after: list[Neighbour]
+
+
 class Regrouping(Strict):
     version: Number
     discard_corrections: bool = Field(False, description="Go on even if that loses corrections or an approval.")

@@ -10,12 +10,20 @@ from fastapi import APIRouter, Response
 from fieldwright.errors import FieldwrightError, UsageError
 from fieldwright.server.bundles import bundle
 from fieldwright.server.errors import AsciiJSONResponse, documented
-from fieldwright.server.review_shapes import DocumentSummary, Merge, Split
+from fieldwright.server.review_shapes import DocumentSummary, Merge, Neighbours, Split
 from fieldwright.server.routes import Running
 from fieldwright.server.service import Service
 from fieldwright.server.store.records import Stored, stale
 
 router = APIRouter(prefix="/documents", tags=["Review"], responses=documented(400, 404, 408, 409, 413))
+
+
+@router.get("/{id}/neighbours", response_model=Neighbours)
+async def list_neighbours(id: UUID, service: Running) -> Response:
+    """The nearest documents that it can be merged with, in the order of their file or of their arrival."""
+    stored = await asyncio.to_thread(service.store.documents.get, str(id))
+    before, after = await asyncio.to_thread(service.store.parts.neighbours, stored)
+    return AsciiJSONResponse({"before": [row._asdict() for row in before], "after": [row._asdict() for row in after]})
 
 
 @router.post("/{id}/split", status_code=202, response_model=list[DocumentSummary])

@@ -11,7 +11,9 @@ from fieldwright.evaluation.provenance import digest
 from fieldwright.server.store.database import Database
 from fieldwright.server.store.documents import UNEXTRACTED, change, named
 from fieldwright.server.store.records import Json, Stored
-from fieldwright.server.store.tables import WHOLE, contents, documents, files, now
+from fieldwright.server.store.tables import WHOLE, AnyRow, contents, documents, files, now
+
+_NEAREST = 10
 
 
 class Parts:
@@ -19,6 +21,22 @@ class Parts:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+
+    def neighbours(self, stored: Stored) -> tuple[list[AnyRow], list[AnyRow]]:
+        """The nearest that it can be merged with, before and after it: those of its file, or else other whole files."""
+        own = select(documents.c.created_at).where(documents.c.id == stored.summary.id).scalar_subquery()
+        columns = documents.c["id", "name", "status", "version", "part"]
+        query = select(*columns, documents.c.corrections.is_not(None).label("corrected")).select_from(WHOLE)
+        query = query.where(documents.c.status.in_(["review", "approved"]))
+        with self._database.transaction() as connection:
+            if part := stored.summary.part:
+                rows = connection.execute(query.where(contents.c.file_id == stored.file_id)).all()
+                ordered = sorted((row for row in rows if row.part), key=lambda row: row.part["index"])
+                before = [row for row in ordered if row.part["index"] < part["index"]]
+                return before[-_NEAREST:], [row for row in ordered if row.part["index"] > part["index"]][:_NEAREST]
+            time, whole = documents.c.created_at, query.where(documents.c.part.is_(None)).limit(_NEAREST)
+            before = [*connection.execute(whole.where(time < own).order_by(time.desc()))]
+            return before[::-1], [*connection.execute(whole.where(time > own).order_by(time))]
 
     def split(self, stored: Stored, kept: Sequence[int], rest: Sequence[int]) -> str:
         """The id of the new document, which has the `rest` of the pages."""

@@ -1,157 +1,162 @@
-// One open document: its edits are read, saved in order, and checked by the server.
+// One open document: its form, the marks on its pages, and whether it is saved.
 
-import { api } from "./api.js";
 import { toast } from "./dialogs.js";
-import { $, confidenceTone, fill, h, percent, title } from "./dom.js";
+import { $, confidenceTone, fill, h, percent, remark, title } from "./dom.js";
+import { Edits } from "./edits.js";
 import { Form } from "./fields.js";
-import { parse } from "./json.js";
-import { refresh } from "./queue.js";
-import { buildRecord, evidence, leaves, serialise } from "./record.js";
-import { highlight } from "./viewer.js";
-
-const NORMALISED_KINDS = ["date", "time", "datetime", "currency"];
-const PLAIN_NUMBER = { number: /^-?(0|[1-9]\d*)(\.\d+)?$/, integer: /^-?(0|[1-9]\d*)$/ };
+import { anchorAt } from "./picking.js";
+import { dataPaths, evidence, isCorrected, isLeaf, leaves, pathOf, walk } from "./record.js";
+import { highlight, showEvidence } from "./viewer.js";
 
 export class Editor {
   #record;
-  #reload;
-  #work = Promise.resolve();
-  #pending = 0;
-  #unsaved = false;
+  #isApproving = false;
+  #wasEdited = false;
 
-  /** `stored` is the document as the server gives it, and `reload` opens it afresh. */
-  constructor(stored, reload) {
-    this.stored = stored;
-    this.#reload = reload;
-    this.#record = buildRecord(stored);
-    this.form = new Form(this.#record, {
-      choose: () => this.#highlight(),
-      type: (leaf, text) => this.#inTurn(() => this.#type(leaf, text)),
-      set: (leaf, value) => this.#inTurn(() => this.#set(leaf, value)),
-      changeRows: () => this.#inTurn(() => this.#save()),
+  /** `stored` is the document as the server gives it. */
+  constructor(stored) {
+    this.edits = new Edits(stored);
+    this.form = new Form(this.edits, {
+      choose: () => this.#choose(),
+      type: () => this.#renderSaveState(),
+      preview: (spans) => this.#highlight(spans),
     });
-    $("unsaved").hidden = true;
-    $("save-state").textContent = "";
+    this.edits.addEventListener("change", () => this.#render());
     this.#render();
   }
 
-  get hasUnsavedWork() {
-    return this.#pending > 0 || this.#unsaved;
+  get stored() {
+    return this.edits.stored;
   }
 
-  /** Whether everything is saved, once the edits under way are done. What is being typed counts as one. */
+  get isLocked() {
+    return this.#isApproving || this.stored.status === "approved";
+  }
+
+  /** Whether everything is saved, once the edits under way are done. If not, the reviewer is shown what is left. */
   async settle() {
-    const focused = document.activeElement;
-    if ($("fields").contains(focused)) {
-      focused.blur();
-      focused.focus();
-    }
-    await this.#work;
-    return !this.#unsaved;
+    const { edits } = this;
+    if (await edits.settle()) return true;
+    const [open] = [...edits.conflicts.values(), ...edits.drafts.values()];
+    if (open) this.form.reveal(open.keys);
+    toast(`An edit is not saved. ${open ? "Settle it" : "Wait for it, or drop it,"} before you go on.`);
+    return false;
   }
 
   /** Fill the chosen field with words from the document. */
-  pick({ text, spans }) {
-    const leaf = this.form.active;
-    if (!leaf) return toast("Choose a field first, then click its words.");
-    const written = text.replace(/[,;:]$/, "");
-    this.#inTurn(async () => {
-      try {
-        await this.#set(leaf, await this.#parse(leaf, written), spans);
-      } catch (error) {
-        if (error.code === "invalid_value" && isFreeText(leaf))
-          await this.#set(leaf, written.replace(/\s+/g, " "), spans);
-        else toast(error.message);
-      }
-    });
+  pick(words) {
+    if (this.isLocked) toast("This document is approved. Reopen it to change it.");
+    else if (!this.form.active) toast("Choose a field first, then click its words.");
+    else this.edits.pick(this.form.active, words);
   }
 
-  /** Whether the document now has this status. */
-  async setStatus(status) {
-    await this.settle();
-    const misread = leaves(this.#record).find((leaf) => leaf.misread);
-    if (misread) this.form.focus(misread);
-    else await this.#inTurn(() => this.#save(status));
-    return !misread && !this.#unsaved;
+  /** Undo or redo. */
+  async step(direction) {
+    const keys = !this.isLocked && (await this.edits.step(direction));
+    if (keys) this.form.reveal(keys);
   }
 
-  #inTurn(task) {
-    this.#pending += 1;
-    this.#work = this.#work
-      .then(task)
-      .catch(reportError)
-      .finally(() => (this.#pending -= 1));
-    return this.#work;
-  }
-
-  async #type(leaf, text) {
-    if (!text || isFreeText(leaf)) return this.#set(leaf, text || null);
-    // The form shows numbers with a decimal point, whatever the document's own habit.
-    if (PLAIN_NUMBER[leaf.field.type]?.test(text)) return this.#set(leaf, parse(text));
+  /** Whether the document is now approved. The form is locked at once, so that no later key changes it. */
+  async approve() {
+    if (this.#isApproving) return false;
+    const { times } = this.edits.theirs;
+    this.#setApproving(true);
     try {
-      await this.#set(leaf, await this.#parse(leaf, text));
-    } catch (error) {
-      leaf.misread = error.message;
-      this.#render();
+      return (await this.settle()) && (await this.edits.setStatus("approved", times));
+    } finally {
+      this.#setApproving(false);
     }
   }
 
-  async #parse(leaf, text) {
-    return (await api("POST", `documents/${this.stored.id}/parse`, { path: leaf.field.path, text })).value;
+  async reopen() {
+    if (!(await this.edits.setStatus("review"))) return;
+    this.form.focus();
+    await this.edits.flush();
   }
 
-  #set(leaf, value, spans = null) {
-    Object.assign(leaf, { value, spans, misread: null });
-    this.form.update(leaf);
+  #setApproving(isApproving) {
+    this.#isApproving = isApproving;
+    this.edits.announce();
+  }
+
+  #choose() {
     this.#highlight();
-    return this.#save();
+    anchorAt(this.form.active ? evidence(this.form.active)[0]?.[0] : undefined);
+    showEvidence();
   }
 
-  async #save(status = "review") {
-    const { id, version } = this.stored;
-    $("save-state").textContent = "Saving…";
-    try {
-      this.stored = await api("PATCH", `documents/${id}`, { version, status, ...serialise(this.#record) });
-      this.#unsaved = false;
-      refresh();
-    } catch (error) {
-      this.#unsaved = true;
-      this.#explain(error, status);
-    }
-    $("unsaved").hidden = !this.#unsaved;
-    $("save-state").textContent = this.#unsaved ? "Not saved" : "Saved";
-    this.#render();
-  }
-
-  #explain(error, status) {
-    const lost = ["edit_conflict", "not_found"].includes(error.code);
-    const reason = error.code === "edit_conflict" ? "Someone else has changed this document." : error.message;
-    fill(
-      $("unsaved"),
-      h("span", {}, `${reason} Your edit is not saved.`),
-      !lost && h("button", { onclick: () => this.#inTurn(() => this.#save(status)) }, "Try again"),
-      h("button", { onclick: this.#reload }, "Drop my edit and reload"),
-    );
-  }
-
-  #highlight() {
-    highlight(leaves(this.#record).flatMap(evidence), this.form.active ? evidence(this.form.active) : []);
+  #highlight(preview) {
+    const all = leaves(this.#record).flatMap((leaf) => (leaf.removed ? [] : evidence(leaf)));
+    highlight(all, preview ?? (this.form.active ? evidence(this.form.active) : []));
   }
 
   #render() {
-    const { status, confidence, schema_name: schema, validation_errors: errors, result } = this.stored;
-    const approved = status === "approved";
+    const { status, confidence, schema_name: schema, validation_errors: errors } = this.stored;
+    const isApproved = status === "approved";
     $("schema-name").textContent = title(schema);
-    $("record-state").className = `badge ${approved ? "good" : confidenceTone(confidence)}`;
-    $("record-state").textContent = approved ? "Approved" : `${percent(confidence)} confident`;
-    $("approve").hidden = approved;
-    $("reopen").hidden = !approved;
-    $("extract-anyway").hidden = approved || !errors.some(({ code }) => code === "wrong_document_type");
-    const partial = result.partial ? [{ path: null, message: "Only part of the document was extracted." }] : [];
-    this.form.showProblems(errors, [...partial, ...result.warnings]);
-  }
-}
+    $("record-state").className = `badge ${isApproved ? "good" : confidenceTone(confidence)}`;
+    $("record-state").textContent = isApproved ? "Approved" : `${percent(confidence)} confident`;
+    $("approve").hidden = isApproved;
+    $("reopen").hidden = $("locked").hidden = !isApproved;
+    $("extract-anyway").hidden = isApproved || !errors.some(({ code }) => code === "wrong_document_type");
+    $("undo").disabled = this.isLocked || !(this.edits.history.undo.length || this.edits.waiting.length);
+    $("redo").disabled = this.isLocked || !this.edits.history.redo.length;
 
-function isFreeText({ field }) {
-  return field.type === "string" && !field.choices.length && !NORMALISED_KINDS.includes(field.kind);
+    this.#record = this.edits.record();
+    const problems = this.#problems();
+    fill(
+      $("remarks"),
+      problems.get(null)?.map((problem) => remark(...problem)),
+    );
+    this.form.render(this.#record, problems, this.isLocked);
+    this.#renderSaveState();
+    this.#renderFailure();
+    this.#highlight();
+  }
+
+  /** By node id, or null for the whole record. An error's path is one in the data, and a warning's in the extraction. */
+  #problems() {
+    const { validation_errors: errors, result } = this.stored;
+    const inData = new Map(dataPaths(this.edits.record([])));
+    const inResult = new Map([...walk(this.#record)].map((node) => [pathOf(node.keys), node]));
+    const problems = new Map();
+    const add = (id, ...problem) => problems.set(id ?? null, [...(problems.get(id ?? null) ?? []), problem]);
+    for (const { path, message } of errors) add(path ? inData.get(path) : null, "bad", message);
+    if (result.partial) add(null, "unsure", "Only part of the document was extracted.");
+    for (const { path, message } of result.warnings) {
+      const node = path ? inResult.get(path) : null;
+      if (!node?.removed && !(node && isLeaf(node) && isCorrected(node))) add(node?.id, "unsure", message);
+    }
+    return problems;
+  }
+
+  #renderSaveState() {
+    const { isSaved, failure, drafts, conflicts } = this.edits;
+    const isStuck = failure || conflicts.size > 0 || [...drafts.values()].some((draft) => draft.refusal);
+    this.#wasEdited ||= !isSaved;
+    const state = isStuck ? "Not saved" : drafts.size ? "Editing…" : isSaved ? "Saved" : "Saving…";
+    $("save-state").textContent = this.#wasEdited ? state : "";
+    $("save-state").className = isStuck ? "bad" : "";
+  }
+
+  #renderFailure() {
+    const { failure } = this.edits;
+    const isApproved = this.stored.status === "approved";
+    $("unsaved").hidden = !failure;
+    const reason = isApproved
+      ? "Someone else has approved this document, so your edit is not saved."
+      : `${failure?.message} Your edit is kept, and will be saved as soon as it can be.`;
+    // Building it again would take the focus from its buttons.
+    if (!failure) return fill($("unsaved"));
+    if ($("unsaved").firstChild?.textContent === reason) return;
+    const [label, onclick] = isApproved
+      ? ["Reopen and save", () => this.reopen()]
+      : ["Try now", () => this.edits.flush()];
+    fill(
+      $("unsaved"),
+      h("span", {}, reason),
+      h("button", { onclick }, label),
+      h("button", { onclick: () => this.edits.dropWaiting() }, "Drop my edit"),
+    );
+  }
 }

@@ -1,206 +1,300 @@
-// The form for a record: single values, groups, and tables whose rows can be added and removed.
+// The form for a record: single values, groups and tables. Elements are kept from one rendering to the next, so that
+// nothing that is typed, selected or focused is disturbed.
 
-import { $, confidenceTone, count, fill, h, icon, iconButton, percent, remark, title } from "./dom.js";
-import { blank, isCorrected, isLeaf, leaves, walk, withoutEmptyRows } from "./record.js";
-
-const YES_OR_NO = [true, false];
+import * as controls from "./controls.js";
+import { $, count, fill, h, icon, iconButton, remark, title } from "./dom.js";
+import { stringify } from "./json.js";
+import { idOf, isCorrected, isFilled, isLeaf, leaves, walk } from "./record.js";
 
 export class Form {
-  #record;
+  #edits;
   #actions;
-  /** For each node: `box` around it, `notes` for its problems, and for a leaf its `control` and `badge`. */
-  #views = new WeakMap();
-  active = null;
+  /** By node id: its latest `node`, the `box` around it, its `notes`, and what else its kind has. */
+  #views = new Map();
+  #rowViews = new Map();
+  #state;
+  #activeId = null;
 
-  /** `actions` has `choose(leaf)`, `type(leaf, text)`, `set(leaf, value)` and `changeRows()`. */
-  constructor(record, actions) {
-    this.#record = record;
+  /** `actions` has `choose()` for a new active leaf or value, `type()` for each key, and `preview(spans)`. */
+  constructor(edits, actions) {
+    this.#edits = edits;
     this.#actions = actions;
-    fill(
+  }
+
+  /** The leaf that a click on the document fills. */
+  get active() {
+    const leaf = this.#views.get(this.#activeId)?.node;
+    return leaf && !leaf.removed ? leaf : null;
+  }
+
+  /** `problems` has a list of [tone, message] for a node's id. */
+  render(record, problems, isLocked) {
+    this.#state = { record, problems, isLocked };
+    arrange(
       $("fields"),
       record.children.map((node) => this.#node(node)),
     );
   }
 
   focus(leaf = this.active) {
-    this.#views.get(leaf)?.control.focus();
+    this.#views.get(leaf?.id)?.control.focus();
+  }
+
+  /** Go to what these keys lead to. */
+  reveal(keys) {
+    const node = [...walk(this.#state.record)].find(({ id }) => id === idOf(keys));
+    if (node) this.#show(leaves(node)[0], true);
   }
 
   /** Choose the leaf that most needs a look. */
   begin(takeFocus) {
-    const all = leaves(this.#record);
-    const failing = all.find((leaf) => this.#views.get(leaf).box.classList.contains("failing"));
+    const all = this.#usable();
+    const failing = all.find((leaf) => this.#views.get(leaf.id).box.closest(".failing:not(.group)"));
+    const inFailingList = all.find((leaf) => this.#views.get(leaf.id).box.closest(".failing"));
     const found = all.filter((leaf) => leaf.found && !isCorrected(leaf));
-    const leaf = failing ?? found.sort((one, other) => one.found.confidence - other.found.confidence)[0] ?? all[0];
-    $("form").scrollTop = 0;
-    if (leaf) this.#activate(leaf);
-    if (takeFocus) this.focus();
+    const doubtful = found.sort((one, other) => one.found.confidence - other.found.confidence)[0];
+    $("form").scrollTo(0, 0);
+    this.#show(failing ?? inFailingList ?? doubtful ?? all[0], takeFocus);
   }
 
-  /** Show a leaf's value and state anew. */
-  update(leaf) {
-    const { box, control, badge } = this.#views.get(leaf);
-    control.value = shownValue(leaf);
-    const tone = isCorrected(leaf) ? "corrected" : leaf.found ? confidenceTone(leaf.found.confidence) : "absent";
-    box.dataset.tone = tone;
-    const extracted = `Extracted: ${leaf.original ?? "nothing"}`;
-    control.title = isCorrected(leaf) ? extracted : leaf.found ? `${percent(leaf.found.confidence)} confident` : "";
-    const undo = h("button", { className: "badge corrected", title: extracted }, icon("undo"), "Undo");
-    undo.ariaLabel = `Undo ${control.ariaLabel}`;
-    undo.onclick = () => {
-      this.focus(leaf);
-      this.#actions.set(leaf, leaf.original);
-    };
-    const sureness = leaf.found && h("span", { className: `badge ${tone}` }, percent(leaf.found.confidence));
-    fill(badge, isCorrected(leaf) ? undo : sureness);
+  #usable() {
+    return leaves(this.#state.record).filter((leaf) => !leaf.removed);
   }
 
-  /** Put each problem on its field, and those of the whole record above the form. */
-  showProblems(errors, warnings) {
-    const byPath = new Map(
-      [...walk(withoutEmptyRows(this.#record))].map(([node, path]) => [path, node.source ?? node]),
-    );
-    const nodes = [...walk(this.#record)].map(([node]) => node).filter((node) => this.#views.has(node));
-    for (const { box, notes, control } of nodes.map((node) => this.#views.get(node))) {
-      box.classList.remove("failing");
-      control?.removeAttribute("aria-invalid");
-      fill(notes);
-    }
-    fill($("remarks"));
-    const settled = (node) => node && isLeaf(node) && isCorrected(node);
-    for (const node of nodes) if (node.misread) this.#note(node, "bad", node.misread);
-    for (const { path, message } of errors) this.#note(byPath.get(path), "bad", message);
-    for (const { path, message } of warnings) {
-      if (!settled(byPath.get(path))) this.#note(byPath.get(path), "unsure", message);
-    }
+  #show(leaf, takeFocus) {
+    const view = this.#views.get(leaf?.id);
+    if (!view) return;
+    this.#activate(leaf);
+    view.box.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (takeFocus) view.control.focus();
   }
 
-  #note(node, tone, message) {
-    const view = this.#views.get(node);
-    (view?.notes ?? $("remarks")).append(remark(tone, message));
-    if (!view || tone !== "bad") return;
-    view.box.classList.add("failing");
-    view.control?.setAttribute("aria-invalid", "true");
+  #activate(leaf) {
+    this.#views.get(this.#activeId)?.box.classList.remove("active");
+    this.#activeId = leaf.id;
+    this.#views.get(leaf.id).box.classList.add("active");
+    this.#actions.choose();
   }
 
   #node(node) {
     const name = title(node.field.name);
     if (isLeaf(node)) {
-      const { control, badge, notes } = this.#leaf(node, name, h("div", { className: "field" }));
-      const label = h("span", { title: node.field.description, onclick: () => control.focus() }, name);
-      return fill(this.#views.get(node).box, label, control, badge, notes);
+      const view = this.#leaf(node, name, () => h("div", { className: "field" }));
+      view.label ??= h("span", { title: node.field.description, onclick: () => view.control.focus() }, name);
+      return arrange(view.box, [view.label, view.control, view.badge, view.notes]);
     }
-    const [box, notes] = [h("section", { className: "group" }), h("div")];
-    this.#views.set(node, { box, notes });
-    if (node.items) return this.#list(node);
-    return fill(
-      box,
-      h("h3", {}, name),
-      notes,
-      node.children.map((child) => this.#node(child)),
-    );
+    const view = viewOf(this.#views, node, () => ({ box: h("section", { className: "group" }), notes: h("div") }));
+    this.#note(view, node);
+    if (node.rows) return this.#list(view, name);
+    view.heading ??= h("h3", {}, name);
+    return arrange(view.box, [view.heading, view.notes, ...node.children.map((child) => this.#node(child))]);
   }
 
-  #leaf(leaf, label, box, notes = h("div", { className: "notes" })) {
-    const options = choicesOf(leaf.field);
-    const control = options
-      ? h(
-          "select",
-          {},
-          h("option", { value: "" }, "—"),
-          options.map((choice, value) => h("option", { value }, `${choice}`)),
-        )
-      : h("textarea", { rows: 1, placeholder: "—", spellcheck: false });
-    control.ariaLabel = label;
-    control.onfocus = () => this.#activate(leaf);
-    control.onchange = () =>
-      options
-        ? this.#actions.set(leaf, options[control.value] ?? null)
-        : this.#actions.type(leaf, control.value.trim());
-    control.onkeydown = (event) => this.#press(leaf, event);
-    box.classList.toggle("active", leaf === this.active);
-    this.#views.set(leaf, { box, control, notes, badge: h("span", { className: "sureness" }) });
-    this.update(leaf);
-    return this.#views.get(leaf);
+  #note({ box, notes }, node) {
+    const problems = this.#state.problems.get(node.id) ?? [];
+    box.classList.toggle(
+      "failing",
+      problems.some(([tone]) => tone === "bad"),
+    );
+    if (problems.length || notes.firstChild) {
+      fill(
+        notes,
+        problems.map((problem) => remark(...problem)),
+      );
+    }
+  }
+
+  #leaf(leaf, label, buildBox) {
+    const view = viewOf(this.#views, leaf, () => this.#buildLeaf(leaf, buildBox()));
+    const [edits, { box, control, notes }] = [this.#edits, view];
+    const [draft, conflict] = [edits.drafts.get(leaf.id), edits.conflicts.get(leaf.id)];
+    const unread = edits.waiting.findLast(({ keys }) => idOf(keys) === leaf.id);
+    const text = draft?.text ?? (unread?.value === undefined ? unread?.typed : null) ?? controls.controlValue(leaf);
+    if (control.value !== text) {
+      control.value = text;
+      if (control === document.activeElement) control.select?.();
+    }
+
+    const isLocked = this.#state.isLocked || leaf.removed;
+    const [problems, isTheirs] = [this.#state.problems.get(leaf.id), edits.theirs.ids.has(leaf.id)];
+    const shown = stringify([
+      leaf.value,
+      leaf.spans,
+      leaf.removed,
+      draft?.refusal,
+      conflict,
+      problems,
+      label,
+      isLocked,
+      isTheirs,
+    ]);
+    if (shown === view.shown) return view;
+    view.shown = shown;
+    Object.assign(control, { ariaLabel: label, readOnly: isLocked, title: controls.hint(leaf) });
+    control.disabled = leaf.removed || (isLocked && !control.select);
+    box.dataset.tone = controls.toneOf(leaf);
+    box.classList.toggle("theirs", isTheirs);
+    if (isTheirs) control.title = `Changed by someone else. ${control.title}`;
+    fill(view.badge, controls.badge(leaf, label, edits, isLocked));
+    this.#note(view, leaf);
+    if (draft?.refusal) notes.prepend(controls.refusal(leaf, draft.refusal, edits));
+    if (conflict) notes.prepend(controls.conflict(leaf, conflict, edits));
+    if (leaf.alternatives && !isLocked) notes.append(controls.alternatives(leaf, edits, this.#actions.preview));
+    if (draft?.refusal || conflict) box.classList.add("failing");
+    control.ariaInvalid = box.classList.contains("failing");
+    return view;
+  }
+
+  #buildLeaf({ id, field }, box) {
+    const [control, choices] = [controls.buildControl(field), controls.choicesOf(field)];
+    const leaf = () => this.#views.get(id).node;
+    // A field keeps its draft and its caret while another window has the keyboard.
+    let isAway = false;
+    control.onfocus = () => {
+      if (!isAway) control.select?.();
+      if (id !== this.#activeId) this.#activate(leaf());
+    };
+    control.onblur = () => (isAway = control === document.activeElement) || this.#edits.commit(leaf());
+    control.onclick = () => this.#actions.choose();
+    control.oninput = () => {
+      if (choices) return this.#edits.set(leaf(), choices[control.value] ?? null);
+      this.#edits.type(leaf(), control.value);
+      this.#actions.type();
+    };
+    control.onkeydown = (event) => this.#press(leaf(), event);
+    const [badge, notes] = [h("span", { className: "sureness" }), h("div", { className: "notes" })];
+    for (const part of [badge, notes]) {
+      part.onclick = ({ target }) => target.closest("button") && this.#show(leaf(), true);
+    }
+    return { box, control, badge, notes };
   }
 
   #press(leaf, event) {
+    const { key, code, altKey, shiftKey, repeat } = event;
     if (event.ctrlKey || event.metaKey || event.isComposing) return;
-    if (event.altKey && event.code === "KeyZ") {
-      event.preventDefault();
-      this.#actions.set(leaf, leaf.original);
-    } else if (event.key === "Enter") {
-      event.preventDefault();
-      const all = leaves(this.#record);
-      const next = all[all.indexOf(leaf) + (event.shiftKey ? -1 : 1)];
-      if (next) this.focus(next);
-      else $("approve").focus();
+    if (key === "Escape") this.#edits.discard(leaf);
+    else if (key === "Enter" && !altKey) this.#advance(leaf, shiftKey ? -1 : 1, repeat);
+    else if (!altKey || this.#state.isLocked || repeat) return;
+    else if (code === "KeyZ") this.#edits.set(leaf, leaf.original);
+    else if (/^Digit[1-9]$/.test(code) && leaf.alternatives?.[code.at(-1) - 1]) {
+      controls.chooseAlternative(leaf, leaf.alternatives[code.at(-1) - 1], this.#edits);
+      this.#actions.choose();
+    } else return;
+    event.preventDefault();
+  }
+
+  /** A key that is held down stops at the last field. */
+  #advance(leaf, distance, isHeld) {
+    this.#edits.commit(leaf);
+    const all = this.#usable().filter(({ id }) => !this.#views.get(id).control.disabled);
+    const next = all[all.findIndex(({ id }) => id === leaf.id) + distance];
+    if (next) this.focus(next);
+    else if (distance > 0 && !isHeld) $("approve").focus();
+  }
+
+  #list(view, name) {
+    const { node: list, box, notes } = view;
+    if (!view.heading) {
+      const { item } = list.field;
+      const headings = item.children.map((field) => h("th", { className: columnClass(field) }, title(field.name)));
+      view.head = item.type === "object" && h("thead", {}, h("tr", {}, headings, h("td")));
+      view.table = h("table");
+      view.count = h("small");
+      view.add = h("button", { className: "quiet", ariaLabel: `Add a row to ${name}` }, icon("plus"), "Add row");
+      view.add.onclick = () => this.#add(view.node);
+      view.heading = h("h3", {}, name, view.count, view.add);
     }
+    const inConflict = (row) =>
+      leaves(row).some(({ id }) => this.#edits.conflicts.has(id) || this.#edits.drafts.has(id));
+    let number = 0;
+    const rows = list.rows
+      .filter((row) => !row.removed || isFilled(row) || inConflict(row))
+      .map((row) => this.#row(view, row, `${name} ${row.removed ? number + 1 : ++number}`));
+    view.count.textContent = count(number, "row");
+    view.add.hidden = this.#state.isLocked || list.removed;
+    arrange(view.table, [view.head, ...rows]);
+    return arrange(box, [view.heading, notes, rows.length > 0 && view.table]);
   }
 
-  #activate(leaf) {
-    this.#views.get(this.active)?.box.classList.remove("active");
-    this.active = leaf;
-    this.#views.get(leaf).box.classList.add("active");
-    this.#actions.choose(leaf);
+  #add(list, before) {
+    this.reveal(this.#edits.add(list, before));
   }
 
-  #list(list) {
-    const { box, notes } = this.#views.get(list);
-    const name = title(list.field.name);
-    const add = h("button", { className: "quiet", ariaLabel: `Add a row to ${name}` }, icon("plus"), "Add row");
-    add.onclick = () => {
-      list.items.push(blank(list.field.item));
-      this.#rowsChanged(list);
-      this.focus(leaves(list.items.at(-1))[0]);
+  #row(listView, row, name) {
+    const view = viewOf(this.#rowViews, row, () => this.#buildRow(listView, row));
+    const notes = [view.notes];
+    const cells = (row.children ?? [row]).map((node, at) => {
+      const buildCell = () => h("td", { className: columnClass(node.field) });
+      if (!isLeaf(node)) return arrange((view.cells[at] ??= buildCell()), [this.#node(node)]);
+      const label = [row.removed && "Removed", name, node !== row && title(node.field.name)].filter(Boolean).join(" ");
+      const cell = this.#leaf(node, label, buildCell);
+      notes.push(cell.notes);
+      return arrange(cell.box, [cell.control, cell.badge]);
+    });
+    if (!isLeaf(row)) this.#note(view, row);
+    view.box.classList.toggle("removed", row.removed);
+    const labels = { insert: `Insert a row above ${name}`, remove: `Remove ${name}`, restore: `Restore ${name}` };
+    for (const [action, button] of Object.entries(view.buttons)) {
+      button.title = button.ariaLabel = labels[action];
+      button.hidden = this.#state.isLocked || listView.node.removed || row.removed !== (action === "restore");
+    }
+    arrange(view.line, [...cells, view.tools]);
+    arrange(view.underneath, notes);
+    return view.box;
+  }
+
+  #buildRow(listView, { id, children }) {
+    const row = () => this.#rowViews.get(id).node;
+    const remove = () => {
+      this.#edits.remove(row());
+      (buttons.restore.isConnected ? buttons.restore : listView.add).focus();
     };
-    const heading = h("h3", {}, name, h("small", {}, count(list.items.length, "row")), add);
-    return fill(box, heading, notes, list.items.length > 0 && this.#table(list, name));
-  }
-
-  #table(list, name) {
-    const { item } = list.field;
-    const columns = item.type === "object" ? item.children : [item];
-    const headings = columns.map((field) => h("th", { className: columnClass(field) }, title(field.name)));
-    const head = item.type === "object" && h("thead", {}, h("tr", {}, headings, h("td")));
-    const rows = list.items.map((row, index) => this.#row(list, row, `${name} ${index + 1}`));
-    return h("div", { className: "table" }, h("table", {}, head, rows));
-  }
-
-  #row(list, row, name) {
-    const [box, notes] = [h("tbody"), h("td", { colSpan: (row.children?.length ?? 1) + 1, className: "notes" })];
-    this.#views.set(row, { box, notes });
-    const cells = (row.children ?? [row]).map((node) => {
-      const cell = h("td", { className: columnClass(node.field) });
-      if (!isLeaf(node)) return fill(cell, this.#node(node));
-      const label = node === row ? name : `${name} ${title(node.field.name)}`;
-      return fill(cell, this.#leaf(node, label, cell, notes).control);
-    });
-    const remove = iconButton("close", `Remove ${name}`, () => {
-      list.items.splice(list.items.indexOf(row), 1);
-      if (leaves(row).includes(this.active)) this.active = null;
-      this.#rowsChanged(list);
-      this.#views.get(list).box.querySelector("button").focus();
-    });
-    return fill(box, h("tr", {}, cells, h("td", { className: "remove" }, remove)), h("tr", {}, notes));
-  }
-
-  #rowsChanged(list) {
-    for (const leaf of leaves(list)) delete leaf.misread;
-    this.#list(list);
-    this.#actions.changeRows();
+    const restore = () => {
+      this.#edits.restore(row());
+      this.reveal(row().keys);
+    };
+    const buttons = {
+      insert: iconButton("plus", "", () => this.#add(listView.node, row())),
+      remove: iconButton("close", "", remove),
+      restore: iconButton("undo", "", restore),
+    };
+    const [line, underneath] = [h("tr"), h("td", { colSpan: (children?.length ?? 1) + 1, className: "underneath" })];
+    line.onkeydown = (event) => {
+      const { rows } = listView.node;
+      const below = () => this.#add(listView.node, rows[rows.indexOf(row()) + Number(!event.shiftKey)]);
+      const action = event.altKey && !event.repeat && { Enter: below, Delete: remove }[event.key];
+      if (!action || event.defaultPrevented || buttons.remove.hidden) return;
+      event.preventDefault();
+      action();
+    };
+    const tools = h("td", { className: "tools" }, h("div", {}, Object.values(buttons)));
+    return {
+      box: h("tbody", {}, line, h("tr", {}, underneath)),
+      line,
+      underneath,
+      tools,
+      buttons,
+      cells: [],
+      notes: h("div"),
+    };
   }
 }
 
-function choicesOf(field) {
-  return field.choices.length ? field.choices : field.type === "boolean" ? YES_OR_NO : null;
+function viewOf(views, node, build) {
+  if (!views.has(node.id)) views.set(node.id, build());
+  return Object.assign(views.get(node.id), { node });
 }
 
-function shownValue({ field, value }) {
-  if (value === null) return "";
-  if (choicesOf(field)) return choicesOf(field).indexOf(value);
-  const inCents = field.kind === "amount" && typeof value === "number" && Number(value.toFixed(2)) === value;
-  return inCents ? value.toFixed(2) : `${value}`;
+/** Give an element these children, without moving those that it has in this order already. */
+function arrange(element, children) {
+  const wanted = new Set(children.filter(Boolean));
+  for (const child of [...element.children]) if (!wanted.has(child)) child.remove();
+  let next = element.firstElementChild;
+  for (const child of wanted) {
+    if (child === next) next = next.nextElementSibling;
+    else element.insertBefore(child, next);
+  }
+  return element;
 }
 
 function columnClass(field) {

@@ -7,7 +7,8 @@ const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{sc=Han}\p{sc=Hir
 export class Layout {
   #characters;
 
-  constructor({ text, pages }) {
+  constructor({ text, pages, page_numbers: pageNumbers }) {
+    this.pageNumbers = pageNumbers ?? pages.map(({ page }) => page);
     this.#characters = /[\u{10000}-\u{10ffff}]/u.test(text) ? Array.from(text) : text;
     this.pages = pages.map(({ page, words }) => ({ page, start: words[0][0], end: words.at(-1)[1], boxes: words }));
     this.parts = [];
@@ -26,13 +27,13 @@ export class Layout {
 
   /** A sheet's words. Those that only single spaces part share a `cell`. */
   words(sheet) {
+    if (sheet.words) return sheet.words;
     const words = sheet.boxes?.map(([start, end, ...box]) => ({ start, end, box })) ?? this.#split(sheet);
-    let cell = 0;
     for (const [index, word] of words.entries()) {
-      if (index && !/^ ?$/.test(this.slice(words[index - 1].end, word.start))) cell += 1;
-      word.cell = cell;
+      const before = words[index - 1];
+      word.cell = before && /^ ?$/.test(this.slice(before.end, word.start)) ? before.cell : word.start;
     }
-    return words;
+    return (sheet.words = words);
   }
 
   #split(sheet) {
@@ -46,7 +47,7 @@ export class Layout {
   }
 }
 
-/** Words in reading order as runs of neighbours within a cell, given all the words of their sheet. */
+/** Words in reading order as runs of neighbours within a cell, given all the words of their sheets. */
 export function runs(chosen, words) {
   const found = [];
   for (const [index, word] of words.entries()) {

@@ -7,9 +7,14 @@ import { select, touching, turn, view } from "./viewer.js";
 /** It sends `pick` with the words' text and spans, and `leave` when the keyboard goes back to the form. */
 export const picker = new EventTarget();
 
-let anchor = null;
+/** Where in the text a selection starts, which may be on another sheet than its cursor. */
+let anchor;
 let cursor = null;
 let dragging = false;
+
+export function anchorAt(offset) {
+  anchor = offset;
+}
 
 /** Move the keyboard to the sheet, at the first word of these spans. */
 export function pickByKeyboard(spans) {
@@ -18,30 +23,42 @@ export function pickByKeyboard(spans) {
 }
 
 const rectangle = (word) => word.element.getBoundingClientRect();
+const holdsAnchor = (sheet) => sheet.start <= anchor && anchor < sheet.end;
 const wordAt = (event) => view.words[event.target.dataset.index];
 
 function moveTo(word, extend) {
   if (!word) return;
   cursor = word;
-  if (!extend || !view.words.includes(anchor)) anchor = word;
-  select(selected());
+  if (!extend || !view.sheets.some(holdsAnchor)) anchor = word.start;
+  select(selected().words);
   $("picked-words").textContent = picked().text;
   if (!dragging) word.element.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 /** From the anchor to the cursor in reading order, without the cells of other columns that lie between. */
 function selected() {
-  const [first, last] = [anchor, cursor].map((word) => view.words.indexOf(word)).sort((one, other) => one - other);
-  const between = view.words.slice(first, last + 1);
-  const ends = view.words.filter((word) => word.cell === anchor.cell || word.cell === cursor.cell).map(rectangle);
+  const [from, to] = ordered(view.sheets.findIndex(holdsAnchor), view.sheets.indexOf(view.sheet));
+  const all = view.sheets.slice(from, to + 1).flatMap((sheet) => view.layout.words(sheet));
+  const start = all.find((word) => word.end > anchor) ?? cursor;
+  const [first, last] = ordered(all.indexOf(start), all.indexOf(cursor));
+  const between = all.slice(first, last + 1);
+  // Only the sheet on show has elements to measure.
+  const edges = (word) => (word.box ? { left: word.box[0], right: word.box[2] } : rectangle(word));
+  if (from < to && !cursor.box) return { words: between, all };
+  const ends = all.filter((word) => word.cell === start.cell || word.cell === cursor.cell).map(edges);
   const [left, right] = [Math.min(...ends.map((end) => end.left)), Math.max(...ends.map((end) => end.right))];
-  const inColumn = between.filter((word) => rectangle(word).right > left && rectangle(word).left < right);
+  const inColumn = between.filter((word) => edges(word).right > left && edges(word).left < right);
   const cells = new Set(inColumn.map((word) => word.cell));
-  return between.filter((word) => cells.has(word.cell));
+  return { words: between.filter((word) => cells.has(word.cell)), all };
+}
+
+function ordered(one, other) {
+  return [Math.min(one, other), Math.max(one, other)];
 }
 
 function picked() {
-  const spans = runs(new Set(selected()), view.words).map((run) => [run[0].start, run.at(-1).end]);
+  const { words, all } = selected();
+  const spans = runs(new Set(words), all).map((run) => [run[0].start, run.at(-1).end]);
   return { spans, text: spans.map((span) => view.layout.slice(...span)).join("\n") };
 }
 
@@ -69,9 +86,9 @@ function vertical(direction) {
   return nearest;
 }
 
-async function turnPage(distance) {
+async function turnPage(distance, extend) {
   await turn(distance);
-  moveTo(view.words[0], false);
+  moveTo(view.words[0], extend);
 }
 
 $("sheet").onkeydown = (event) => {
@@ -81,8 +98,8 @@ $("sheet").onkeydown = (event) => {
     ArrowRight: () => moveTo(beside(1), event.shiftKey),
     ArrowUp: () => moveTo(vertical(-1), event.shiftKey),
     ArrowDown: () => moveTo(vertical(1), event.shiftKey),
-    PageUp: () => turnPage(-1),
-    PageDown: () => turnPage(1),
+    PageUp: () => turnPage(-1, event.shiftKey),
+    PageDown: () => turnPage(1, event.shiftKey),
     Enter: finish,
     Escape: leave,
   }[event.key];

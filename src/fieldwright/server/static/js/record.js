@@ -1,109 +1,78 @@
-// A document's data as a tree that can be edited. Each leaf remembers what was extracted for it, and from where.
+// A document's form, as the server keeps it, joined with its schema and its extraction.
 //
-// A node is { field, children } for an object, { field, items } for a list, and otherwise
-// { field, value, original, found, spans }, where `spans` are the words that a reviewer picked.
+// A node has `keys` (names and row ids), an `id` made of them, its `field`, and `children`, `rows` or a `value`.
+// An extracted row's id is its index in the extraction, so the keys also lead to a value's evidence.
 
-import { stringify } from "./json.js";
-
-/** The tree of a document as the server gives it. */
-export function buildRecord({ outline, data, result, spans }) {
-  function build(field, value, path, original, originalPath) {
-    if (field.item) {
-      const origins = align(value ?? [], original ?? []);
-      const items = origins.map((origin, index) =>
-        build(field.item, value[index], `${path}[${index}]`, original?.[origin], `${originalPath}[${origin}]`),
-      );
-      return { field, items };
-    }
-    if (field.type === "object") {
-      const children = field.children.map((child) => {
-        const { name } = child;
-        return build(child, value?.[name], join(path, name), original?.[name], join(originalPath, name));
-      });
-      return { field, children };
-    }
-    const own = (table, key) => (Object.hasOwn(table, key) ? table[key] : null);
-    return {
-      field,
-      value,
-      original: original ?? null,
-      found: own(result.fields, originalPath),
-      spans: own(spans, path),
-    };
-  }
-  return build({ type: "object", children: outline }, data, "", result.data, "");
-}
-
-export function blank(field) {
-  if (field.item) return { field, items: [] };
-  if (field.type === "object") return { field, children: field.children.map(blank) };
-  return { field, value: null, original: null, found: null, spans: null };
-}
-
-/** Every node with its path, such as `line_items[0].total`. */
-export function* walk(node, path = "") {
-  yield [node, path];
-  for (const child of node.children ?? []) yield* walk(child, join(path, child.field.name));
-  for (const [index, item] of (node.items ?? []).entries()) yield* walk(item, `${path}[${index}]`);
-}
-
-export const isLeaf = (node) => !node.children && !node.items;
-export const leaves = (node) => [...walk(node)].map(([each]) => each).filter(isLeaf);
+export const idOf = (keys) => JSON.stringify(keys);
+export const isLeaf = (node) => !node.children && !node.rows;
+export const leaves = (node) => [...walk(node)].filter(isLeaf);
 export const isCorrected = (leaf) => leaf.value !== leaf.original;
+export const isFilled = (node) => leaves(node).some((leaf) => leaf.value !== null);
+export const spansOf = (found) => (found?.evidence ?? []).map(({ start, end }) => [start, end]);
+
+const own = (table, key) => (table && Object.hasOwn(table, key) ? table[key] : null);
+
+/** The tree of a stored document, with the values of this form. */
+export function buildRecord({ outline, result }, form) {
+  function build(field, keys, node, original, inRemovedRow) {
+    const removed = inRemovedRow || Boolean(node?.removed);
+    const common = { field, keys, id: idOf(keys), removed };
+    const inner = (field, key, node) => build(field, [...keys, key], node, own(original, key), removed);
+    if (field.item) return { ...common, rows: (node?.rows ?? []).map((row) => inner(field.item, row.id, row)) };
+    if (field.type === "object") {
+      return {
+        ...common,
+        children: field.children.map((each) => inner(each, each.name, own(node?.fields, each.name))),
+      };
+    }
+    const [found, alternatives] = [result.fields, result.alternatives].map((table) => own(table, pathOf(keys)));
+    return { ...common, value: node?.value ?? null, spans: node?.spans, original, found, alternatives };
+  }
+  return build({ type: "object", children: outline }, [], form, result.data, false);
+}
+
+export function* walk(node) {
+  yield node;
+  for (const inner of node.children ?? node.rows ?? []) yield* walk(inner);
+}
+
+/** Keys as a path, such as `line_items[0].total`. */
+export function pathOf(keys) {
+  return keys.map((key, at) => (typeof key === "number" ? `[${key}]` : at ? `.${key}` : key)).join("");
+}
+
+/** Each node's path in the data, which has no removed or empty rows, with its id. */
+export function* dataPaths(node, keys = []) {
+  yield [pathOf(keys), node.id];
+  for (const child of node.children ?? []) yield* dataPaths(child, [...keys, child.field.name]);
+  const kept = (node.rows ?? []).filter((row) => leaves(row).some((leaf) => !leaf.removed && leaf.value !== null));
+  for (const [index, row] of kept.entries()) yield* dataPaths(row, [...keys, index]);
+}
 
 /** Where a leaf's value stands in the text, as [start, end] pairs. */
 export function evidence(leaf) {
-  if (leaf.spans) return leaf.spans;
-  return isCorrected(leaf) ? [] : (leaf.found?.evidence ?? []).map(({ start, end }) => [start, end]);
+  return leaf.spans ?? (isCorrected(leaf) ? [] : spansOf(leaf.found));
 }
 
-/** The record as the server takes it. Rows that are still empty are left out. */
-export function serialise(record) {
-  const kept = withoutEmptyRows(record);
-  const picked = [...walk(kept)].filter(([node]) => node.spans);
-  return { data: dataOf(kept), spans: Object.fromEntries(picked.map(([leaf, path]) => [path, leaf.spans])) };
+/** A copy of a form as it will be once the server has made these changes. */
+export function withChanges(form, changes) {
+  const copy = structuredClone(form);
+  for (const { action, keys, value, spans, before } of changes) {
+    const node = reach(copy, action === "add" ? keys.slice(0, -1) : keys);
+    if (!node) continue;
+    if (action === "add") {
+      const at = (id) => (node.rows ??= []).findIndex((row) => row.id === id);
+      if (at(keys.at(-1)) < 0) node.rows.splice(at(before) < 0 ? node.rows.length : at(before), 0, { id: keys.at(-1) });
+    } else if (action !== "set") node.removed = action === "remove";
+    else if (value !== undefined) Object.assign(node, { value, spans });
+  }
+  return copy;
 }
 
-/** A copy of the lists and objects that shares its leaves with the record. */
-export function withoutEmptyRows(node) {
-  if (node.children) return { ...node, source: node, children: node.children.map(withoutEmptyRows) };
-  if (!node.items) return node;
-  const filled = node.items.filter((item) => leaves(item).some((leaf) => leaf.value !== null));
-  return { ...node, source: node, items: filled.map(withoutEmptyRows) };
-}
-
-function dataOf(node) {
-  if (node.items) return node.items.map(dataOf);
-  return node.children
-    ? Object.fromEntries(node.children.map((child) => [child.field.name, dataOf(child)]))
-    : node.value;
-}
-
-function join(path, name) {
-  return path ? `${path}.${name}` : name;
-}
-
-/** For each item, the index of the extracted item that it came from, or -1, since rows may have come and gone. */
-function align(items, originals) {
-  const origins = items.map((item, index) => (same(item, originals[index]) ? index : -1));
-  const unused = new Set(originals.keys()).difference(new Set(origins));
-  return origins.map((origin, index) => {
-    if (origin >= 0) return origin;
-    let most = 0;
-    for (const candidate of unused) {
-      const shared = likeness(items[index], originals[candidate]);
-      if (shared > most) [origin, most] = [candidate, shared];
-    }
-    unused.delete(origin);
-    return origin;
-  });
-}
-
-function likeness(item, other) {
-  if (item === null || typeof item !== "object") return Number(item === other);
-  return Object.keys(item).filter((key) => item[key] !== null && same(item[key], other?.[key])).length;
-}
-
-function same(one, other) {
-  return stringify(one) === stringify(other);
+function reach(node, keys) {
+  for (const key of keys) {
+    if (typeof key === "number") node = node?.rows?.find((row) => row.id === key);
+    else if (node) node = (node.fields = { ...node.fields, [key]: own(node.fields, key) ?? {} })[key];
+  }
+  return node;
 }

@@ -9,20 +9,26 @@ import { Layout } from "./layout.js";
 import { pickByKeyboard, picker } from "./picking.js";
 import { mark, neighbour, queue, refresh, total } from "./queue.js";
 import { evidence } from "./record.js";
+import { merge, split } from "./regrouping.js";
 import { requeue } from "./requeue.js";
 import { showDocument } from "./viewer.js";
 
+const QUIET_MILLISECONDS = 400;
+
 let editor = null;
+/** When a key was last typed into a form that could not take it. */
+let lastStrayKey = -Infinity;
 /** The version of the chosen document that is on show, or null while it loads. */
 let shownVersion = null;
 let shownNotice = null;
+let latestOpening = 0;
 
-export const hasUnsavedWork = () => Boolean(editor?.hasUnsavedWork);
+export const hasUnsavedWork = () => Boolean(editor && !editor.edits.isSaved);
 
 export async function approve() {
   const approving = editor;
   const next = neighbour(1) ?? neighbour(-1);
-  if (!approving || !(await approving.setStatus("approved")) || approving !== editor) return;
+  if (!approving || !(await approving.approve()) || approving !== editor) return;
   await moveOn(next);
 }
 
@@ -31,31 +37,48 @@ export function startPicking() {
 }
 
 async function choose(id) {
-  if (editor && !(await editor.settle()))
-    return toast("An edit is not saved. Try again, or drop it, before you go on.");
+  if (editor && !(await editor.settle())) return showAddress(queue.chosen);
   await open(id);
+}
+
+/** Each document has an address, which Back and a reload return to. */
+function showAddress(id) {
+  if (location.hash.slice(1) === (id ?? "")) return;
+  history[location.hash ? "pushState" : "replaceState"](null, "", id ? `#${id}` : location.href.split("#")[0]);
+}
+
+function addressed() {
+  return location.hash.match(/^#([\da-f-]{36})$/)?.[1];
 }
 
 async function moveOn(next) {
   await refresh();
-  await open(next);
+  await open(next ?? firstReady());
+}
+
+function firstReady() {
+  return queue.documents.find((each) => each.status === "review")?.id;
 }
 
 async function open(id) {
   const keepFocus = document.activeElement === $("documents");
+  editor?.edits.close();
   [editor, shownVersion] = [null, null];
+  const turn = ++latestOpening;
   mark(id ?? null);
+  showAddress(id);
   if (!id) return showIdle();
   $("review").inert = true;
   try {
     const stored = await api("GET", `documents/${id}`);
     const layout = stored.result && new Layout(await (await request("GET", `documents/${id}/layout`)).json());
-    if (queue.chosen !== id) return;
+    if (turn !== latestOpening) return;
     shownVersion = stored.version;
-    if (layout) await showRecord(stored, layout, keepFocus);
+    if (layout) await showRecord(stored, layout, keepFocus, turn);
     else showUnextracted(stored);
   } catch (error) {
-    if (queue.chosen !== id) return;
+    if (turn !== latestOpening) return;
+    if (error.code === "not_found") return showDeleted();
     showNotice(
       "alert",
       "The document cannot be opened",
@@ -65,11 +88,15 @@ async function open(id) {
   }
 }
 
-async function showRecord(stored, layout, keepFocus) {
+async function showRecord(stored, layout, keepFocus, turn) {
   $("document-name").textContent = stored.name;
   await showDocument(stored.id, layout).catch(reportError);
-  if (queue.chosen !== stored.id) return;
-  editor = new Editor(stored, () => open(stored.id));
+  // Keys that were meant for the last document must not land in this one.
+  while (performance.now() - lastStrayKey < QUIET_MILLISECONDS) await new Promise(requestAnimationFrame);
+  if (turn !== latestOpening) return;
+  editor = new Editor(stored);
+  editor.edits.addEventListener("saved", refresh);
+  editor.edits.addEventListener("outdated", () => open(stored.id));
   $("notice").hidden = true;
   $("review").hidden = $("review").inert = false;
   editor.form.begin(!keepFocus && !document.querySelector("dialog[open]"));
@@ -88,6 +115,11 @@ function showUnextracted({ id, name, version, error }) {
   };
   const all = total(["failed"]) > 1 && h("button", { onclick: retryAll }, "Extract all failed again");
   showNotice("alert", name, error.message, remove, all, action("Extract again", retry));
+}
+
+function showDeleted() {
+  const next = h("button", { onclick: () => moveOn(undefined) }, "Go on");
+  showNotice("bin", "This document is gone", "It was deleted, or merged into another.", next);
 }
 
 function showIdle() {
@@ -110,6 +142,7 @@ function action(label, onclick) {
 function showNotice(symbol, heading, text, ...buttons) {
   // Building the same notice again would take the focus from its buttons.
   const notice = [queue.chosen, shownVersion, heading, text].join();
+  $("review").inert = false;
   if (notice === shownNotice && !$("notice").hidden) return;
   shownNotice = notice;
   fill($("notice"), icon(symbol), h("h2", {}, heading), h("p", {}, text), h("div", {}, buttons));
@@ -121,6 +154,7 @@ async function discard(id, name) {
   if (!(await confirmDeletion(`Delete ${name}?`, "The file, its text and its corrections are removed."))) return;
   const next = neighbour(1) ?? neighbour(-1);
   await request("DELETE", `documents/${id}`);
+  editor?.edits.forget();
   await moveOn(next);
 }
 
@@ -130,25 +164,60 @@ async function extractAnyway() {
   await moveOn(id);
 }
 
-/** Open the first document that is ready, and follow one that is being extracted. */
+async function regroup(how) {
+  const id = (await editor.settle()) && (await how(editor.stored));
+  if (id) await moveOn(id);
+}
+
+/** Open the first document that is ready, and follow what happens to the open one elsewhere. */
 function follow() {
-  if (!queue.chosen) return open(queue.documents.find((each) => each.status === "review")?.id);
+  if (!queue.chosen) return open(addressed() ?? firstReady());
   const listed = queue.documents.find((each) => each.id === queue.chosen);
   if (editor) {
-    const extractedAgain = listed?.version > editor.stored.version && !listed.corrected && !editor.stored.corrected;
-    if (extractedAgain && !editor.hasUnsavedWork && !$("review").contains(document.activeElement)) open(queue.chosen);
-  } else if (shownVersion && listed?.version !== shownVersion && !$("notice").hidden) {
+    // The queue says when the server cannot be reached.
+    if (!listed || listed.version > editor.stored.version) editor.edits.load().catch(() => {});
+  } else if (shownVersion && listed?.version !== shownVersion && !$("notice").hidden && !$("review").inert) {
     open(queue.chosen);
   }
 }
 
+/** The browser's own undo comes first in a field that is being typed in. */
+function press(event) {
+  const { key, ctrlKey, metaKey, shiftKey, repeat, target } = event;
+  const isCommand = ctrlKey || metaKey;
+  // A held key must not press the button that it has just reached.
+  if (repeat && key === "Enter" && target.matches("button")) event.preventDefault();
+  const isElsewhere = target.closest("dialog, input, textarea") && !$("review").contains(target);
+  if (isElsewhere) return;
+  if (!isCommand && key.length === 1 && (!editor || editor.isLocked)) lastStrayKey = performance.now();
+  const direction = isCommand && { z: shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
+  if (!direction || !editor || editor.edits.drafts.has(editor.form.active?.id)) return;
+  event.preventDefault();
+  editor.step(direction);
+}
+
+/** The second click of a double one lands on whatever has taken the first one's place, such as the next row. */
+function dropSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("#form button, .record footer button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+for (const type of ["mousedown", "click"]) $("review").addEventListener(type, dropSecondClick, { capture: true });
+addEventListener("keydown", press);
+addEventListener("focus", () => refresh());
+addEventListener("hashchange", () => addressed() !== queue.chosen && choose(addressed()));
 queue.addEventListener("choose", (event) => choose(event.detail));
 queue.addEventListener("update", follow);
 picker.addEventListener("pick", (event) => editor?.pick(event.detail));
 picker.addEventListener("leave", () => editor?.form.focus());
 $("approve").onclick = approve;
+$("undo").onclick = () => editor.step("undo");
+$("redo").onclick = () => editor.step("redo");
+$("split").onclick = () => regroup(split);
+$("merge").onclick = () => regroup(merge);
 $("extract-anyway").onclick = extractAnyway;
-$("reopen").onclick = () => editor.setStatus("review");
+$("reopen").onclick = () => editor.reopen();
 $("delete").onclick = () => discard(editor.stored.id, editor.stored.name);
 $("documents").addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.ctrlKey || event.metaKey) return;

@@ -7,32 +7,36 @@ import { runs } from "./layout.js";
 const marks = h("div", { className: "marks" });
 
 /** What is on show. Each word has its `element`. */
-export const view = { layout: null, words: [] };
+export const view = { layout: null, sheets: [], sheet: null, words: [] };
 
 let documentId;
 let preferred = [];
 let sheets = [];
 let index = -1;
-let pictureUrl;
 let cited = [];
 let evidence = [];
 let selection = new Set();
 
 export function showDocument(id, layout) {
   [documentId, view.layout, cited, evidence] = [id, layout, [], []];
+  $("split").hidden = layout.pageNumbers.length < 2;
   $("views").hidden = !layout.pages.length;
   return showSheets(layout.pages.length ? layout.pages : layout.parts);
 }
 
-/** Mark every value lightly and the chosen one strongly, turning to its page. Both are lists of [start, end]. */
-export async function highlight(all, chosen) {
+/** Mark every value lightly and the chosen one strongly. Both are lists of [start, end]. */
+export function highlight(all, chosen) {
+  if (`${all};${chosen}` === `${cited};${evidence}`) return;
   [cited, evidence] = [all, chosen];
-  if (chosen.length) {
-    // The body of an e-mail has no page, though its attachments do.
-    const wanted = holder(preferred) < 0 ? view.layout.parts : preferred;
-    await showSheet(wanted, holder(wanted));
-  }
   draw();
+}
+
+/** Turn and scroll to the chosen value. */
+export async function showEvidence() {
+  if (!evidence.length) return;
+  // The body of an e-mail has no page, though its attachments do.
+  const wanted = holder(preferred) < 0 ? view.layout.parts : preferred;
+  if (!touching(evidence).length) await showSheet(wanted, holder(wanted));
   marks.querySelector(".evidence")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
@@ -65,9 +69,9 @@ async function showSheet(among, at) {
   [sheets, index] = [among, at];
   const sheet = sheets[index];
   renderControls(sheet);
-  Object.assign(view, { words: [] });
+  Object.assign(view, { sheets, sheet, words: [] });
   $("sheet").ariaBusy = "true";
-  const picture = sheet.page && (await fetchPicture(sheet.page).catch((error) => error));
+  const picture = sheet.page && (await fetchPicture(documentId, sheet.page).catch((error) => error));
   if (sheet !== sheets[index]) return;
   if (picture instanceof Error) {
     await showSheets(view.layout.parts);
@@ -93,13 +97,12 @@ function renderControls(sheet) {
   $("view-text").ariaPressed = !sheet.page;
 }
 
-async function fetchPicture(page) {
+export async function fetchPicture(id, page) {
   // An image element cannot send the key.
-  const blob = await (await request("GET", `documents/${documentId}/pages/${page}`)).blob();
+  const blob = await (await request("GET", `documents/${id}/pages/${page}`)).blob();
   const picture = h("img", { src: URL.createObjectURL(blob), alt: `Page ${page}`, draggable: false });
   await picture.decode();
-  URL.revokeObjectURL(pictureUrl);
-  pictureUrl = picture.src;
+  URL.revokeObjectURL(picture.src);
   return picture;
 }
 
