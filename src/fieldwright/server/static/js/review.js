@@ -22,6 +22,7 @@ let lastStrayKey = -Infinity;
 let shownVersion = null;
 let shownNotice = null;
 let latestOpening = 0;
+let wasButton = false;
 
 export const hasUnsavedWork = () => Boolean(editor && !editor.edits.isSaved);
 
@@ -198,7 +199,8 @@ function press(event) {
 
 /** The second click of a double one lands on whatever has taken the first one's place, such as the next row. */
 function dropSecondClick(event) {
-  if (event.detail < 2 || !event.target.closest("#form button, .record footer button")) return;
+  if (event.detail < 2) wasButton = Boolean(event.target.closest("#form button, .record footer button"));
+  if (event.detail < 2 || !wasButton) return;
   event.preventDefault();
   event.stopPropagation();
 }
