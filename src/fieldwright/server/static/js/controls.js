@@ -10,7 +10,7 @@ export function choicesOf(field) {
 }
 
 export function buildControl(field) {
-  const options = choicesOf(field)?.map((choice, value) => h("option", { value }, `${choice}`));
+  const options = choicesOf(field)?.map((choice, value) => h("option", { value }, written(field, choice)));
   if (options) return h("select", {}, h("option", { value: "" }, "—"), options);
   return h("textarea", { rows: 1, placeholder: "—", spellcheck: false });
 }
@@ -87,6 +87,7 @@ function choice(className, onclick, ...children) {
 }
 
 function written(field, value) {
+  if (typeof value === "boolean") return value ? "Yes" : "No";
   const inCents = field.kind === "amount" && typeof value === "number" && Number(value.toFixed(2)) === value;
   return inCents ? value.toFixed(2) : `${value ?? "nothing"}`;
 }

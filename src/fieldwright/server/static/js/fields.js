@@ -49,12 +49,11 @@ export class Form {
   /** Choose the leaf that most needs a look. */
   begin(takeFocus) {
     const all = this.#usable();
-    const failing = all.find((leaf) => this.#views.get(leaf.id).box.closest(".failing:not(.group)"));
-    const inFailingList = all.find((leaf) => this.#views.get(leaf.id).box.closest(".failing"));
-    const found = all.filter((leaf) => leaf.found && !isCorrected(leaf));
-    const doubtful = found.sort((one, other) => one.found.confidence - other.found.confidence)[0];
+    const within = (selector) => all.filter((leaf) => this.#views.get(leaf.id).box.closest(selector));
+    const sureness = (leaf) => (leaf.found && !isCorrected(leaf) ? leaf.found.confidence : 2);
+    const leastSure = (some) => some.toSorted((one, other) => sureness(one) - sureness(other))[0];
     $("form").scrollTo(0, 0);
-    this.#show(failing ?? inFailingList ?? doubtful ?? all[0], takeFocus);
+    this.#show(within(".failing:not(.group)")[0] ?? leastSure(within(".failing")) ?? leastSure(all), takeFocus);
   }
 
   #usable() {
@@ -135,7 +134,7 @@ export class Form {
     box.dataset.tone = controls.toneOf(leaf);
     box.classList.toggle("theirs", isTheirs);
     if (isTheirs) control.title = `Changed by someone else. ${control.title}`;
-    fill(view.badge, controls.badge(leaf, label, edits, isLocked));
+    fill(view.badge, !draft?.refusal && !conflict && controls.badge(leaf, label, edits, isLocked));
     this.#note(view, leaf);
     if (draft?.refusal) notes.prepend(controls.refusal(leaf, draft.refusal, edits));
     if (conflict) notes.prepend(controls.conflict(leaf, conflict, edits));
@@ -172,7 +171,7 @@ export class Form {
   #press(leaf, event) {
     const { key, code, altKey, shiftKey, repeat } = event;
     if (event.ctrlKey || event.metaKey || event.isComposing) return;
-    if (key === "Escape") this.#edits.discard(leaf);
+    if (key === "Escape" && this.#edits.drafts.has(leaf.id)) this.#edits.discard(leaf);
     else if (key === "Enter" && !altKey) this.#advance(leaf, shiftKey ? -1 : 1, repeat);
     else if (!altKey || this.#state.isLocked || repeat) return;
     else if (code === "KeyZ") this.#edits.set(leaf, leaf.original);
@@ -196,8 +195,9 @@ export class Form {
     const { node: list, box, notes } = view;
     if (!view.heading) {
       const { item } = list.field;
-      const headings = item.children.map((field) => h("th", { className: columnClass(field) }, title(field.name)));
-      view.head = item.type === "object" && h("thead", {}, h("tr", {}, headings, h("td")));
+      const columns = item.children.filter((field) => !["object", "array"].includes(field.type));
+      const headings = columns.map((field) => h("th", { className: columnClass(field) }, title(field.name)));
+      view.head = columns.length > 0 && h("thead", {}, h("tr", {}, headings, h("td")));
       view.table = h("table");
       view.count = h("small");
       view.add = h("button", { className: "quiet", ariaLabel: `Add a row to ${name}` }, icon("plus"), "Add row");
@@ -222,15 +222,15 @@ export class Form {
 
   #row(listView, row, name) {
     const view = viewOf(this.#rowViews, row, () => this.#buildRow(listView, row));
-    const notes = [view.notes];
-    const cells = (row.children ?? [row]).map((node, at) => {
-      const buildCell = () => h("td", { className: columnClass(node.field) });
-      if (!isLeaf(node)) return arrange((view.cells[at] ??= buildCell()), [this.#node(node)]);
-      const label = [row.removed && "Removed", name, node !== row && title(node.field.name)].filter(Boolean).join(" ");
-      const cell = this.#leaf(node, label, buildCell);
-      notes.push(cell.notes);
-      return arrange(cell.box, [cell.control, cell.badge]);
+    const parts = row.children ?? [row];
+    const cells = parts.filter(isLeaf).map((leaf) => {
+      const label = [row.removed && "Removed", name, leaf !== row && title(leaf.field.name)].filter(Boolean).join(" ");
+      const cell = this.#leaf(leaf, label, () => h("td", { className: columnClass(leaf.field) }));
+      arrange(cell.box, [cell.control, cell.badge]);
+      return cell;
     });
+    // A group or a list has no room in a cell, so it stands under its row.
+    const groups = parts.filter((node) => !isLeaf(node)).map((node) => this.#node(node));
     if (!isLeaf(row)) this.#note(view, row);
     view.box.classList.toggle("removed", row.removed);
     const labels = { insert: `Insert a row above ${name}`, remove: `Remove ${name}`, restore: `Restore ${name}` };
@@ -238,12 +238,14 @@ export class Form {
       button.title = button.ariaLabel = labels[action];
       button.hidden = this.#state.isLocked || listView.node.removed || row.removed !== (action === "restore");
     }
-    arrange(view.line, [...cells, view.tools]);
-    arrange(view.underneath, notes);
+    view.name.textContent = name;
+    view.underneath.colSpan = Math.max(1, cells.length) + 1;
+    arrange(view.line, [...cells.map(({ box }) => box), !cells.length && view.name, view.tools]);
+    arrange(view.underneath, [view.notes, ...cells.map(({ notes }) => notes), ...groups]);
     return view.box;
   }
 
-  #buildRow(listView, { id, children }) {
+  #buildRow(listView, { id }) {
     const row = () => this.#rowViews.get(id).node;
     const remove = () => {
       this.#edits.remove(row());
@@ -258,7 +260,7 @@ export class Form {
       remove: iconButton("close", "", remove),
       restore: iconButton("undo", "", restore),
     };
-    const [line, underneath] = [h("tr"), h("td", { colSpan: (children?.length ?? 1) + 1, className: "underneath" })];
+    const [line, underneath] = [h("tr"), h("td", { className: "underneath" })];
     line.onkeydown = (event) => {
       const { rows } = listView.node;
       const below = () => this.#add(listView.node, rows[rows.indexOf(row()) + Number(!event.shiftKey)]);
@@ -274,7 +276,7 @@ export class Form {
       underneath,
       tools,
       buttons,
-      cells: [],
+      name: h("th", { scope: "row" }),
       notes: h("div"),
     };
   }

@@ -13,10 +13,10 @@ import { merge, split } from "./regrouping.js";
 import { requeue } from "./requeue.js";
 import { showDocument } from "./viewer.js";
 
-const QUIET_MILLISECONDS = 400;
+const QUIET_MILLISECONDS = 300;
 
 let editor = null;
-/** When a key was last typed into a form that could not take it. */
+/** When a key last approved a document, or was typed into a form that could not take it. */
 let lastStrayKey = -Infinity;
 /** The version of the chosen document that is on show, or null while it loads. */
 let shownVersion = null;
@@ -190,7 +190,8 @@ function press(event) {
   if (repeat && key === "Enter" && target.matches("button")) event.preventDefault();
   const isElsewhere = target.closest("dialog, input, textarea") && !$("review").contains(target);
   if (isElsewhere) return;
-  if (!isCommand && key.length === 1 && (!editor || editor.isLocked)) lastStrayKey = performance.now();
+  const isStray = isCommand ? key === "Enter" : key.length === 1 && (!editor || editor.isLocked);
+  if (isStray) lastStrayKey = performance.now();
   const direction = isCommand && { z: shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
   if (!direction || !editor || editor.edits.drafts.has(editor.form.active?.id)) return;
   event.preventDefault();

@@ -167,3 +167,11 @@ $("zoom").onclick = () => {
   $("zoom").ariaPressed = $("canvas").classList.toggle("zoomed");
   marks.querySelector(".evidence")?.scrollIntoView({ block: "center", inline: "center" });
 };
+$("divider").onpointerdown = (event) => {
+  event.preventDefault();
+  $("divider").setPointerCapture(event.pointerId);
+};
+$("divider").onpointermove = ({ pointerId, clientX }) => {
+  if (!$("divider").hasPointerCapture(pointerId)) return;
+  $("review").style.setProperty("--record-width", `${innerWidth - clientX}px`);
+};
