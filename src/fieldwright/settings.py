@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from dataclasses import dataclass, field, fields
 from io import StringIO
@@ -29,6 +30,8 @@ _OWN: dict[str, Any] = {
     "model": str,
     "base_url": str,
     "escalate_below": {"type": "float", "ge": 0, "le": 1, "allow_inf_nan": False},
+    "instructions": str,
+    "examples": Path,
     "profile": Path,
     "locale": str,
     "password": str,
@@ -54,6 +57,10 @@ class Settings:
     model_options: tuple[tuple[str, Any], ...] = ()
     """Further arguments of `LLM`, from FIELDWRIGHT_MODEL_* variables."""
     escalate_below: float | None = None
+    instructions: str = ""
+    examples: Path | None = None
+    example_cases: tuple[tuple[str | bytes, str], ...] = field(default=(), repr=False)
+    """Each source and its data as JSON, for workers that cannot see the file."""
     profile: Path | tuple[bytes, ...] | None = field(default=None, repr=False)
     """A profile's file, or the content of each schema's profile for workers that cannot see a file."""
     check_type: bool = True
@@ -82,6 +89,8 @@ class Settings:
             own["reader"] = False
         model_options = tuple(_variables(f"{PREFIX}MODEL_", _TUNING | {"cache": Path}).items())
         limits = Limits(**_variables(PREFIX, _LIMITS))
+        if examples := (own | given).get("examples"):
+            own["example_cases"] = _example_cases(examples, limits)
         return cls(limits=limits, model_options=model_options, env_file=file, withheld=withheld, **own, **given)
 
     def refuse_without(self, *variables: str) -> None:
@@ -120,6 +129,8 @@ class Settings:
             profile=self.profiles(),
             locale=self.locale,
             escalate_below=self.escalate_below,
+            instructions=self.instructions if self.model else "",
+            examples=[(source, json.loads(data)) for source, data in self.example_cases if self.model],
             reader=self.reader,
             limits=self.limits,
             check_type=self.check_type,
@@ -147,6 +158,17 @@ def _read(file: Path) -> dict[str, str]:
         for name, value in values.items()
         if value and name.isidentifier() and (name.startswith(PREFIX) or name.endswith(("_API_KEY", "_BASE_URL")))
     }
+
+
+def _example_cases(file: Path, limits: Limits) -> tuple[tuple[str | bytes, str], ...]:
+    from fieldwright.evaluation.cases import read_cases
+
+    cases = read_cases(file, schema="")
+    try:
+        sources = [limits.read(case.source) if isinstance(case.source, Path) else case.source for case in cases]
+    except OSError as error:
+        raise UsageError(f"Cannot read the example {error.filename}: {error.strerror}. Check {file}.") from error
+    return tuple((source, json.dumps(case.expected)) for source, case in zip(sources, cases, strict=True))
 
 
 def _is_harmless(name: str, value: str) -> bool:

@@ -56,6 +56,8 @@ _SETTINGS_OPTIONS: dict[str, Any] = {
         float | None,
         typer.Option(min=0, max=1, metavar="P", help="Ask the model only about fields less confident than this."),
     ],
+    "instructions": Annotated[str | None, typer.Option(metavar="TEXT", help="Tell the model this besides the schema.")],
+    "examples": Annotated[Path | None, typer.Option(metavar="FILE", help="Show the model these labelled cases.")],
     "profile": Annotated[Path | None, typer.Option("--profile", metavar="FILE", help="A profile made by `learn`.")],
     "locale": Annotated[
         str | None,
@@ -81,8 +83,10 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
         def run(**arguments: Any) -> None:
             options = {option.name: arguments.pop(option.name) for option in shared}
             settings = load_settings(**options)
-            if options.get("base_url") and "model" in options and settings.model is None:
-                tell("Warning: No model is named, so --base-url is not used. Add --model openai:NAME.")
+            for name in ("base_url", "instructions", "examples"):
+                if options.get(name) and "model" in options and settings.model is None:
+                    flag = name.replace("_", "-")
+                    tell(f"Warning: No model is named, so --{flag} is not used. Add --model openai:NAME.")
             command(settings, **arguments)
 
         # Typer has no groups of options. It reads them from the signature.
@@ -107,7 +111,7 @@ def load_settings(**options: Any) -> Settings:
 
 def inputs_of(settings: Settings, schema: Any, documents: Iterable[Case | Job] = ()) -> Iterator[Path]:
     """The files that a command reads for its settings, its schema, and these cases or jobs."""
-    yield from _paths(settings.env_file, settings.profile)
+    yield from _paths(settings.env_file, settings.profile, settings.examples)
     for each in _listed(schema):
         own = getattr(getmodule(each), "__file__", each)
         yield from _paths(Path(own) if isinstance(own, str) else None)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -161,6 +161,8 @@ class Document:
     """The pages that OCR read."""
     page_numbers: tuple[int, ...] = ()
     """For a selection from a file, the file's own number of each page."""
+    render: Callable[[int], bytes] | None = field(default=None, compare=False, repr=False)
+    """Gives a PNG of the file's page with that number."""
 
     @property
     def page_count(self) -> int:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import io
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from enum import IntEnum, auto
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from fieldwright.documents.attachments import Attachment, Opened
@@ -57,6 +59,11 @@ class _Budget:
 
 def read_file(data: bytes, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS) -> Document:
     """Read a file, which is recognised by its content."""
+    render = partial(render_page, data, password=password, limits=limits)
+    return replace(_read(data, password, limits), render=render)
+
+
+def _read(data: bytes, password: str | None, limits: Limits) -> Document:
     limits.enforce("max_bytes", len(data), "The file's size in bytes")
     opened, budget = _open(data, limits), _Budget(limits)
     if isinstance(opened, bytes):

@@ -51,6 +51,7 @@ def select_pages(document: Document, pages: Sequence[int], *, keep_source: bool 
         erasures=tuple(each._replace(page=numbers[each.page]) for each in document.erasures if each.page in numbers),
         scanned=tuple(numbers[page] for page in scanned),
         page_numbers=tuple(map(document.page_number, pages)),
+        render=document.render,
     )
 
 

@@ -9,9 +9,10 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fieldwright.documents import Document, select_pages
+from fieldwright.engines.llm.guidance import Guidance
 from fieldwright.errors import DocumentError, Problem, UsageError
 from fieldwright.extraction.choosing import Choice, ask
 from fieldwright.extraction.collecting import collected, item_schema
@@ -46,6 +47,8 @@ class Extractor:
         profile: What `learn` fitted for a schema, or its file; or a list of them.
         locale: Such as `de-DE`. It settles the dates and numbers that the document itself leaves ambiguous.
         escalate_below: Ask the model only about fields whose offline confidence is below this.
+        instructions: What the model should know besides the schema.
+        examples: Pairs of a source and its data, which the model is shown.
         reader: False to do without the local reader, or the folder to load it from.
         limits: The sizes past which input is refused.
         check_type: False to extract even from a document that is surely of another type than the schema.
@@ -60,6 +63,8 @@ class Extractor:
         profile: Profiles = None,
         locale: str | None = None,
         escalate_below: float | None = None,
+        instructions: str = "",
+        examples: Sequence[tuple[Source, Any]] = (),
         reader: bool | str | Path = True,
         limits: Limits = DEFAULT_LIMITS,
         check_type: bool = True,
@@ -69,6 +74,10 @@ class Extractor:
             raise UsageError(
                 "Escalation needs a model and a confidence from 0 to 1, as in --model NAME --escalate-below 0.9."
             )
+        if model is None and (instructions or examples):
+            raise UsageError("Instructions and examples are for an LLM. Name a model, or use `learn` to teach offline.")
+        if not all(isinstance(each, tuple | list) and len(each) == 2 for each in examples):
+            raise UsageError('An example is a source and its data. Write examples=[("Ada, 36", {"age": 36})].')
         settle("", locale)
         specs = schema if isinstance(schema, Sequence) and not isinstance(schema, str | bytes) else [schema]
         if not specs:
@@ -80,7 +89,11 @@ class Extractor:
         self._llm = None if model is None else _as_llm(model)
         self._locale, self._escalate_below, self._limits = locale, escalate_below, limits
         self._check_type, self._split = check_type, split
-        target = partial(Target, locale=locale, reader=reader, llm=self._llm, escalate_below=escalate_below)
+        shown = [(open_source(source, None, limits).text, data) for source, data in examples]
+        self._guidance = guidance = Guidance.of(instructions, shown, self.schemas) if model else Guidance()
+        target = partial(
+            Target, locale=locale, reader=reader, llm=self._llm, escalate_below=escalate_below, guidance=guidance
+        )
         self._targets = [target(each, profiles.get(each)) for each in self.schemas]
         self._item = target(item, profiles.get(item)) if item else None
 
@@ -100,6 +113,7 @@ class Extractor:
             self.needs_reader,
             self._check_type,
             self._split,
+            *([self._guidance] if self._guidance != Guidance() else []),
         ]
         return hashlib.sha256(json.dumps(settings, default=str).encode()).hexdigest()[:16]
 

@@ -30,6 +30,7 @@ from fieldwright.schemas import Schema
 from fieldwright.values import settle
 
 if TYPE_CHECKING:
+    from fieldwright.engines.llm.guidance import Guidance
     from fieldwright.models.llm import LLM
 
 
@@ -45,6 +46,7 @@ class Pipeline:
         reader: bool | str | Path = False,
         llm: LLM | None = None,
         escalate_below: float | None = None,
+        guidance: Guidance | None = None,
     ) -> None:
         self.schema, self.weights, self._locale = schema, weights, locale
         self.adaptation = UNADAPTED
@@ -63,7 +65,7 @@ class Pipeline:
         if llm:
             from fieldwright.engines.llm.engine import LlmEngine
 
-            self.engines.append(LlmEngine(llm, escalate_below))
+            self.engines.append(LlmEngine(llm, escalate_below, guidance))
         self.engines.append(EinvoiceEngine())
 
     def using(self, **weights: Any) -> Pipeline:

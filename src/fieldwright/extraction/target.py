@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fieldwright.documents import Document
+from fieldwright.engines.llm.guidance import Guidance
 from fieldwright.extraction.credit import is_signed
 from fieldwright.extraction.likeness import most_alike, wording_of
 from fieldwright.extraction.pipeline import Pipeline
@@ -29,13 +30,16 @@ class Target(Offer):
         reader: bool | str | Path,
         llm: LLM | None,
         escalate_below: float | None,
+        guidance: Guidance,
     ) -> None:
         super().__init__(schema, builtin_name(schema))
         self.profile, weights = profile, weights_for(schema)
         # A model that is asked about every field leaves nothing for the reader to do.
         reader = (profile or weights).uses_reader and (llm is None or escalate_below is not None) and reader
         self.needs_reader = bool(reader)
-        self._pipeline = Pipeline(schema, weights, locale=locale, reader=reader, llm=llm, escalate_below=escalate_below)
+        self._pipeline = Pipeline(
+            schema, weights, locale=locale, reader=reader, llm=llm, escalate_below=escalate_below, guidance=guidance
+        )
 
     @property
     def settings(self) -> list[object]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -15,6 +16,7 @@ from fieldwright.engines.llm import passages
 from fieldwright.engines.llm.answers import Answer
 from fieldwright.engines.llm.functions import Function, build_function, plan_functions
 from fieldwright.engines.llm.grounding import ground
+from fieldwright.engines.llm.guidance import Guidance
 from fieldwright.engines.llm.leftovers import leftovers, table_starts
 from fieldwright.engines.llm.source import Source
 from fieldwright.errors import Problem
@@ -55,14 +57,16 @@ class _Task:
 class Conversation:
     """All requests about one document, with what they took and what went wrong."""
 
-    def __init__(self, llm: LLM, document: Document, schema: Schema, conventions: Conventions) -> None:
+    def __init__(
+        self, llm: LLM, document: Document, schema: Schema, conventions: Conventions, guidance: Guidance
+    ) -> None:
         self.usage = Usage()
         self.gaps: list[Problem] = []
         """The parts of the document and the schema that got no answer."""
         self.failure: RequestError | None = None
         """The last failure, for as long as no request has been answered."""
         self.endpoint = Endpoint.of(llm)
-        self._llm = llm
+        self._llm, self._guidance = llm, guidance
         self._document = document
         self._schema = schema
         self._conventions = conventions
@@ -113,7 +117,8 @@ class Conversation:
 
     @property
     def _instructions(self) -> str:
-        return f"{INSTRUCTIONS}\n{self._schema.description}".strip()
+        shown = (f"Example:\n{text}\nIts data: {json.dumps(data)}" for text, data in self._guidance.examples)
+        return "\n".join(filter(None, [INSTRUCTIONS, self._schema.description, self._guidance.instructions, *shown]))
 
     @cached_property
     def _tables(self) -> list[int]:

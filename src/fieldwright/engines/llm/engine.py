@@ -11,6 +11,7 @@ from fieldwright.engines.llm.baseline import Baseline, agree
 from fieldwright.engines.llm.conversation import Conversation
 from fieldwright.engines.llm.functions import is_judgement, is_summary, questions_of
 from fieldwright.engines.llm.grounding import ENGINE, rejection
+from fieldwright.engines.llm.guidance import Guidance
 from fieldwright.engines.llm.reasking import better_answers, faults_of, places_of
 from fieldwright.engines.llm.trust import accuracies, prior_trust
 from fieldwright.engines.llm.vetting import vet
@@ -22,8 +23,8 @@ from fieldwright.schemas.field import field_path
 class LlmEngine:
     """Asks about every field or, in a cascade, about those less sure than `escalate_below`."""
 
-    def __init__(self, llm: LLM, escalate_below: float | None) -> None:
-        self._llm, self._escalate_below = llm, escalate_below
+    def __init__(self, llm: LLM, escalate_below: float | None, guidance: Guidance | None = None) -> None:
+        self._llm, self._escalate_below, self._guidance = llm, escalate_below, guidance or Guidance()
 
     def propose(self, proposals: Proposals) -> None:
         document, schema, is_cascade = proposals.document, proposals.schema, self._escalate_below is not None
@@ -31,7 +32,9 @@ class LlmEngine:
         questions = [each for each in questions_of(schema.root) if baseline.is_open(each, self._escalate_below)]
         if not questions:
             return
-        conversation = Conversation(self._llm, document, schema, proposals.conventions)
+        conversation = Conversation(
+            self._llm, document, schema, proposals.conventions, self._guidance.for_schema(schema)
+        )
         answers = vet(conversation.ask(questions, {}, {}), baseline, document)
         if conversation.failure and not is_cascade:
             raise conversation.failure
