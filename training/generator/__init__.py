@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from random import Random
 
+from training.generator.agreement import agreement
 from training.generator.form import form
 from training.generator.invoice import invoice
+from training.generator.journal import journal
 from training.generator.prose import prose
 from training.generator.receipt import receipt
+from training.generator.revision import revision
 from training.generator.scripted import contract, invoice_prose, job, ticket
 from training.generator.writer import Case
 
@@ -21,6 +24,9 @@ FAMILIES: dict[str, Callable[[Random], Case]] = {
     "ticket": ticket,
     "job": job,
     "contract": contract,
+    "revision": revision,
+    "agreement": agreement,
+    "journal": journal,
 }
 
 

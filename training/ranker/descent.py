@@ -15,7 +15,8 @@ from training.ranker.encoding import Encoded, Vocabulary
 
 _WIDTH = 64
 _WORD = re.compile(
-    r"(left|far|above|over|column|heading|below|before|after|own|previous|next|first|last|name|left:\w{4,6})=[^\d]"
+    r"(left|far|above|over|column|heading|below|before|after|role|defined|own|previous|next|first|last|name"
+    r"|left:\w{4,6})=[^\d]"
 )
 """Features that name a word. They are dropped more often, so that the others learn to do without them."""
 _NEGLIGIBLE = 0.01

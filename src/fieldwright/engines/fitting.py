@@ -15,6 +15,7 @@ from fieldwright.engines.draft import renumbered
 from fieldwright.engines.engine import Proposals
 from fieldwright.schemas import Field, Schema
 from fieldwright.values import KINDS, Conventions, find, parse
+from fieldwright.values.numbers import is_clause_number
 
 _UNIT = (
     r"(?:[kK][gG]s?|m?g|(?i:lbs?|oz|tonnes?|tons?|kilos?|grams?|lit(?:re|er)s?|[km]wh|pcs|hrs)|[kcm]?m[²³23]?|ml|l|t"
@@ -86,6 +87,7 @@ class Fitting:
             candidate = replace(candidate, value=(value := unescape(str(value))))
         if not isinstance(value, str):
             is_other = _TWO_NUMBERS.search(self._text, start, end) or (field.is_money and self._has_unit(start, end))
+            is_other = is_other or (field.kind == "amount" and is_clause_number(self._text, start, end))
             return None if is_other or (candidate.engine == "reader" and self._is_cut(start, end)) else candidate
         if field.number_type:
             return self._as_number(field, candidate)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Weights = NDArray[np.float64]
 _ROUNDS = 3
+_TINY = 1e-30
 
 
 class Factor(NamedTuple):
@@ -25,29 +26,28 @@ def settle_jointly(
 
     The surest variable is picked first, and each later one in the light of those before it.
     """
-    priors = list(priors)
-    touching: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    touching: dict[int, list[int]] = defaultdict(list)
     for number, factor in enumerate(factors):
-        for axis, variable in enumerate(factor.variables):
-            touching[variable].append((number, axis))
-    messages = [[np.ones_like(priors[variable]) for variable in factor.variables] for factor in factors]
+        for variable in factor.variables:
+            touching[variable].append(number)
+    messages = [[np.zeros_like(priors[variable]) for variable in factor.variables] for factor in factors]
+    # For each variable, the logarithm of its prior plus all its messages.
+    totals = [np.log(prior + _TINY) for prior in priors]
 
-    def belief(variable: int, without: int | None = None) -> Weights:
-        product = priors[variable]
-        for number, axis in touching[variable]:
-            if number != without:
-                product = product * messages[number][axis]
-                product = product / product.sum()
-        return np.asarray(product / product.sum())
+    def belief(variable: int, without: Weights | float = 0.0) -> Weights:
+        odds = np.exp((scores := totals[variable] - without) - scores.max())
+        return np.asarray(odds / odds.sum())
 
     def send(number: int) -> None:
-        variables, table = factors[number]
-        incoming = [belief(variable, without=number) for variable in variables]
-        for axis in range(len(variables)):
-            message = np.moveaxis(table, axis, 0)
-            for other in reversed([weights for at, weights in enumerate(incoming) if at != axis]):
+        (variables, table), sent = factors[number], messages[number]
+        incoming = list(map(belief, variables, sent))
+        for axis, variable in enumerate(variables):
+            message = table.transpose(axis, *(at for at in range(len(variables)) if at != axis))
+            for other in reversed(incoming[:axis] + incoming[axis + 1 :]):
                 message = message @ other
-            messages[number][axis] = message
+            message = np.log(message + _TINY)
+            totals[variable] += message - sent[axis]
+            sent[axis] = message
 
     for number in list(range(len(factors))) * _ROUNDS:
         send(number)
@@ -55,7 +55,7 @@ def settle_jointly(
     picked = {}
     for variable in sorted(range(len(priors)), key=lambda variable: -beliefs[variable].max()):
         picked[variable] = pick(belief(variable))
-        priors[variable] = np.eye(len(priors[variable]))[picked[variable]]
-        for number, _ in touching[variable]:
+        totals[variable][np.arange(len(priors[variable])) != picked[variable]] = -np.inf
+        for number in touching[variable]:
             send(number)
     return [(picked[variable], beliefs[variable]) for variable in range(len(priors))]

@@ -6,8 +6,8 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
-from itertools import combinations, product
-from typing import Any
+from itertools import combinations, islice, product, repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,25 +34,47 @@ _SAME_LINE_GAP = 50
 _MOST_COMBINATIONS = 1500
 _TOO_UNLIKELY = 1e-3
 _MENTIONS = 4
+_MOST_RIVALS, _NEGLIGIBLE = 4, 2e-4
+"""A claim is weighed against only the likeliest others, so that a wide schema takes time in proportion."""
+
+
+class _Claim(NamedTuple):
+    variable: int
+    option: int
+    candidate: Candidate
+    share: float
+    """This mention's share of its option."""
+    probability: float
 
 
 def shared_spans(rankings: Sequence[Ranking], document: Document) -> Iterator[Factor]:
     """A span fills one field, unless the captions of both plainly claim it."""
-    by_line: dict[int, list[tuple[int, int, Candidate, float]]] = defaultdict(list)
+    by_line: dict[int, list[_Claim]] = defaultdict(list)
     for variable, ranking in enumerate(rankings):
         for at, option in enumerate(ranking.options):
             total = sum(candidate.probability for candidate in option.candidates)
             for candidate in option.candidates[:_MENTIONS]:
                 if candidate.spans and not ranking.field.choices:
-                    line = document.line_at(candidate.spans[0].start)
-                    by_line[line].append((variable, at, candidate, candidate.probability / total))
+                    line, share = document.line_at(candidate.spans[0].start), candidate.probability / total
+                    by_line[line].append(_Claim(variable, at, candidate, share, share * option.probability))
     tables: dict[tuple[int, ...], Any] = {}
     for claims in by_line.values():
-        for (one, i, mine, share), (other, j, theirs, their_share) in combinations(claims, 2):
-            if one != other and overlap(mine.spans, theirs.spans) and not (_is_claimed(mine) and _is_claimed(theirs)):
-                table = tables.setdefault((one, other), _neutral(rankings, (one, other)))
-                table[i, j] -= share * their_share * (1 - (_SAME_SPAN if mine.spans == theirs.spans else _OVERLAP))
+        claims.sort(key=lambda claim: -claim.probability)
+        for rank, claim in enumerate(claims):
+            rivals = (other for other in islice(claims, rank) if _contend(claim, other))
+            for one, other in map(sorted, zip(repeat(claim), islice(rivals, _MOST_RIVALS))):
+                if (pair := (one.variable, other.variable)) not in tables:
+                    tables[pair] = _neutral(rankings, pair)
+                left = _SAME_SPAN if one.candidate.spans == other.candidate.spans else _OVERLAP
+                tables[pair][one.option, other.option] -= one.share * other.share * (1 - left)
     return (Factor(variables, np.maximum(table, _SAME_SPAN)) for variables, table in tables.items())
+
+
+def _contend(one: _Claim, other: _Claim) -> bool:
+    if one.variable == other.variable or one.probability * other.probability < _NEGLIGIBLE:
+        return False
+    mine, theirs = one.candidate, other.candidate
+    return overlap(mine.spans, theirs.spans) and not (_is_claimed(mine) and _is_claimed(theirs))
 
 
 def checks(rankings: Sequence[Ranking], rules: Sequence[Check]) -> Iterator[Factor]:

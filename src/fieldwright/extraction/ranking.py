@@ -8,9 +8,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
-from fieldwright.engines.candidate import Candidate, Slot, Table, nest, value_key
+from fieldwright.engines.candidate import Candidate, Slot, Table, Vote, nest, overlap, value_key
 from fieldwright.engines.draft import assemble
 from fieldwright.engines.engine import Proposals
+from fieldwright.engines.layout.discourse import SUPERSEDED
 from fieldwright.extraction.confidence import TAUGHT
 from fieldwright.extraction.options import FAINTEST, WORTH_GIVING, Option, Ranking
 from fieldwright.extraction.profile import UNADAPTED, Adaptation
@@ -48,14 +49,21 @@ def rank(proposals: Proposals, ranker: Ranker, adaptation: Adaptation = UNADAPTE
 
         for vote in votes.values():
             before = rankings.get(field) or Ranking(field, [], 1.0)
+            slot = slots.get(field) or Slot(field, [])
             if not vote.is_stacked:
                 rankings[field] = pool(before, vote, schema)
-            elif field.path not in adaptation.overruling:
-                rankings[field] = stack(before, vote, slots.get(field) or Slot(field, []))
+            elif field.path not in adaptation.overruling and not _is_outdated(vote, slot):
+                rankings[field] = stack(before, vote, slot)
     for field, ranking in rankings.items():
         if not field.item and field.path in adaptation.taught:
             ranking.options[:] = [replace(each, features={**each.features, TAUGHT: 1.0}) for each in ranking.options]
     return [_shortlist(ranking, schema) for ranking in rankings.values()]
+
+
+def _is_outdated(vote: Vote, slot: Slot) -> bool:
+    """The page's structure does not tell that a later sentence or message has replaced a value."""
+    voted = [span for candidate in vote.candidates[:1] for span in candidate.spans]
+    return any(SUPERSEDED in each.span_features and overlap(each.spans, voted) for each in slot.candidates)
 
 
 def _of_slot(slot: Slot) -> Ranking:

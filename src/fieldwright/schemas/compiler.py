@@ -140,7 +140,7 @@ def _describe(merged: Merged, keys: FieldKeys, parent: Field | None) -> Field:
     description = str(json.get("description") or (holder.description if holder else ""))
     field_type = cast(FieldType, merged.type or "string")
     hints = {**_inherited(holder), **json}
-    kind = declared_kind(hints, field_type, path)
+    kind = declared_kind(hints, field_type, path, description)
     labels, choice_labels = _labels(hints, keys)
     title = json.get("title")
     if isinstance(title, str) and keys and not merged.targets and name_words(title) != name_words(name):

@@ -12,6 +12,12 @@ from fieldwright.values import KINDS, Kind
 _FORMATS = {format: name for name, kind in KINDS.items() for format in kind.formats}
 NUMERIC_KINDS = tuple(name for name, kind in KINDS.items() if kind.type != "string")
 _KIND_OF_NOUN = {noun: name for name, kind in KINDS.items() for noun in kind.nouns.split()}
+_ISO_DAY, _CODE = r"\b(?:yyyy|jjjj|aaaa|rrrr)-mm-(?:dd|tt|jj|gg)", r"\b(?:iso|(?:3|three)[ -]letter)\b"
+_ASKED_FORMS = {
+    "datetime": re.compile(rf"(?i){_ISO_DAY}'?T'?hh|\b(?:date ?(?:and )?time|timestamp)\b.*\biso\b"),
+    "date": re.compile(rf"(?i){_ISO_DAY}\b(?!.?.?hh)|^(?!.*\btime)(?=.*\bdat(?:e|um)\b).*\biso\b(?!.?[0-79])"),
+    "currency": re.compile(rf"(?i)\biso.?4217|\bcurrency code\b|{_CODE}.*\bcurrency\b|\bcurrency\b.*{_CODE}"),
+}
 _MONEY = re.compile(
     r"\b(amount|price|cost|total|subtotal|fee|charge|salary|wage|pay|paid|payment|rent|deposit|balance|tax|vat|"
     r"discount|budget|premium|revenue|fare|debit|credit|usd|eur|gbp|dollar|euro)s?\b"
@@ -45,11 +51,13 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name).lower())
 
 
-def declared_kind(json: Mapping[str, Any], field_type: FieldType, path: str) -> Kind | None:
-    """The kind that `x-kind` or `format` states."""
+def declared_kind(json: Mapping[str, Any], field_type: FieldType, path: str, description: str) -> Kind | None:
+    """The kind that `x-kind` or `format` states, or whose standard form the description asks for."""
     kind = json.get("x-kind")
     if kind is None:
-        return _FORMATS.get(str(json.get("format"))) if field_type == "string" else None
+        is_free = not (json.get("enum") or json.get("pattern"))
+        asked = (name for name, form in _ASKED_FORMS.items() if is_free and form.search(description[:500]))
+        return _FORMATS.get(str(json.get("format"))) or next(asked, None) if field_type == "string" else None
     if not isinstance(kind, str) or kind not in KINDS:
         raise SchemaError(f"Field {path!r} has unknown x-kind {kind!r}. Use one of: {', '.join(KINDS)}.")
     if field_type in ("number", "integer") and kind not in NUMERIC_KINDS:

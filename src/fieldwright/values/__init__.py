@@ -1,8 +1,7 @@
 """Find and parse one kind of value each."""
 
 from fieldwright.values.addresses import address_traits, join_address
-from fieldwright.values.conventions import settle
-from fieldwright.values.finders import find, parse
+from fieldwright.values.finders import find, parse, settle
 from fieldwright.values.kinds import KINDS
 from fieldwright.values.mention import Conventions, Kind, Mention
 from fieldwright.values.names import is_legal_form, name_traits

@@ -164,7 +164,7 @@ def _addresses_from(scan: Scan, run: Sequence[_Token], first: int) -> Iterator[M
         is_complete = last > first and has_number and (has_street or has_postcode)
         if is_complete and _may_close(token, following):
             start = run[first].start
-            value = join_address(_BULLET.split(scan.text[start : token.end]))
+            value = join_address(_BULLET.split(scan.unmasked[start : token.end]))
             is_cut = following is not None and not _opens_country(scan, run, last + 1)
             yield Mention(start, token.end, value, address_traits(value) + traits(cut_before=first, cut_after=is_cut))
 

@@ -24,7 +24,7 @@ _NOT_AN_AMOUNT = re.compile(rf"[./-]\d|\. ?-| ?(?:{lang.either('clock')}|[ap]m)\
 _NUMBERING = re.compile(rf"(?:\[|§ ?|\b{lang.either('numbering')} )\Z", re.IGNORECASE)
 
 
-def settle(text: str, locale: str | None = None) -> Conventions:
+def conventions_of(text: str, locale: str | None = None) -> Conventions:
     """Take the conventions from the document's own unambiguous values, else from the locale."""
     stated = Conventions() if locale is None else _of_locale(locale)
     day_first = _majority(Counter(_day_first_votes(text)))

@@ -12,6 +12,7 @@ from fieldwright.values.postcodes import NATIONAL_POSTCODES
 from fieldwright.values.scan import WORD
 
 _SAMPLE = 20_000
+_WEB_ADDRESS = re.compile(r"(?<![!-~])[!-~]*?(?:@|www\.|://)[!-~]*")
 _COMMON_WORDS = {language: lang.words("common", language=language) for language in lang.LANGUAGES}
 _NATIONAL_MARKS = {
     "GB": re.compile("£"),
@@ -33,7 +34,7 @@ _PREFIXED_NUMBER = re.compile(r"\b([A-Z]{2})(?:U?\d{8}|\d\d [A-Z\d]{4} \d{4})")
 
 
 def guess_language(text: str) -> str | None:
-    words = Counter(WORD.findall(text[:_SAMPLE].lower()))
+    words = Counter(WORD.findall(_WEB_ADDRESS.sub("", text[:_SAMPLE].lower())))
     votes = Counter(
         {language: sum(min(words[word], 3) for word in common) for language, common in _COMMON_WORDS.items()}
     )

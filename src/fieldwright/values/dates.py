@@ -29,7 +29,7 @@ def inside_dates(scan: Scan) -> bytearray:
 
 
 def _borrow_years(scan: Scan, yearless: list[DateParts], dated: list[Mention]) -> Iterator[Mention]:
-    """Give each date the year of the range it opens, else the document's year."""
+    """Give each date the year of the range it opens, else that of the day of writing, else the document's year."""
     starting = {mention.start: str(mention.value) for mention in dated}
     years = Counter([value[:4] for value in starting.values()] or _YEAR.findall(scan.text))
     usual = years.most_common(1)[0][0] if years else None
@@ -38,6 +38,13 @@ def _borrow_years(scan: Scan, yearless: list[DateParts], dated: list[Mention]) -
         if (link := scan.after(_UNTIL, parts.end)) and (last := starting.get(link.end())):
             crosses_new_year = f"{parts.month:02}-{parts.day:02}" > last[5:]
             mention = parts.in_year(str(int(last[:4]) - crosses_new_year), "range_start")
+        elif today := scan.conventions.today:
+            # A message mostly speaks of what is near, and rather of what is to come.
+            months_ahead = parts.month - int(today[5:7])
+            year = int(today[:4]) + (months_ahead < -8) - (months_ahead > 9)
+            doubt = f"{scan.written(parts.start, parts.end)} has no year, so the one nearest to {today} was taken."
+            is_plain = -1 <= months_ahead <= 4
+            mention = parts._replace(doubt=parts.doubt if is_plain else doubt).in_year(str(year), "no_year")
         elif usual:
             written = scan.written(parts.start, parts.end)
             doubt = f"{written} has no year, so {usual} was taken from elsewhere in the document."

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from fieldwright import lang
-from fieldwright.values.dates import find_dates
 from fieldwright.values.mention import Mention
+from fieldwright.values.relative_dates import find_all_dates
 from fieldwright.values.scan import WRAP, Scan, traits
 from fieldwright.values.times import find_times
 
@@ -17,7 +17,7 @@ _ZONE = re.compile(r" ?(?:utc|gmt)?([+-](?:0\d|1[0-4])):?(00|30|45)(?![\d:])|(?:
 
 
 def find_datetimes(scan: Scan) -> Iterator[Mention]:
-    dates = scan.mentions(find_dates)
+    dates = scan.mentions(find_all_dates)
     times = {time.start: time for time in scan.mentions(find_times)}
     starting = {date.start: date for date in dates}
     for date in dates:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 
 from fieldwright import lang
 from fieldwright.values.addresses import address_traits, join_address
+from fieldwright.values.conventions import conventions_of
 from fieldwright.values.currencies import parse_currency
 from fieldwright.values.kinds import KINDS
 from fieldwright.values.lexicon import lexicon
 from fieldwright.values.mention import Conventions, Kind, Mention
+from fieldwright.values.messages import days_of_writing
 from fieldwright.values.names import name_traits
 from fieldwright.values.scan import Scan
 
@@ -17,7 +20,13 @@ _FILLERS = lang.words("filler")
 _LEFTOVER = re.compile(r"[^\s.,;:#%+*'\"“”<>()\[\]]+")
 _FIXED_SPACE = re.compile("[\xa0\u2007\u2009\u202f]")
 _LONGEST_VALUE = 2_000
-_SHORT_TEXT = 200
+_SHORT_TEXT, _OPENING = 200, 3_000
+
+
+def settle(text: str, locale: str | None = None) -> Conventions:
+    """How the document writes numbers and dates, and when it was written."""
+    conventions = conventions_of(text, locale)
+    return replace(conventions, today=days_of_writing(Scan(text[:_OPENING], conventions))[0][1])
 
 
 def find(kind: Kind, text: str, conventions: Conventions) -> list[Mention]:

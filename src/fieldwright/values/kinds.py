@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 from fieldwright.values.addresses import find_addresses
 from fieldwright.values.currencies import find_currencies
-from fieldwright.values.dates import find_dates
 from fieldwright.values.datetimes import find_datetimes
 from fieldwright.values.durations import find_durations
 from fieldwright.values.emails import find_emails
@@ -15,6 +14,7 @@ from fieldwright.values.mention import Kind, Mention
 from fieldwright.values.names import find_names
 from fieldwright.values.numbers import find_amounts, find_integers, find_numbers
 from fieldwright.values.phones import find_phones
+from fieldwright.values.relative_dates import find_all_dates
 from fieldwright.values.scan import Scan
 from fieldwright.values.tax_ids import find_tax_ids
 from fieldwright.values.times import find_times
@@ -66,7 +66,7 @@ KINDS: dict[Kind, ValueKind] = {
     "amount": ValueKind(find_amounts, type="number", is_ordered=True, companions=_MONEY),
     "currency": ValueKind(find_currencies, "currency", qualifies=True, form="ISO 4217 code"),
     "date": ValueKind(
-        find_dates,
+        find_all_dates,
         "date day dob birthday birthdate deadline",
         ("date",),
         may_be_text=True,

@@ -20,6 +20,8 @@ class Conventions:
     """The country of each thing that points to one, such as a phone number. A locale's country stands alone."""
     whole_units: bool = False
     """Whether money has no fractions here, so that either mark before three digits parts thousands."""
+    today: str | None = None
+    """The day on which a message was written, from which "tomorrow" counts."""
 
 
 class Mention(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from fieldwright import lang
 from fieldwright.values.conventions import likely_decimal
 from fieldwright.values.dates import inside_dates
 from fieldwright.values.digits import Figure, is_ambiguous, read_figure
@@ -27,14 +28,24 @@ _BROKEN = re.compile(r"(?<![\d.,])(\d{1,6})(?:[.,] | [.,] ?)(\d\d)(?![\w/:%-]|[.
 _ONE_SEPARATOR_FOR_BOTH = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{3}\1)+\d\d")
 _COUNTED = re.compile(r" [^\W\d_]{4}")
 """A word after a number says what it counts. Units, which may take three decimals, are shorter."""
+_CLAUSE = re.compile(rf"(?<!\w){lang.either('clause')}\s?(?:[\d.]+(?:,| and| or| to) )?\Z", re.IGNORECASE)
+_HEADING = re.compile(r"\d\d?(?:(?:\.\d\d?)+\.?|\.)(?<!\.00)(?: {1,4}[^\W\d]{2,}[.,:]?)(?: {1,2}[^\W\d]+[.,:]?){4}")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
 _MEASURE = re.compile(r" ?(?:%|(?:kgs?|kwh|km|lt?r?s?|liters?|litres?|m[²³23]?|t)\b)")
 _RAISED = re.compile(r" [⁰¹²³⁴-⁹]{2}|(?<=\b10)[⁰¹²³⁴-⁹]++(?!/)")
 """What a document leaves in its text because it may be cents or a power, or only mark a footnote."""
-_GROUPED_WITH_COMMAS = ("USD", "GBP", "INR")
+_GROUPED_WITH_COMMAS = ("USD", "GBP", "INR", "CNY", "JPY")
 _NEVER_MONEY = frozenset(
-    {"inside_date", "inside_time", "ordinal", "common_word", "fraction", "unscaled", "percent_as_fraction"}
+    {"inside_date", "inside_time", "ordinal", "common_word", "fraction", "unscaled", "percent_as_fraction", "clause"}
 )
+
+
+def is_clause_number(text: str, start: int, end: int) -> bool:
+    """Whether the digits number a part of the text: "Section 4.10", or a "4.10" that opens a sentence's line."""
+    if "," in text[start:end]:
+        return False
+    is_heading = text[start - 1 : start] in "\n" and _HEADING.match(text, start)
+    return bool(is_heading or _CLAUSE.search(text, max(start - 24, 0), start))
 
 
 def find_numbers(scan: Scan) -> Iterator[Mention]:
@@ -143,7 +154,8 @@ class _Reader:
             digits, decimal, doubt = digits.replace(".", ","), ".", None
         if not (figure := read_figure(digits, decimal)):
             return
-        noticed += _shape(digits, figure) + (("ambiguous",) if doubt else ())
+        is_clause = not extent.currency and is_clause_number(self._scan.lower, start, end)
+        noticed += _shape(digits, figure) + traits(ambiguous=doubt, clause=is_clause)
         if " " in digits and not (figure.decimals or extent.currency or " 0" in digits):
             is_usual = (self._scan.conventions.decimal or likely_decimal(self._scan.conventions)) == ","
             doubt = None if is_usual else f"{digits} was read as one number, but may be several."

@@ -19,7 +19,7 @@ _GARBLED = re.compile(rf"(?<![\w./-]){DIGIT_LIKE}{{1,2}}([./-]){DIGIT_LIKE}{{1,2
 _NO_YEAR = re.compile(r"(?<![\w./,])(\d\d?)(?:/(\d\d?)(?![\w/]|[.,]\d)|\.(\d\d?)\.(?!\w))")
 _ROMAN = re.compile(r"(?<![\w.])(\d\d?)[ .]([IVX]{1,4})[ .]((?:19|20)\d\d)(?!\d)")
 _ROMAN_MONTHS = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
-_CJK = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
+_CJK = re.compile(r"(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日号일]")
 _CENTURIES = ("19", "20")
 
 
@@ -64,8 +64,8 @@ def _foreign(scan: Scan) -> Iterator[DateParts]:
     for match in _ROMAN.finditer(scan.text):
         if match[2] in _ROMAN_MONTHS:
             yield DateParts(*match.span(), match[3], _ROMAN_MONTHS.index(match[2]) + 1, int(match[1]), ("month_name",))
-    if "年" in scan.text or "년" in scan.text:
-        for match in _CJK.finditer(scan.text):
+    if not scan.unmasked.isascii():
+        for match in _CJK.finditer(scan.unmasked):
             yield DateParts(*match.span(), match[1], int(match[2]), int(match[3]), ("year_first",))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import compress
 from typing import Any, TypeVar
 
+from fieldwright import lang
 from fieldwright.values.mention import Conventions, Mention
 
 T = TypeVar("T")
@@ -13,14 +14,23 @@ WORD = re.compile(r"[^\W\d_]+")
 WRAP = r"(?: ?\n ?| )"
 """What parts two words of one value in prose: a space, or the end of a wrapped line."""
 
+UNSPACED = r"[\u3005\u3041-\u30fa\u30fc\u3400-\u9fff]"
+"""A letter of a script that is written without spaces."""
+
+_MONEY = "|".join(lang.meanings("currency", "other"))
+_MASKED = re.compile(rf"({_MONEY}|(?:(?<=\d)|(?<=\d ))(?:[百千万萬億亿兆]+[元円]?|[元円]))|{UNSPACED}")
 _SHORTEST_WRAPPED_LINE = 50
 
 
 class Scan:
-    """`text` is normalised, as a Document's is; `lower` has the same offsets."""
+    """`text` is normalised, as a Document's is; `lower` has the same offsets.
+
+    Chinese and Japanese run straight into a number or code, so their letters are masked in both, as punctuation.
+    """
 
     def __init__(self, text: str, conventions: Conventions) -> None:
-        self.text = text
+        self.unmasked = text
+        self.text = text = text if text.isascii() else _MASKED.sub(lambda match: match[1] or "、", text)
         self.lower = text.replace("İ", "i").lower()
         self.conventions = conventions
         self._results: dict[Callable[[Scan], Any], Any] = {}
@@ -56,7 +66,7 @@ class Scan:
 
     def written(self, start: int, end: int) -> str:
         """A stretch of the text on one line."""
-        return " ".join(self.text[start:end].split())
+        return " ".join(self.unmasked[start:end].split())
 
     def wraps_at(self, position: int) -> bool:
         """Whether a line that ends here is prose that ran out of room."""

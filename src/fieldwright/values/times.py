@@ -22,12 +22,16 @@ _LEAD = re.compile(rf"\b{lang.either('before_time')}:? \Z")
 _ZONE_SIGN = re.compile(r"(?:(?:utc|gmt|:\d\d:\d\d|t\d\d:\d\d|:\d\d\.\d{1,9})[-+]|:\d\d ?\+)\Z")
 _RANGE_END = re.compile(rf"(?: ?[-–] ?| (?:to|until|and) )(\d\d?)(?:[:.][0-5]\d)? ?({_HALF_DAY})")
 _FRACTION = re.compile(r"\b(?:(half|quarter) (past|to)) \Z")
+_UNSPACED = re.compile(
+    rf"(?:(?P<pm>{lang.either('afternoon')})|(?P<am>{lang.either('morning')}))?(?<!\d)(?P<hour>[01]?\d|2[0-3])"
+    r"[时時点](?![间間])(?:(?P<minute>[0-5]?\d)分|(?P<half>半))?"
+)
 _NAMED = {word: f"{hour}:00" for word, hour in lang.meanings("time").items()}
 
 
 def find_times(scan: Scan) -> list[Mention]:
     named = (Mention(*word.span(), _NAMED[word[0]], ("in_words",)) for word in scan.words_in(_NAMED))
-    return [*_in_digits(scan), *_in_words(scan), *named]
+    return [*_in_digits(scan), *_in_words(scan), *_unspaced(scan), *named]
 
 
 def _in_digits(scan: Scan) -> Iterator[Mention]:
@@ -44,6 +48,13 @@ def _in_digits(scan: Scan) -> Iterator[Mention]:
         if is_marked or scan.before(_LEAD, start, 14):
             noticed = traits(has_seconds=match["second"], half_day=half, unmarked=counts_hours or not is_marked)
             yield from _mention(scan, start, end, hour, int(match["minute"] or 0), half, noticed)
+
+
+def _unspaced(scan: Scan) -> Iterator[Mention]:
+    for match in () if scan.unmasked.isascii() else _UNSPACED.finditer(scan.unmasked):
+        half = "pm" if match["pm"] else "am" if match["am"] else None
+        minute = 30 if match["half"] else int(match["minute"] or 0)
+        yield from _mention(scan, *match.span(), int(match["hour"]), minute, half, traits(half_day=half))
 
 
 def _in_words(scan: Scan) -> Iterator[Mention]:

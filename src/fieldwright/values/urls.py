@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fieldwright.values.mention import Mention
 from fieldwright.values.scan import Scan, traits
 
-_REST = r"[^\s<>\"|“”`]"
+_REST = r"[^\s<>\"|“”`、。，]"
 _URL = re.compile(
     rf"(?<![\w@./-])(?:(?P<scheme>[a-z]{{2,8}}://|www\.){_REST}++"
     rf"|(?:[a-z0-9][a-z0-9-]{{0,62}}+\.){{1,6}}(?P<top>[a-z]{{2,7}})(?![\w@-]|\.\w)(?:[/?]{_REST}*+)?)"

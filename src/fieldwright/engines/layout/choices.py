@@ -9,12 +9,11 @@ from fieldwright import lang
 from fieldwright.documents import Document, Span
 from fieldwright.engines.candidate import Candidate
 from fieldwright.engines.layout.context import Contexts
-from fieldwright.engines.layout.terms import FUNCTION_TERMS, TermIndex, Terms, name_terms, terms, weight
+from fieldwright.engines.layout.terms import FUNCTION_TERMS, TermIndex, Terms, name_terms, weight
 from fieldwright.schemas import Field
 from fieldwright.values.mention import Scalar
 
 _ANSWERS = {True: lang.listed("yes"), False: lang.listed("no")}
-_NEGATIONS = frozenset(terms(" ".join(lang.words("negation"))))
 _MOST_MENTIONS = 3
 _MOST_WORDS = 300
 _STEM = 4
@@ -27,17 +26,17 @@ def propose(field: Field, document: Document, contexts: Contexts) -> Iterator[Ca
     found = contexts.index.terms
     words = {term for term in found[:_MOST_WORDS] if term not in FUNCTION_TERMS}
     stems = {term[:_STEM] for term in found}
-    topic = _topic(field, found) if field.type == "boolean" else {}
+    topic = _topic(field, contexts) if field.type == "boolean" else {}
     for choice in field.choices or (True, False):
         wordings = _wordings(field, choice)
         features = {f"choice={choice}": 1.0, **{f"{name}&{choice}": value for name, value in topic.items()}}
         features["choice:overlap"] = max((_overlap(wording, stems) for wording in wordings), default=0.0)
         bag = {f"{choice}|{term}": len(words) ** -0.3 for term in words}
         yield Candidate(choice, (), "layout", {**features, "choice:judged": 1.0}, bag)
-        for span, first, exact in islice(_places(field, choice, document.text, contexts.index), _MOST_MENTIONS):
+        for span, exact in islice(_places(field, choice, document.text, contexts.index), _MOST_MENTIONS):
             context = contexts.of((span,))
             written = {"choice:written" if exact else "choice:inflected": 1.0}
-            if _NEGATIONS.intersection(found[max(first - 3, 0) : first]):
+            if "negated" in context.shared:
                 written["choice:negated"] = 1.0
             yield Candidate(
                 choice, (span,), "layout", features | written | context.by_field.get(field, {}), context.shared
@@ -54,13 +53,13 @@ def _overlap(wording: Terms, stems: set[str]) -> float:
     return sum(weight(term) for term in wording if term[:_STEM] in stems) / sum(map(weight, wording))
 
 
-def _places(field: Field, choice: Scalar, text: str, index: TermIndex) -> Iterator[tuple[Span, int, bool]]:
+def _places(field: Field, choice: Scalar, text: str, index: TermIndex) -> Iterator[tuple[Span, bool]]:
     """Where the choice is written. All numbers share one term, so their digits are compared here."""
     digits = [_DIGITS.findall(each) for each in ("", str(choice), *field.choice_labels.get(str(choice), ()))]
     for first, last, exact in _mentions(_wordings(field, choice), index.terms):
         span = Span(index.starts[first], index.end_of(last))
         if _DIGITS.findall(text, *span) in digits and not _is_unticked(text, span):
-            yield span, first, exact
+            yield span, exact
 
 
 def _is_unticked(text: str, span: Span) -> bool:
@@ -80,11 +79,13 @@ def _mentions(wordings: list[Terms], found: Terms) -> Iterator[tuple[int, int, b
                     yield first, first + len(wording) - 1, stretch == wording
 
 
-def _topic(field: Field, found: Terms) -> dict[str, float]:
+def _topic(field: Field, contexts: Contexts) -> dict[str, float]:
     """Whether the text speaks of what a boolean asks about, and whether it does so with a negation."""
+    index = contexts.index
     asked = {term[:_STEM] for term in name_terms(field.name) if weight(term) == 1}
-    hits = [at for at, term in enumerate(found) if term[:_STEM] in asked]
+    hits = [at for at, term in enumerate(index.terms) if term[:_STEM] in asked][:_MOST_WORDS]
     if not hits:
         return {"topic:absent": 1.0}
-    negated = any(_NEGATIONS.intersection(found[max(at - 3, 0) : at + 3]) for at in hits)
-    return {"topic:negated" if negated else "topic:affirmed": len({found[at][:_STEM] for at in hits}) / len(asked)}
+    negated = any(contexts.discourse.is_negated(Span(index.starts[at], index.end_of(at))) for at in hits)
+    share = len({index.terms[at][:_STEM] for at in hits}) / len(asked)
+    return {"topic:negated" if negated else "topic:affirmed": share}

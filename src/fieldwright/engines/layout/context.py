@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 from fieldwright.documents import Document, Span
 from fieldwright.engines.layout.captions import Captions
+from fieldwright.engines.layout.discourse import Discourse
 from fieldwright.engines.layout.grid import Grid, Node
 from fieldwright.engines.layout.phrases import is_common_caption
+from fieldwright.engines.layout.roles import Roles
 from fieldwright.engines.layout.terms import DIGITS, TermIndex, Terms
 from fieldwright.schemas import Field
+from fieldwright.values import Conventions
 
 _CAPTION_TERMS = 6
 _WINDOW_TERMS = 10
@@ -51,8 +54,9 @@ class _Heading(NamedTuple):
 class Contexts:
     """Reads captions for one schema in one document. Each relation to the value has its own features."""
 
-    def __init__(self, document: Document, grid: Grid, captions: Captions) -> None:
+    def __init__(self, document: Document, grid: Grid, captions: Captions, conventions: Conventions) -> None:
         self._document, self._grid, self._captions = document, grid, captions
+        self.discourse, self.roles = Discourse(document.text, conventions), Roles(document.text)
         self.index = TermIndex(document.text)
         self._relation = partial(_relate, captions)
         self._around_cell = cache(self._read_neighbours)
@@ -62,13 +66,29 @@ class Contexts:
 
     def of(self, spans: tuple[Span, ...]) -> Context:
         """Everything that the surrounding words say about a value."""
-        context = Context()
+        whole = Span(spans[0].start, spans[-1].end)
+        standing, replaced = self.discourse.describe(whole)
+        context = self._around(whole)
+        context.shared |= standing
         own = tuple(term for span in spans for term in self.index.between(*span))
-        context.add(self._around_cell(self._grid.at(spans[0].start)))
-        context.add(self._before(spans[0].start))
-        context.add(self._after(spans[-1].end))
         if own != (DIGITS,):
             context.add(self._relation("own", own[:12]))
+        if own in self.roles.names:
+            context.shared["is_role"] = 1.0
+        for relation, role, gap in self.roles.of(whole):
+            context.add(self._relation(relation, role))
+            context.shared[f"{relation}:gap={gap}"] = 1.0
+        if replaced:
+            # A correction seldom repeats the caption of what it corrects.
+            claims = {field: claim(features) for field, features in self._around(replaced).by_field.items()}
+            inherited = {field: {"inherited:score": score} for field, score in claims.items() if score}
+            context.add(Context({"inherited:claimed": max(claims.values(), default=0.0)}, inherited))
+        return context
+
+    def _around(self, span: Span) -> Context:
+        context = Context()
+        for part in (self._around_cell(self._grid.at(span.start)), self._before(span.start), self._after(span.end)):
+            context.add(part)
         return context
 
     def _terms(self, node: Node) -> Terms:
@@ -152,7 +172,7 @@ class Contexts:
         lines = self._document.lines
         start = lines[node.line].start
         previous = lines[node.line - 1] if node.line else None
-        if previous and len(previous.cells) == 1 and len(previous.cells[0].words) > 7:
+        if previous and len(previous.cells) == 1 and (len(previous.cells[0].words) > 7 or node.flows):
             start = previous.start
         start = max(start, offset - 150)
         return max((stop.end() for stop in _STOP.finditer(self._document.text, start, offset + 2)), default=start)
@@ -196,6 +216,11 @@ class Contexts:
         if text[offset:end][:1].strip():
             context.shared["trail:glued"] = 1.0
         return context
+
+
+def claim(features: dict[str, float], relations: tuple[str, ...] = ("left", "above", "before", "after")) -> float:
+    """How well the best of these captions of a place suits a field."""
+    return max(features.get(f"{relation}:score", 0.0) for relation in relations)
 
 
 @lru_cache(maxsize=4096)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -9,12 +10,14 @@ from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
+from fieldwright import lang
 from fieldwright.documents import Document, Span
 from fieldwright.engines.candidate import Candidate, Slot
 from fieldwright.engines.engine import Proposals
 from fieldwright.engines.layout import choices, prose
 from fieldwright.engines.layout.captions import Captions
-from fieldwright.engines.layout.context import Context, Contexts
+from fieldwright.engines.layout.context import Context, Contexts, claim
+from fieldwright.engines.layout.discourse import SUPERSEDED
 from fieldwright.engines.layout.grid import Grid
 from fieldwright.engines.layout.passages import Passages
 from fieldwright.engines.layout.phrases import is_common_caption
@@ -25,12 +28,17 @@ from fieldwright.schemas import Field, Schema
 from fieldwright.values import KINDS, Conventions, Kind, parse
 
 _MOST_PAIRS, _FEWEST_KEPT = 40_000, 60
-_MOST_REPEATS = 6
+_MOST_REPEATS, _FIRST_MENTIONS = 6, 2
+_FRAGMENTS = frozenset({"cut_before", "cut_after", "form_dropped", "short"})
 _MOST_EXAMPLES = 30
-_CAPTION_SCORES = ("left:score", "above:score", "heading:score")
+_CAPTIONS = ("left", "above", "heading", "role", "defined")
+_KEEPING = ("left", "far", "above", "role", "defined")
+_SHORTEST_SERIES = 3
 _FAINT_CLAIM = 0.3
-_OPENING_TERMS = frozenset(terms("start begin from min minimum first earliest lowest lower opening arrival"))
-_CLOSING_TERMS = frozenset(terms("end finish until to max maximum last latest highest upper closing departure"))
+_OPENING_TERMS, _CLOSING_TERMS, _EARLIER_TERMS = (
+    frozenset(terms(" ".join(lang.words(name)))) for name in ("opens_range", "closes_range", "earlier_value")
+)
+_DIGIT_RUN = re.compile(r"\d+")
 
 
 class _Described(NamedTuple):
@@ -66,10 +74,11 @@ class Layout:
         self.document, self.schema, self.conventions = document, schema, conventions
         grid = Grid(document)
         self._pools = Pools(document, grid, captions, conventions)
-        self._contexts = Contexts(document, grid, captions)
+        self._contexts = Contexts(document, grid, captions, conventions)
         self._places = Places(document, grid, self._pools)
-        self.passages = Passages(document, self._contexts.index, captions)
-        self._entries = cache(self._describe_pool)
+        self.passages = Passages(document, self._contexts.index, captions, self._contexts.roles)
+        self._alone = cache(self._describe_alone)
+        self._entries, self._mentioned = cache(self._describe_pool), cache(self._describe_mentioned)
 
     def slots(self) -> list[Slot]:
         """One slot for each single value and each list of single values."""
@@ -80,8 +89,12 @@ class Layout:
         written = self._pools.written(spans)
         if _pool_kind(field) in ("text", "name", "address"):
             return self._candidate(field, self._describe(Found(spans, written, ()))) if written else None
-        mention = parse(_pool_kind(field), written, self.conventions)
-        return mention and self._candidate(field, self._describe(Found(spans, *mention[2:])))
+        if mention := parse(_pool_kind(field), written, self.conventions):
+            return self._candidate(field, self._describe(Found(spans, *mention[2:])))
+        # The words may be a value only where they stand, as a date without its year is.
+        start, end = spans[0].start, spans[-1].end
+        same = (entry for entry in self._search(field) if entry.found.spans == (Span(start, end),))
+        return next((self._candidate(field, entry) for entry in same), None)
 
     def _slot(self, field: Field) -> Slot:
         if field.choices or field.type == "boolean":
@@ -134,10 +147,22 @@ class Layout:
         if field.is_item and self.passages.is_long:
             if kind != "text":
                 return self._entries(kind, tuple(self.passages.all))
-            others = (passage for passage in self.passages.all if passage not in passages)
-            rest = [found for passage in others for found in self._pools.mentioned(passage)]
-            return self._entries(kind, passages) + self._describe_all(kind, rest)
+            searched = {line for first, last in passages for line in range(first, last)}
+            rest = self._mentioned(field.kind)
+            return self._entries(kind, passages) + [
+                entry for entry in rest if self.document.line_at(entry.found.spans[0].start) not in searched
+            ]
         return self._entries(kind, passages)
+
+    def _describe_mentioned(self, guess: Kind) -> list[_Described]:
+        """The first mentions of each whole value."""
+        seen: Counter[object] = Counter()
+        pool = []
+        for found in (found for passage in self.passages.all for found in self._pools.mentioned(guess, passage)):
+            seen[found.value] += 1
+            if seen[found.value] <= _FIRST_MENTIONS and _FRAGMENTS.isdisjoint(found.traits):
+                pool.append(found)
+        return self._describe_all("text", pool)
 
     def _describe_pool(self, kind: Kind, passages: tuple[Passage, ...]) -> list[_Described]:
         return self._describe_all(kind, [found for passage in passages for found in self._pools.of(kind, passage)])
@@ -149,12 +174,18 @@ class Layout:
         if KINDS[kind].is_ordered:
             self._places.order(pool, described)
         _share_captions(entries)
+        _mark_series(entries)
         return list(_without_echoes(entries))
 
     def _describe(self, found: Found) -> _Described:
+        """A copy, since each pool adds what it knows of the value's rivals."""
+        alone = self._alone(found)
+        return _Described(found, Context(dict(alone.shared), dict(alone.by_field)))
+
+    def _describe_alone(self, found: Found) -> Context:
         context = self._contexts.of(found.spans)
         context.shared.update(self._places.describe(found))
-        return _Described(found, context)
+        return context
 
     def _candidate(self, field: Field, entry: _Described) -> Candidate:
         found, (place, by_field) = entry.found, (entry.context.shared, entry.context.by_field)
@@ -163,6 +194,8 @@ class Layout:
             features["fits_kind"] = 1.0
         if ("opens_range" in place or "closes_range" in place) and (side := _side(field)):
             features["range_agrees" if side in place else "range_disagrees"] = 1.0
+        if (SUPERSEDED in place or "supersedes" in place) and not _EARLIER_TERMS.isdisjoint(name_terms(field.name)):
+            features["earlier_agrees" if SUPERSEDED in place else "earlier_disagrees"] = 1.0
         if part := prose.named_part(field):
             agrees = prose.is_part(part, str(found.value), place)
             features["name_part_agrees" if agrees else "name_part_disagrees"] = 1.0
@@ -187,14 +220,30 @@ def _share_captions(entries: list[_Described]) -> None:
     for entry in entries:
         mentions[str(entry.found.value).casefold()].append(entry.context)
     for contexts in (contexts for contexts in mentions.values() if len(contexts) > 1):
-        claims: dict[Field, float] = defaultdict(float)
+        _share("elsewhere", contexts, _CAPTIONS)
+
+
+def _mark_series(entries: list[_Described]) -> None:
+    """Identifiers of one shape are things of one sort, so the words at any of them tell of all."""
+    shapes: dict[str, list[_Described]] = defaultdict(list)
+    for entry in entries:
+        if "has_letters" in entry.found.traits:
+            shapes[_DIGIT_RUN.sub("0", str(entry.found.value))].append(entry)
+    for alike in shapes.values():
+        if (count := len({entry.found.value for entry in alike})) >= _SHORTEST_SERIES:
+            _share("series", [entry.context for entry in alike], (*_CAPTIONS, "before"))
+            for entry in alike:
+                entry.context.shared |= {"series": 1.0, f"series={step(count)}": 1.0}
+
+
+def _share(name: str, contexts: list[Context], relations: tuple[str, ...]) -> None:
+    claims: dict[Field, float] = defaultdict(float)
+    for field, features in (each for context in contexts for each in context.by_field.items()):
+        claims[field] = max(claims[field], claim(features, relations))
+    if (top := max(claims.values(), default=0.0)) > _FAINT_CLAIM:
+        shared = {field: {f"{name}:score": score} for field, score in claims.items() if score > _FAINT_CLAIM}
         for context in contexts:
-            for field, features in context.by_field.items():
-                claims[field] = max(claims[field], *(features.get(name, 0.0) for name in _CAPTION_SCORES))
-        if (top := max(claims.values(), default=0.0)) > _FAINT_CLAIM:
-            shared = {field: {"elsewhere:score": score} for field, score in claims.items() if score > _FAINT_CLAIM}
-            for context in contexts:
-                context.add(Context({"elsewhere:claimed": top}, shared))
+            context.add(Context({f"{name}:claimed": top}, shared))
 
 
 def _without_echoes(entries: list[_Described]) -> Iterable[_Described]:
@@ -203,7 +252,7 @@ def _without_echoes(entries: list[_Described]) -> Iterable[_Described]:
     for entry in entries:
         seen[entry.found.value] += 1
         shared = entry.context.shared
-        captioned = max(shared.get(f"{relation}:claimed", 0.0) for relation in ("left", "far", "above")) > _FAINT_CLAIM
+        captioned = max(shared.get(f"{relation}:claimed", 0.0) for relation in _KEEPING) > _FAINT_CLAIM
         if seen[entry.found.value] <= _MOST_REPEATS or captioned or "last_mention" in shared:
             yield entry
 
@@ -233,5 +282,5 @@ def _best_captions(candidates: list[Candidate]) -> dict[str, float]:
         f"best_{relation}": max(
             (candidate.features.get(f"{relation}:score", 0.0) for candidate in candidates), default=0.0
         )
-        for relation in ("left", "above")
+        for relation in ("left", "above", "role")
     }

@@ -28,6 +28,8 @@ class Node:
     down: Node | None = None
     joined: bool = False
     """Whether it continues the block of the cell above: close under it, and aligned with it."""
+    flows: bool = False
+    """Whether it goes on with a sentence for which the cell above had no more room."""
     depth: int = 0
     """How many cells of its block stand above it."""
     header: Node | None = None
@@ -98,8 +100,16 @@ def _link(node: Node, earlier: list[list[Node]], *, alone: bool) -> None:
             # Lines that stand alone need no common edge: tills and scanners centre them roughly.
             aligned = _misalignment(up.cell, cell) < (4 if alone and len(row) == 1 else 2) * height
             node.joined = gap < _BLOCK_REACH and aligned
+            node.flows = node.joined and _is_unfinished(up)
             node.depth = up.depth + 1 if node.joined else 0
         return
+
+
+def _is_unfinished(node: Node) -> bool:
+    words = node.text.split()
+    is_prose = sum(word.islower() for word in words) > 1 or len(words) > 7
+    is_full_stop = words[-1].endswith(".") and len(words[-1]) > 4 and words[-1][1:].islower()
+    return len(words) > 3 and is_prose and not is_full_stop and words[-1][-1] not in ":!?;"
 
 
 def _misalignment(one: Cell, other: Cell) -> float:

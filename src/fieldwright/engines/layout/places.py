@@ -22,6 +22,8 @@ _RANGE_LINK = re.compile(rf"\s{{0,8}}(?:[-–—~]|{lang.either('up_to', 'range_
 _SHAPES = str.maketrans(
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "A" * 26 + "a" * 26 + "0" * 10
 )
+_DIGITS = re.compile(r"\d+")
+_LONG = 4_000
 _LAST_CENTURY = re.compile(r"1\d{3}-\d\d-\d\d$")
 
 
@@ -42,6 +44,11 @@ class Places:
         self._page_lines: dict[int, range] = {}
         for index, line in enumerate(document.lines):
             self._page_lines[line.page] = range(self._page_lines.get(line.page, range(index, 0)).start, index + 1)
+
+    @cached_property
+    def _pages_of(self) -> Counter[str]:
+        lines = self._document.lines
+        return Counter(text for text, _ in {(_DIGITS.sub("", n.text), lines[n.line].page) for n in self._grid.nodes})
 
     @cached_property
     def _domains(self) -> set[str]:
@@ -66,6 +73,9 @@ class Places:
             f"shape={_shape(written)}",
             f"case={_case(written)}",
         ]
+        below = last.next_in_block
+        if (opens and _parts_a_name(first)) or (closes and below and _parts_a_name(below)):
+            names.append("cut_by_line")
         if found.doubt:
             names.append("doubt")
         if isinstance(found.value, str) and _LAST_CENTURY.match(found.value):
@@ -121,6 +131,10 @@ class Places:
             f"cell_words={step(len(cell.words))}",
             f"depth={min(node.depth, 5)}",
         ]
+        if len(self._document.text) > _LONG:
+            names.append(f"thousands_in={step(cell.start // 1000)}")
+        if self._pages_of[_DIGITS.sub("", node.text)] > max(2, len(self._page_lines) / 2):
+            names.append("on_every_page")
         if not 0.85 < size < 1.25:
             names.append("type=small" if size < 1 else "type=large")
         if node.up and len(node.up.text) <= 100 and not node.is_figure:
@@ -154,6 +168,12 @@ class Places:
                     and _RANGE_LINK.fullmatch(self._document.text, start, end)
                 ):
                     features["opens_range"] = theirs["closes_range"] = 1.0
+
+
+def _parts_a_name(node: Node) -> bool:
+    """Whether the line end before the cell falls between two capitalised words of a sentence."""
+    last = node.up.text.rpartition(" ")[2] if node.up and node.flows else ""
+    return last[:1].isupper() and last[-1].isalpha() and node.text[0].isupper()
 
 
 def _shape(written: str) -> str:

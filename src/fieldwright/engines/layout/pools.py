@@ -27,7 +27,7 @@ from fieldwright.values.mention import Scalar
 _SHORT_TEXT = 700
 """Up to this many characters, any few words may be a value."""
 _WRITTEN_KINDS = [name for name, kind in KINDS.items() if kind.may_be_text]
-_TALLEST_ADDRESS = 6
+_TALLEST_ADDRESS, _AT_LINE_END = 6, 7
 _LONGEST_NAME = 90
 _CAPTION_END = re.compile(r"\.? {0,3}:(?:\n|\Z| {2})")
 _PRICE = re.compile(r"[$€£]? ?-?\d{1,3}(?:[.,]\d{3})*[.,]\d\d ?(?:[$€£%]|[A-Z]{3})?")
@@ -53,7 +53,7 @@ class Pools:
         self._text = document.text
         self.of = cache(self._of)
         self._mentions = cache(self._find)
-        self._pieces = cache(self._cut)
+        self._pieces, self._flowing = cache(self._cut), cache(lambda passage: list(self._over_line_ends(passage)))
         self.address_traits = cache(address_traits)
         self.name_traits = cache(name_traits)
 
@@ -61,15 +61,16 @@ class Pools:
         """The text of the spans on one line."""
         return " ".join(word for start, end in spans for word in self._text[start:end].split())
 
-    def mentioned(self, passage: Passage) -> list[Found]:
-        """Names and identifiers alone, which is all that can be afforded over the whole of a long text."""
-        return _merged(self._as_written(kind, passage) for kind in ("name", "identifier"))
+    def mentioned(self, guess: Kind, passage: Passage) -> list[Found]:
+        """Values of the likeliest kinds alone, which is all that can be afforded over the whole of a long text."""
+        kinds = [guess] if guess in _WRITTEN_KINDS and guess != "name" else ["name", "identifier", "email"]
+        return _merged(self._as_written(kind, passage) for kind in kinds)
 
     def _of(self, kind: Kind, passage: Passage) -> list[Found]:
         match kind:
             case "text":
                 typed = [self._as_written(written, passage) for written in _WRITTEN_KINDS]
-                loose = [self._pieces(passage), self._phrases(passage), self._wrapped(passage)]
+                loose = [self._pieces(passage), self._phrases(passage), self._wrapped(passage), self._flowing(passage)]
                 return [found for found in _merged([*loose, *typed]) if not self._is_caption(found)]
             case "name":
                 return self._names(passage)
@@ -115,7 +116,7 @@ class Pools:
 
     def _phrases(self, passage: Passage) -> list[Found]:
         short = len(self._text) <= _SHORT_TEXT
-        cells = (node.cell for node in self._nodes(passage) if short or len(node.cell.words) > 6)
+        cells = (node.cell for node in self._nodes(passage) if short or _is_prose(node))
         return self._trimmed(
             cut for cell in cells for cut in prose.phrases(self._text, cell.start, cell.end, every=short)
         )
@@ -125,7 +126,7 @@ class Pools:
         return len(value) <= 30 and value.count(" ") <= 3 and any(map(str.isdigit, value)) and ":" not in value
 
     def _names(self, passage: Passage) -> list[Found]:
-        loose = [*self._pieces(passage), *self._wrapped(passage)]
+        loose = [*self._pieces(passage), *self._wrapped(passage), *self._flowing(passage)]
         if len(self._document.lines) <= 3:
             loose += self._phrases(passage)
         plausible = (found for found in loose if _could_name(str(found.value)))
@@ -155,6 +156,28 @@ class Pools:
                     break
                 spans = tuple(part.span for part in run)
                 yield Found(spans, self.written(spans), (f"wrapped_{len(run)}", *self._edges(run)))
+
+    def _over_line_ends(self, passage: Passage) -> Iterator[Found]:
+        """Names and phrases that run over the end of a line of prose."""
+        for node in self._nodes(passage):
+            if not (node.flows and node.up):
+                continue
+            start, end = node.up.cell.words[-_AT_LINE_END:][0].start, node.cell.words[:_AT_LINE_END][-1].end
+            cut = node.up.cell.end - start
+            text = f"{self._text[start : node.up.cell.end]} {self._text[node.cell.start : end]}"
+            may_name = text[:cut].rpartition(" ")[2][0].isupper() or node.text[0].isupper()
+            names = find("name", text, self._conventions) if may_name else ()
+            found = [(name.start, name.end, ("is_name", *name.traits)) for name in names]
+            phrases = prose.phrases(text, 0, len(text), every=False)
+            found += ((first, last, (origin,)) for first, last, origin in phrases if origin == "chunk")
+            for first, last, traits in (each for each in found if each[0] < cut < each[1]):
+                spans = (Span(start + first, start + cut), Span(node.cell.start, node.cell.start + last - cut - 1))
+                is_adjoining = spans[0].end + 1 == spans[1].start
+                yield Found(
+                    (Span(spans[0].start, spans[1].end),) if is_adjoining else spans,
+                    text[first:last],
+                    (*traits, "wrapped"),
+                )
 
     def _addresses(self, passage: Passage) -> Iterator[Found]:
         for node in self._nodes(passage):
@@ -224,6 +247,14 @@ def _merged(sources: Iterable[Iterable[Found]]) -> list[Found]:
             known = merged.get(found.spans)
             merged[found.spans] = known._replace(traits=known.traits + found.traits) if known else found
     return [merged[spans] for spans in sorted(merged)]
+
+
+def _is_prose(node: Node) -> bool:
+    return (
+        len(node.cell.words) > 6
+        or node.flows
+        or (not node.text.isascii() and len(node.text) > 8 * len(node.cell.words))
+    )
 
 
 def _could_name(text: str) -> bool:

@@ -5,14 +5,18 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
+from fieldwright import lang
 from fieldwright.engines.layout.terms import FUNCTION_TERMS, name_terms, terms
 from fieldwright.schemas import Field
 from fieldwright.values.postcodes import POSTCODE
+from fieldwright.values.scan import UNSPACED
 
 _WORD = re.compile(r"[\w$€£#@+](?:[\w'’./&@+#-]*[\w+#%])?")
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{1,120})"|“([^”\n]{1,120})”|'([^'\n]{1,120})'(?!\w)|`([^`\n]{1,120})`)""")
 _SENTENCE = re.compile(r"\S.{3,}?(?:[.!?](?=\s[A-Z]|$)|$)")
 _LINK = re.compile(r" (?:of|in|per|a|at)(?: the| this)? ")
+_UNSPACED_CLAUSE = re.compile(rf"(?<![^\s,。、:;!?「」()])[^\s,。、:;!?「」()]*?{UNSPACED}[^\s,。、:;!?「」()]*")
+_UNSPACED_JOINT = re.compile(rf"[\u3041-\u3096]+|{lang.either('unspaced_joint')}")
 _LONGEST_PHRASE = 4
 _PARTS = {
     "postcode": re.compile(r"(?:post|postal|zip)code$|zip$"),
@@ -29,6 +33,7 @@ def phrases(text: str, start: int, end: int, *, every: bool) -> Iterator[tuple[i
         yield *quoted.span(quoted.lastindex or 0), "quoted"
     for sentence in _SENTENCE.finditer(text, start, end):
         yield *sentence.span(), "sentence"
+    yield from _unspaced(text, start, end)
     runs = list(_runs(text, start, end))
     for before, after in pairwise(runs):
         yield from _joined(text, before, after, every=every)
@@ -39,6 +44,16 @@ def phrases(text: str, start: int, end: int, *, every: bool) -> Iterator[tuple[i
                 if (first, last) != (0, len(run) - 1):
                     side = "chunk_head" if first == 0 else "chunk_tail" if last == len(run) - 1 else "chunk_middle"
                     yield run[first].start(), run[last].end(), side
+
+
+def _unspaced(text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
+    """Without spaces to go by: each clause, and the pieces that its small words and changes of script leave."""
+    for clause in _UNSPACED_CLAUSE.finditer(text, start, end):
+        yield *clause.span(), "sentence"
+        cuts = list(_UNSPACED_JOINT.finditer(text, *clause.span()))
+        starts, ends = [clause.start(), *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), clause.end()]
+        for at, first in enumerate(starts):
+            yield from ((first, last, "linked" if more else "chunk") for more, last in enumerate(ends[at : at + 2]))
 
 
 def _joined(text: str, before: Run, after: Run, *, every: bool) -> Iterator[tuple[int, int, str]]:

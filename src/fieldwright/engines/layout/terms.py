@@ -8,13 +8,17 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from fieldwright import lang
+from fieldwright.values.scan import UNSPACED
 
 Terms = tuple[str, ...]
 
 DIGITS = "0"
 """The term that stands for every number."""
 
-_TOKEN = re.compile(r"(?:[^\W\d_]\.){2,6}|[eE]-[mM]ail|[nN]\.?[°º]|[^\W\d_]+|\d+(?:[.,:/'-]\d+)*|[#%@&€$£¥№]")
+_TOKEN = re.compile(
+    rf"(?:[^\W\d_]\.){{2,6}}|[eE]-[mM]ail|[nN]\.?[°º]|[^\W\d_{UNSPACED[1:-1]}]+|{UNSPACED}"
+    r"|\d+(?:[.,:/'-]\d+)*|[#%@&€$£¥№]"
+)
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _COMPOUND = re.compile(rf"(.{{3,}}?)({lang.either('compound_ending')})$")
 _NUMBER_SIGNS = lang.words("number_sign")
