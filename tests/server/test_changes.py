@@ -3,7 +3,10 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from fieldwright.server.form import data_of, form_of
 from tests.cli.commands import bundle
 from tests.server.servers import ITEMISED, PDF, code, invoice, until
 
@@ -78,6 +81,27 @@ def test_a_change_touches_neither_an_approved_document_nor_a_newer_extraction(se
     assert code(change(server, document, "line_items", 0, action="remove")) == (409, "edit_conflict")
     server.edit(again, status="approved")
     assert code(change(server, again, "line_items", 0, action="remove")) == (409, "wrong_status")
+
+
+def test_a_sum_that_a_discount_explains_fails_only_once_it_is_changed(server):
+    document = server.extracted(server.add(ITEMISED.replace("Total: 40.70", "Discount: 2.00\nTotal: 38.70")))
+    assert [warning["code"] for warning in document["result"]["warnings"]] == ["adjusted"]
+    assert change(server, document, "purchase_order", value="PO-1").json()["validation_errors"] == []
+    (error,) = change(server, document, "total_amount", was=38.7, value=30).json()["validation_errors"]
+    assert error["message"].endswith("comes to 40.70, which is 10.70 more than the total amount of 30.00.")
+
+
+ROWS = st.lists(st.fixed_dictionaries({"n": st.integers(0, 2), "tags": st.lists(st.sampled_from("ab"), max_size=3)}))
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@given(ROWS, ROWS)
+def test_a_form_gives_back_its_data_and_has_every_extracted_row_once(data, extracted):
+    form = form_of(data, extracted, {})
+    ids = [row["id"] for row in form["rows"]]
+    assert data_of(form) == data
+    assert len(set(ids)) == len(ids)
+    assert set(ids) >= set(range(len(extracted)))
 
 
 def test_a_change_that_does_not_fit_the_schema_is_refused(server):

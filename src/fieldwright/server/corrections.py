@@ -61,9 +61,8 @@ def replaced(stored: Stored, limits: Limits, status: Status, fields: Json, spans
 def fits(value: Any, field: Field) -> bool:
     if isinstance(value, int | float) and not abs(value) <= sys.float_info.max:
         return False
-    return type(value) in _PYTHON_TYPES[field.type] + _PYTHON_TYPES.get(field.number_type or "", ()) or (
-        value in field.choices
-    )
+    types = _PYTHON_TYPES[field.type] + _PYTHON_TYPES.get(field.number_type or "", ())
+    return type(value) in types or value in field.choices
 
 
 def _result(stored: Stored) -> Json:
@@ -100,7 +99,11 @@ def _review(stored: Stored, schema: Schema, status: Status, form: Node, data: Js
         # An edit mends values and overrules a refusal. What no check sees, such as an unread part, still holds.
         checked = _problems(schema, result["data"])
         unseen = (error for error in errors if not error["path"] and error not in checked)
-        errors = [error for error in unseen if error["code"] != WRONG_TYPE] + _problems(schema, data)
+        # A sum that the document explains, as by a discount, is no error while its terms stay as they were.
+        reported = {error["path"] for error in errors}
+        explained = [each for each in checked if each["code"] == "check_failed" and each["path"] not in reported]
+        errors = [error for error in unseen if error["code"] != WRONG_TYPE]
+        errors += (each for each in _problems(schema, data) if each not in explained)
     line = {"data": data, "validation_errors": errors, "part": result.get("part")}
     keys = identity(line, schema, stored.file_digest)
     return Review(status, data if is_corrected else None, spans_of(form), errors, keys, form)
