@@ -134,6 +134,18 @@ def test_a_word_gives_the_whole_value_that_it_is_part_of(server, path, written, 
     assert server.post(f"/documents/{id}/parse", json=words).json()["value"] == value
 
 
+def test_a_click_on_a_credit_note_gives_the_sign_that_extraction_does(server):
+    text = ITEMISED.replace("Invoice number", "CREDIT NOTE\nCredit note number").replace("Invoice date", "Date")
+    document, start = server.extracted(server.add(text)), text.index("12.00")
+
+    def click(path):
+        words = {"path": path, "text": "12.00", "span": [start, start + 5]}
+        return server.post(f"/documents/{document['id']}/parse", json=words).json()["value"]
+
+    assert document["data"]["total_amount"] == -40.7
+    assert [*map(click, ("total_amount", "line_items[].total", "line_items[].unit_price"))] == [-12, -12, 12]
+
+
 def test_documents_of_a_file_are_merged_and_split(either_server):
     server = either_server
     server.add(("scan.txt", bundle(1, 2, 3).encode()))

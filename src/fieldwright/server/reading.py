@@ -1,11 +1,15 @@
 """Read what a reviewer typed or clicked as the value of a field."""
 
 import re
+from collections.abc import Iterator
+from typing import Any
 
 from fieldwright.errors import UsageError
-from fieldwright.schemas import Field
+from fieldwright.schemas import Field, Schema
+from fieldwright.schemas.field import Keys, write_path
 from fieldwright.server.corrections import fits
-from fieldwright.server.schemas import NamedSchema, compiled
+from fieldwright.server.schemas import compiled
+from fieldwright.server.store.records import Json, Stored
 from fieldwright.settings import Settings
 from fieldwright.values import Conventions, Kind, find, parse, settle
 from fieldwright.values.mention import Mention, Scalar
@@ -18,10 +22,10 @@ _WITHOUT_BOUNDS = ("text", "name", "address", "identifier", "currency")
 
 
 def read_value(
-    settings: Settings, schema: NamedSchema, path: str, written: str, document_text: str, span: Span | None
+    settings: Settings, stored: Stored, path: str, written: str, document_text: str, span: Span | None
 ) -> tuple[Scalar, Span | None]:
     """By the document's own way of writing dates and numbers. Words at a `span` give the whole value, and its span."""
-    loaded = compiled(schema, settings.limits)
+    loaded = compiled(stored.schema, settings.limits)
     entries = (each.entry for each in loaded.root.walk() if each.entry)
     field = next((leaf for leaf in (*loaded.leaves, *entries) if leaf.path == path), None)
     if field is None:
@@ -30,6 +34,8 @@ def read_value(
     conventions = settle(document_text, settings.locale)
     whole = _around(document_text, span, kind, conventions) if span and kind not in _WITHOUT_BOUNDS else None
     value = whole.value if whole else _value_in(written, kind, conventions)
+    if whole and stored.result and isinstance(value, int | float) and value > 0:
+        value *= -1 if _is_negated(field, loaded, stored.result, document_text, conventions) else 1
     if field.choices:
         spellings = {str(value).casefold(), written.strip().casefold()}
         value = next((choice for choice in field.choices if not spellings.isdisjoint(_wordings(field, choice))), None)
@@ -56,6 +62,29 @@ def _around(text: str, span: Span, kind: Kind, conventions: Conventions) -> Ment
         and not any(map(str.isdigit, near[start : found.start] + near[found.end : end]))
     )
     return max(whole, key=lambda found: found.end - found.start, default=None)
+
+
+def _is_negated(field: Field, schema: Schema, result: Json, text: str, conventions: Conventions) -> bool:
+    """Whether this is a credit note whose values of the field, or else its amounts, are printed without their minus."""
+    if (result.get("document_type") or {}).get("name") != "credit_note":
+        return False
+    numbers = [(schema.field_at(keys), write_path(keys), value) for keys, value in _numbers(result["data"])]
+    own = [each for each in numbers if each[0] is field]
+    alike = [each for each in numbers if each[0].kind == field.kind == "amount" and None not in field.keys]
+    for _, path, value in own or alike:
+        for place in result["fields"][path]["evidence"] if value < 0 else ():
+            printed = _around(text, (place["start"], place["end"]), "number", conventions)
+            if printed and printed.value == -value:
+                return True
+    return False
+
+
+def _numbers(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, float]]:
+    if isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _numbers(inner, (*keys, key))
+    elif isinstance(value, int | float):
+        yield keys, value
 
 
 def _value_in(written: str, kind: Kind, conventions: Conventions) -> Scalar | None:

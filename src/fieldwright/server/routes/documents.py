@@ -142,7 +142,7 @@ async def parse_value(id: UUID, words: Words, service: Running) -> Response:
     """Read words as a field's value, by the document's own way of writing dates and numbers. Nothing is saved."""
     stored = await asyncio.to_thread(service.store.documents.get, str(id))
     text = json.loads(await asyncio.to_thread(service.store.documents.layout, str(id)))["text"]
-    arguments = service.settings, stored.schema, words.path, words.text, text, words.span
+    arguments = service.settings, stored, words.path, words.text, text, words.span
     value, span = await service.helpers.run(reading.read_value, *arguments)
     return AsciiJSONResponse({"value": value} | ({"span": span} if span else {}))
 
