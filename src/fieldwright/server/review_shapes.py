@@ -174,7 +174,7 @@ class Words(Strict):
 
 class Value(BaseModel):
     value: Scalar
-    span: Span | None = Field(None, description="Where the whole value stands, if the words were part of one.")
+    span: list[int] | None = Field(None, description="The start and end of the value that the words were part of.")
 
 
 class Profile(BaseModel):
