@@ -11,7 +11,7 @@ from training.generator.invoice import invoice
 from training.generator.journal import journal
 from training.generator.prose import prose
 from training.generator.receipt import receipt
-from training.generator.revision import revision
+from training.generator.revision import invoice_reply, revision
 from training.generator.scripted import contract, invoice_prose, job, ticket
 from training.generator.writer import Case
 
@@ -24,6 +24,7 @@ FAMILIES: dict[str, Callable[[Random], Case]] = {
     "ticket": ticket,
     "job": job,
     "contract": contract,
+    "invoice_reply": invoice_reply,
     "revision": revision,
     "agreement": agreement,
     "journal": journal,

@@ -1,4 +1,4 @@
-"""Agreements of many pages, asked for parties by their roles, for their date and for their main sum."""
+"""Agreements, some of many pages, asked for parties by their roles, for their date and for their main sum."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class _Deal:
 def agreement(rng: Random) -> Case:
     writer = Writer(rng, "english", "agreement.ini", prose=True)
     deal = _Deal(writer)
-    has_cover, has_sum = writer.chance(0.7), writer.chance(0.85)
+    has_cover, has_sum, is_long = writer.chance(0.6), writer.chance(0.85), writer.chance(0.15)
     parts = [writer.say("top")]
     if has_cover:
         amount = writer.style.money(deal.amount, 0) * (has_sum and writer.chance(0.6))
@@ -57,18 +57,18 @@ def agreement(rng: Random) -> Case:
         cover += (deal.say("covered", role) for role in deal.parties)
         cover.insert(rng.choice([2, len(cover)]), deal.say("dated"))
         contents = (f"{1 + at // 4}.{at % 4 + 1:02}  {writer.say('heading')}  {at + 1}" for at in range(60))
-        parts += [*cover, "TABLE OF CONTENTS", *list(contents)[: rng.randint(0, 60)]]
+        parts += [*cover, "TABLE OF CONTENTS", *list(contents)[: rng.randint(0, 60 if is_long else 3)]]
     introduced = [role for at, role in enumerate(deal.parties) if not has_cover or at < 2 or writer.chance(0.4)]
     by_definition = introduced.pop() if len(introduced) > 2 and writer.chance(0.3) else None
     named = rng.choice([", ", "; ", "\n"]).join(deal.say("named", role) for role in introduced)
     parts.append(f"{deal.say('opening')} {named}.")
-    definitions = [deal.say("defined") for _ in range(rng.randint(3, 14))]
+    definitions = [deal.say("defined") for _ in range(rng.randint(3, 14) if is_long else 1)]
     if by_definition:
         definitions.append(f"“{by_definition}” means {' and '.join(deal.parties[by_definition])}.")
-    clauses = [deal.say("clause") for _ in range(rng.randint(15, 55))] + [deal.say("law")]
+    clauses = [deal.say("clause") for _ in range(rng.randint(25, 55) if is_long else 1)] + [deal.say("law")]
     clauses.insert(rng.choice([0, 0, 3]), deal.say("recital") if has_sum else deal.say("clause"))
     numbered = [f"{2 + at // 5}.{at % 5 + 1:02} {writer.say('heading')}. {each}" for at, each in enumerate(clauses)]
-    parts += [*sorted(definitions), *numbered, *(deal.say("signature", role) for role in deal.parties)]
+    parts += [*sorted(definitions), *numbered, *(deal.say("signature", role) for role in deal.parties if is_long)]
     width = rng.choice([75, 95, 120, 2000])
     lines = rng.choice(["\n", "\n", "\n\n"]).join(filter(None, parts)).split("\n")
     text = "\n".join(textwrap.fill(line, width, break_on_hyphens=False) for line in lines)
@@ -89,7 +89,7 @@ def _asked(deal: _Deal, has_sum: bool) -> dict[str, Any]:
     what = rng.choice(deal.sums)
     name = rng.choice([what.replace(" ", "_")] * 2 + ["amount", "total_amount"])
     fields[name] = ({"type": "number"}, f"The total {what}", deal.amount if has_sum else None)
-    if writer.chance(0.5):
+    if has_sum and writer.chance(0.5):
         fields["currency"] = (text, "ISO 4217 currency code", writer.style.currency)
     if writer.chance(0.4):
         fields[rng.choice(["governing_law", "jurisdiction"])] = (text, "The law that governs it", deal.law)

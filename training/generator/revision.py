@@ -6,14 +6,20 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from random import Random
 
 from training.generator.inline_schema import inline_case
+from training.generator.scripted import invoice_prose
 from training.generator.topics import Topic, TopicField, load_topics
 from training.generator.writer import Case, Fact, Writer
 
 _DENIED = ("string", "person", "date", "number")
+_OF_INVOICES = {
+    "due_date": "{day 3 30 d MMMM yyyy}",
+    "invoice_number": "{reference}",
+    "total_amount": "{decimal 20 900 2}",
+}
 _TYPED = ("date", "time", "integer", "number", "person", "email")
 
 
@@ -32,6 +38,20 @@ def revision(rng: Random) -> Case:
         width = rng.randint(38, 72)
         text = "\n".join(textwrap.fill(line, width, break_on_hyphens=False) for line in text.split("\n"))
     return inline_case(writer, topic, text, topic.fields)
+
+
+def invoice_reply(rng: Random) -> Case:
+    """A note about an invoice, under a reply that may change one of its values."""
+    case, writer = invoice_prose(rng), Writer(rng, "english", "forms.ini", "revision.ini", prose=True)
+    expected, (key, source) = case["expected"], rng.choice([*_OF_INVOICES.items()])
+    own = writer.say("agree")
+    if expected.get(key) and not (key == "total_amount" and (expected.get("subtotal") or expected.get("line_items"))):
+        if key == "due_date":
+            writer.today = date.fromisoformat(expected[key])
+        fact, field = writer.invent_from(source), TopicField(key, "string", source, (key,), key.split("_amount")[0], "")
+        own, expected[key] = _worded(writer, "change", field, "that", fact.text), fact.value
+    quoted = "\n".join(f"> {line}" for line in case["input"].split("\n"))
+    return case | {"input": f"{own}\n\n{quoted}", "group": "reply"}
 
 
 def _listed(writer: Writer, topic: Topic) -> str:
@@ -59,7 +79,8 @@ def _worded(writer: Writer, key: str, field: TopicField, old: str = "", new: str
 
 def _replace(writer: Writer, field: TopicField) -> tuple[str, str]:
     old = writer.fact(field.key).text
-    writer.facts[field.key] = field.invent(writer)
+    facts = [field.invent(writer) for _ in range(4)]
+    writer.facts[field.key] = next((fact for fact in facts if fact.text != old), facts[0])
     return old, writer.say(f"${field.key}")
 
 

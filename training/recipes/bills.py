@@ -81,7 +81,7 @@ class Recipe:
 
 invoice = Recipe(
     "invoice",
-    {"invoice": 1200, "invoice_prose": 1300},
+    {"invoice": 1200, "invoice_prose": 1100, "invoice_reply": 250},
     ("invoices_english", "invoices_european"),
     {"invoices": 1, "invoice-scans": 1},
 )

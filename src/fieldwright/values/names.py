@@ -74,6 +74,7 @@ def name_traits(text: str) -> tuple[str, ...]:
     return traits(
         legal_form=several and any(word.is_form for word in name[1:]),
         organisation_word=not ORGANISATION_WORDS.isdisjoint(keys),
+        only_generic=several and all(word.is_form or word.key in ORGANISATION_WORDS for word in name),
         person_like=2 <= len(name) <= 4 and not (has_digits or street) and all(map(is_personal, name)),
         titled=several and keys[0] in TITLES,
         caption_word=not CAPTION_WORDS.isdisjoint(keys),

@@ -76,13 +76,17 @@ class Contexts:
         if own in self.roles.names:
             context.shared["is_role"] = 1.0
         for relation, role, gap in self.roles.of(whole):
-            context.add(self._relation(relation, role))
+            context.add(related := self._relation(relation, role))
             context.shared[f"{relation}:gap={gap}"] = 1.0
+            if gap != "words":
+                _lend(context, related, relation)
         if replaced:
             # A correction seldom repeats the caption of what it corrects.
-            claims = {field: claim(features) for field, features in self._around(replaced).by_field.items()}
+            old = self._around(replaced)
+            claims = {field: claim(features) for field, features in old.by_field.items()}
             inherited = {field: {"inherited:score": score} for field, score in claims.items() if score}
             context.add(Context({"inherited:claimed": max(claims.values(), default=0.0)}, inherited))
+            _lend(context, old, "left")
         return context
 
     def _around(self, span: Span) -> Context:
@@ -216,6 +220,16 @@ class Contexts:
         if text[offset:end][:1].strip():
             context.shared["trail:glued"] = 1.0
         return context
+
+
+def _lend(context: Context, other: Context, relation: str) -> None:
+    """Let these words count as the caption on the left where they suit better, and so share its weights."""
+    for claimant, features in other.by_field.items():
+        own = context.by_field.get(claimant, {})
+        if features.get(f"{relation}:score", 0.0) > own.get("left:score", 0.0):
+            kept = {name: value for name, value in own.items() if not name.startswith("left:")}
+            lent = ((name.partition(":"), value) for name, value in features.items())
+            context.by_field[claimant] = kept | {f"left:{end}": value for (of, _, end), value in lent if of == relation}
 
 
 def claim(features: dict[str, float], relations: tuple[str, ...] = ("left", "above", "before", "after")) -> float:

@@ -181,9 +181,9 @@ def _cues(language: str | None) -> dict[str, re.Pattern[str]]:
     lists = ("before_corrected", "before_correction", "after_correction", "condition")
     patterns = {name: either(name) for name in lists} | {
         # "No. 12" is a number, and the "t" of "don't" a negation.
-        "negation": rf"{either('negation')}(?![.:°/-]| ?\d)(?<!\b[tn])|n['’]t\b|\bn['’]",
+        "negation": rf"{either('negation')}(?!(?<=\bno)(?:[.:°/]| ?\d))|n['’]t\b|\bn['’]",
         "clause_end": rf"[,:(]|\n(?=[A-Z>*-])|{either('contrast')}",
         "revision": either(*lists[:3]),
     }
-    patterns["any"] = either(*lists, "negation")
+    patterns["any"] = rf"{either(*lists, 'negation')}|n['’]"
     return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in patterns.items()}

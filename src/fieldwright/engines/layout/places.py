@@ -76,6 +76,9 @@ class Places:
         below = last.next_in_block
         if (opens and _parts_a_name(first)) or (closes and below and _parts_a_name(below)):
             names.append("cut_by_line")
+        if len(found.spans) > 1:
+            top, second = (self._pools.written([span]) for span in found.spans[:2])
+            names += [f"second_line={''.join(terms(second)[:1])}", f"top_digits={any(map(str.isdigit, top))}"]
         if found.doubt:
             names.append("doubt")
         if isinstance(found.value, str) and _LAST_CENTURY.match(found.value):

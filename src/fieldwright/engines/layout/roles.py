@@ -22,6 +22,8 @@ _ROLE = re.compile(
 _DEFINITION = re.compile(rf"{_QUOTED}:?\s{{1,3}}{lang.either('means')}\b")
 _SENTENCE_END = re.compile(r"[a-z]{5}\.\s|;")
 _LISTED = re.compile(rf"(?:[^a-z]|\B[a-z]|\b{lang.either('and', 'connector')}\b)*+")
+_PARTS = re.compile(rf"\.?(?:[,\n]| {lang.either('and')}\s)")
+_APPOSITION = re.compile(r"\.?(?:,\s|\n)[a-z]")
 _REACH, _DEFINITION_REACH = 260, 140
 
 
@@ -48,8 +50,8 @@ class Roles:
             if not any(map(str.isalnum, gap)):
                 yield "role", role.terms, "direct"
             elif not _SENTENCE_END.search(gap):
-                opens = "apart" if gap[0] in ",\n." or gap.lstrip()[0].islower() else "cut"
-                yield "role", role.terms, f"{opens}_{'list' if _LISTED.fullmatch(gap) else 'words'}"
+                is_listed = _LISTED.fullmatch(gap) and _PARTS.match(gap)
+                yield "role", role.terms, "listed" if is_listed else "apposed" if _APPOSITION.match(gap) else "words"
         at = bisect_right(self.leading, span.start, key=lambda role: role.end)
         if at and span.start - (role := self.leading[at - 1]).end < _DEFINITION_REACH:
             gap = self._text[role.end : span.start]
