@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from random import Random
 
@@ -29,7 +30,9 @@ def revision(rng: Random) -> Case:
     topic = rng.choice([topic for topic in topics if (topic.audience != "english") == is_foreign])
     writer = Writer(rng, topic.audience, "forms.ini", "revision.ini", prose=True)
     writer.facts.update({field.key: field.invent(writer) for field in topic.fields})
-    manner = rng.choice([_reply, _reply, _reply, _corrected, _corrected, _denied, _denied, _relative, _relative])
+    manner = rng.choice(
+        [_reply, _reply, _reply, _corrected, _corrected, _denied, _denied, _relative, _relative, _relative]
+    )
     text = _listed(writer, topic) if manner is _reply and writer.chance(0.5) else writer.fill(topic.phrases["text"])
     text = text[0].upper() + text[1:]
     alone = [f for f in topic.fields if f.key in writer.labels and len(_places(writer.fact(f.key).text, text)) == 1]
@@ -37,7 +40,18 @@ def revision(rng: Random) -> Case:
     if manner is not _reply and writer.chance(0.3):
         width = rng.randint(38, 72)
         text = "\n".join(textwrap.fill(line, width, break_on_hyphens=False) for line in text.split("\n"))
-    return inline_case(writer, topic, text, topic.fields)
+    return inline_case(writer, topic, text, [each for field in topic.fields for each in _with_earlier(writer, field)])
+
+
+def _with_earlier(writer: Writer, field: TopicField) -> list[TopicField]:
+    """Some users ask for the value that was replaced as well."""
+    if f"old_{field.key}" not in writer.labels or writer.chance(0.8):
+        return [field]
+    old, new = writer.fill("old | previous | original | former"), writer.fill("new | new | updated | revised")
+    return [
+        replace(field, key=key, names=(f"{word}_{field.names[0]}",), description=f"{field.description}, {word}")
+        for key, word in ((f"old_{field.key}", old), (field.key, new))
+    ]
 
 
 def invoice_reply(rng: Random) -> Case:
@@ -78,7 +92,8 @@ def _worded(writer: Writer, key: str, field: TopicField, old: str = "", new: str
 
 
 def _replace(writer: Writer, field: TopicField) -> tuple[str, str]:
-    old = writer.fact(field.key).text
+    earlier = writer.facts[f"old_{field.key}"] = writer.fact(field.key)
+    old, writer.labels[f"old_{field.key}"] = earlier.text, earlier.value
     facts = [field.invent(writer) for _ in range(4)]
     writer.facts[field.key] = next((fact for fact in facts if fact.text != old), facts[0])
     return old, writer.say(f"${field.key}")
@@ -136,7 +151,7 @@ def _denied(writer: Writer, topic: Topic, text: str, stated: Sequence[TopicField
 
 
 def _relative(writer: Writer, topic: Topic, text: str, stated: Sequence[TopicField]) -> str:
-    is_dated = writer.chance(0.7)
+    is_dated = writer.chance(0.8)
     for field in [field for field in stated if re.search(r"\{day(?: -?\d\d?\b|\})", field.source)][:1]:
         count, _, wording = writer.say("relative").partition(" ")
         days = writer.rng.randint(1, 6) if count == "w" else int(count)

@@ -61,9 +61,10 @@ def rank(proposals: Proposals, ranker: Ranker, adaptation: Adaptation = UNADAPTE
 
 
 def _is_outdated(vote: Vote, slot: Slot) -> bool:
-    """The page's structure does not tell that a later sentence or message has replaced a value."""
+    """The page's structure does not tell that a value was replaced later, or that a date is only a message's own."""
     voted = [span for candidate in vote.candidates[:1] for span in candidate.spans]
-    return any(SUPERSEDED in each.span_features and overlap(each.spans, voted) for each in slot.candidates)
+    marks = {SUPERSEDED, "in_header"} if slot.field.kind == "date" else {SUPERSEDED}
+    return any(marks & each.span_features.keys() and overlap(each.spans, voted) for each in slot.candidates)
 
 
 def _of_slot(slot: Slot) -> Ranking:
