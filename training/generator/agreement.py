@@ -23,8 +23,13 @@ class _Deal:
             if at < 2 or writer.chance(0.7)
         }
         self.date = writer.invent_from("{day 0 0 MMMM d, yyyy} | {day 0 0 d MMMM yyyy}")
-        self.amount = round(10 ** rng.uniform(0, 3.5)) * 10 ** rng.choice([4, 5, 6])
+        self.amount = round(10 ** rng.uniform(0, 3.5)) * 10 ** rng.choice([4, 5, 6, 6])
         self.law = writer.fill("{fake state en_US}")
+
+    def written_sum(self) -> str:
+        if self.amount >= 10**6 and self.writer.chance(0.15):
+            return f"{self.writer.style.symbol}{self.amount / 10**6:g} million"
+        return self.writer.style.money(self.amount, 0)
 
     def say(self, key: str, role: str | None = None) -> str:
         writer, names = self.writer, self.parties.get(role or "", [])
@@ -35,7 +40,7 @@ class _Deal:
             "TITLE": self.title,
             "DATE": self.date.text,
             "WHAT": writer.rng.choice(self.sums).title(),
-            "SUM": writer.style.money(self.amount, 0),
+            "SUM": self.written_sum(),
             "OTHER": writer.rng.choice(self.other_sums),
             "LAW": self.law,
         }
@@ -52,7 +57,7 @@ def agreement(rng: Random) -> Case:
     has_cover, has_sum, is_long = writer.chance(0.6), writer.chance(0.85), writer.chance(0.15)
     parts = [writer.say("top")]
     if has_cover:
-        amount = writer.style.money(deal.amount, 0) * (has_sum and writer.chance(0.6))
+        amount = deal.written_sum() * (has_sum and writer.chance(0.6))
         cover = [amount, deal.title.upper(), rng.choice(["among", "between"])]
         cover += (deal.say("covered", role) for role in deal.parties)
         cover.insert(rng.choice([2, len(cover)]), deal.say("dated"))

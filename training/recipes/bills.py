@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -38,7 +39,9 @@ class Recipe:
 
     def start(self, seed: int) -> Ranker:
         """A ranker that has seen generated documents only."""
-        pipeline, trainer = pipeline_of(self.name), Trainer(None)
+        pipeline, trainer = copy(pipeline_of(self.name)), Trainer(None)
+        # The ranker sees only the layout engine's candidates.
+        pipeline.engines = pipeline.engines[:1]
         cases = (
             replace(case, group=None)
             for family, count in self.families.items()

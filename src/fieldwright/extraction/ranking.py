@@ -52,7 +52,7 @@ def rank(proposals: Proposals, ranker: Ranker, adaptation: Adaptation = UNADAPTE
             slot = slots.get(field) or Slot(field, [])
             if not vote.is_stacked:
                 rankings[field] = pool(before, vote, schema)
-            elif field.path not in adaptation.overruling and not _is_outdated(vote, slot):
+            elif field.path not in adaptation.overruling and not _is_prose(vote, before, slot):
                 rankings[field] = stack(before, vote, slot)
     for field, ranking in rankings.items():
         if not field.item and field.path in adaptation.taught:
@@ -60,8 +60,10 @@ def rank(proposals: Proposals, ranker: Ranker, adaptation: Adaptation = UNADAPTE
     return [_shortlist(ranking, schema) for ranking in rankings.values()]
 
 
-def _is_outdated(vote: Vote, slot: Slot) -> bool:
-    """The page's structure does not tell that a value was replaced later, or that a date is only a message's own."""
+def _is_prose(vote: Vote, before: Ranking, slot: Slot) -> bool:
+    """The page's structure knows nothing of a party's role, a value that was replaced, or a message's own date."""
+    if any("role:whole" in mention.features for option in before.options[:1] for mention in option.candidates[:1]):
+        return True
     voted = [span for candidate in vote.candidates[:1] for span in candidate.spans]
     marks = {SUPERSEDED, "in_header"} if slot.field.kind == "date" else {SUPERSEDED}
     return any(marks & each.span_features.keys() and overlap(each.spans, voted) for each in slot.candidates)

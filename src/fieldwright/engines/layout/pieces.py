@@ -9,7 +9,7 @@ from fieldwright.engines.layout.grid import Node
 from fieldwright.engines.layout.terms import terms
 
 _LONGEST_VALUE = 200
-_SEPARATOR = re.compile(r":(?!\d|//)\s?|\s?[|•●·▪;]\s?|\s[-–—/*]\s|,\s|\s?\(|\)\s?")
+_SEPARATOR = re.compile(r":(?!\d|//)\s?|\s?[|•●·▪;]\s?|\s[-–—/*]\s|,\s|[、。]|\s?\(|\)\s?")
 _ELEMENT = re.compile(r">([^<>]+)</")
 _BULLET = re.compile(r"(?:[-*•●▪#>]|\d{1,2}[.)])\s")
 _CAPTION_WORDS = 4
