@@ -180,6 +180,22 @@ def test_a_profile_is_learned_again_from_the_cases_that_it_holds(learned):
     assert learn(cases(range(3, 8)), profile=learned.profile, reader=False).cases == 8
 
 
+def test_a_profile_is_better_only_if_it_beats_the_one_in_use(learned):
+    again = learn(cases(range(8)), in_use=learned.profile, reader=False)
+    assert (learned.is_better, again.is_better, again.f1_before) == (True, False, 1)
+
+
+def test_labels_that_contradict_each_other_leave_the_weights_in_use(learned):
+    chance = random.Random(0)
+    noise = [
+        replace(case, expected={"lot": int(chance.choice(case.source.split()[1::2]))} if at % 3 else case.expected)
+        for at, case in enumerate(cases(range(20, 50)))
+    ]
+    outcome = learn([*cases(range(50, 52), yield_kg=None), *noise], in_use=learned.profile, reader=False)
+    assert outcome.f1_after >= outcome.f1_before
+    assert right_answers(outcome.profile) > 17
+
+
 def test_a_profile_keeps_the_layout_of_files():
     files = [Case("pdf", invoice_pdf(), "invoice", {"invoice_number": "PO-88213", "purchase_order": None})]
     first = learn([*files, Case("text", bill("Alder", 1), "invoice", {"invoice_number": "AM-901"})]).profile

@@ -59,6 +59,8 @@ def command(
     for case, field, label in learned.unfound:
         tell(f"Warning: case {case}: {field} is labelled {label!r}, which was not found. Check the name and the value.")
     emit(f"Learned from {learned.cases} cases. Use it with --profile {one_line(output)}")
+    if not learned.is_better:
+        emit("It finds no more values than what is in use now. It holds the cases, and calibrates confidence on them.")
     emit(f"F1 before: {learned.f1_before:.3f}")
     emit(f"F1 after:  {learned.f1_after:.3f} (cross-validated)")
     if learned.threshold:

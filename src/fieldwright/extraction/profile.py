@@ -66,6 +66,8 @@ class Profile:
     """What holds besides, each for the documents of one sender or layout."""
     cases: str = field(default="", repr=False)
     """The labelled cases, packed, from which `learn` can fit it again. Extraction does not read them."""
+    seen: frozenset[str] = field(default=frozenset(), repr=False)
+    """The marks of the documents that its weights were fitted on."""
 
     @classmethod
     def load(cls, path: Path | str) -> Profile:
@@ -100,6 +102,7 @@ class Profile:
                 stored["everywhere"] and _adaptation(stored["everywhere"]),
                 tuple(map(_adaptation, stored["layouts"])),
                 stored["cases"],
+                frozenset(stored.get("seen", ())),
             )
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError, zlib.error):
             raise ProfileError("The file is not a profile, or is damaged. Make one with `fieldwright learn`.") from None
@@ -116,6 +119,7 @@ class Profile:
             "everywhere": self.everywhere and asdict(self.everywhere),
             "layouts": [*map(asdict, self.layouts)],
             "cases": self.cases if with_cases else "",
+            "seen": sorted(self.seen),
         }
         return json.dumps(stored, separators=(",", ":")).encode() + b"\n"
 

@@ -16,7 +16,7 @@ from fieldwright.extraction.credit import is_negated
 from fieldwright.extraction.pipeline import Pipeline
 from fieldwright.extraction.profile import Profile
 from fieldwright.extraction.sources import open_source
-from fieldwright.extraction.weights import GENERAL, shipped_weights, weights_for
+from fieldwright.extraction.weights import GENERAL, mark, shipped_weights, weights_for
 from fieldwright.learning import stored_cases
 from fieldwright.learning.adapting import Adapter
 from fieldwright.learning.examples import Example
@@ -44,12 +44,14 @@ class Unfound(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Learned:
-    """A profile, with the strict F1 of the cases before learning and, cross-validated, after."""
+    """A profile, with the strict F1 of the cases under the profile in use and, cross-validated, under this one."""
 
     profile: Profile
     cases: int
     f1_before: float
     f1_after: float
+    is_better: bool
+    """Whether it mends values that the profile in use gets wrong, and does no worse on cases left out of its fit."""
     unfound: list[Unfound]
     threshold: Threshold | None
 
@@ -58,6 +60,7 @@ def learn(
     cases: str | Path | Sequence[Case] = (),
     *,
     profile: Profile | str | Path | None = None,
+    in_use: Profile | str | Path | None = None,
     schema: SchemaSpec | None = None,
     max_error: float | None = None,
     model: str | LLM | None = None,
@@ -68,7 +71,8 @@ def learn(
 ) -> Learned:
     """Fit a profile to the labelled cases of a ground-truth file.
 
-    The cases that an earlier `profile` holds are learned again beside them.
+    The cases that an earlier `profile` holds are learned again beside them. The result is measured against that
+    profile, or against `in_use`, or else the shipped weights; if it does worse, it keeps their weights.
     `schema` serves cases that name none, and picks its own from a file with several. With `max_error`, also find the
     confidence above which at most that share of values is wrong. With `model`, also calibrate that model's answers;
     the figures and the threshold are then the model's.
@@ -79,10 +83,9 @@ def learn(
         cases = read_cases(cases, schema)
     elif not all(isinstance(case, Case) for case in cases):
         raise not_a_file(cases)
+    profile, in_use = (Profile.load(each) if isinstance(each, str | Path) else each for each in (profile, in_use))
     if profile is not None:
-        earlier = stored_cases.unpack(
-            (profile if isinstance(profile, Profile) else Profile.load(profile)).cases, limits
-        )
+        earlier = stored_cases.unpack(profile.cases, limits)
         cases, schema = [*cases, *earlier], schema or earlier[0].schema
     target, chosen = _select(cases, schema, limits)
     base = weights_for(target)
@@ -99,23 +102,44 @@ def learn(
 
     adapter = Adapter(examples, base.ranker)
     blank = Profile(target.name, target.fingerprint, examples[0].proposals.used_reader)
-    learned = adapter.fit(examples, blank)
+    learned = replace(adapter.fit(examples, blank), seen=frozenset(mark(each.proposals.document) for each in examples))
+    current = in_use or profile or blank
+    current.require(target)
+    mends = _f1(_answers(pipeline, learned, examples)) > _f1(_answers(pipeline, current, examples))
     # Shipped weights that were fitted on these very documents would flatter every figure below.
     if base.have_seen(example.proposals.document for example in examples):
         pipeline = pipeline.using(ranker=shipped_weights(GENERAL).ranker)
         adapter = Adapter(examples, pipeline.weights.ranker)
-    before = [predict(example, pipeline.weights.ranker) for example in examples]
     splits = folds(examples, {example: example.group for example in examples}, _FOLDS)
     unseen = {example: fitted for rest, held in splits for fitted in [adapter.fit(rest, blank)] for example in held}
+    # The profile in use knows the answers to its own cases, so only the others can tell the two apart.
+    is_comparable = current is blank or bool(current.seen)
+    fresh = [example for example in examples if is_comparable and mark(example.proposals.document) not in current.seen]
+    after = [each for example in fresh for each in _answers(pipeline, unseen[example], [example])]
+    is_worse = _f1(after) < _f1(_answers(pipeline, current, fresh))
+    if is_worse:
+        learned = replace(blank, everywhere=current.everywhere, layouts=current.layouts, seen=current.seen)
+        unseen |= dict.fromkeys(fresh, learned)
     predictions, calibration = _cross_validate(pipeline, unseen, model)
+    compared = dict.fromkeys(fresh or examples)
     return Learned(
         profile=replace(learned, calibration=calibration, cases=stored_cases.pack(examples, target)),
         cases=len(examples),
-        f1_before=_f1(before),
-        f1_after=_f1(predictions),
+        f1_before=_f1(_answers(pipeline, current, [*compared])),
+        f1_after=_f1([prediction for prediction in predictions if prediction.example in compared]),
+        is_better=not is_worse and (mends or _tables(learned) != _tables(current)),
         unfound=[Unfound(example.case.id, *label) for example in examples for label in _untaught(example, target)],
         threshold=None if max_error is None else find_threshold(_scored(_few_of_each_group(predictions)), max_error),
     )
+
+
+def _answers(pipeline: Pipeline, profile: Profile, examples: Sequence[Example]) -> list[Prediction]:
+    adapted = ((example, pipeline.adapted(profile, example.proposals.document)) for example in examples)
+    return [predict(example, own.weights.ranker, own.adaptation) for example, own in adapted]
+
+
+def _tables(profile: Profile) -> list[object]:
+    return [layout.tables for layout in profile.layouts if layout.tables]
 
 
 def _cross_validate(
@@ -127,8 +151,7 @@ def _cross_validate(
         return pipeline.adapted(replace(profiles[example], calibration=fits), example.proposals.document)
 
     def answered(example: Example) -> Prediction:
-        own = adapted(example)
-        return predict(example, own.weights.ranker, own.adaptation)
+        return _answers(pipeline, profiles[example], [example])[0]
 
     fits: dict[str, Fit] = {}
     predictions = list(map(answered, profiles))
