@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from fieldwright.evaluation import evaluate
     from fieldwright.extraction.extractor import Extractor, extract, extract_all
     from fieldwright.extraction.result import Result
+    from fieldwright.extraction.suggestion import suggest_schema
     from fieldwright.formats import convert, dumps
     from fieldwright.generation import generate, grade
     from fieldwright.learning import learn
@@ -45,6 +46,7 @@ __all__ = [
     "generate",
     "grade",
     "learn",
+    "suggest_schema",
 ]
 
 # Loaded on first use, so that a command pays only for the libraries it needs.
@@ -60,6 +62,7 @@ _HOMES = {
     "generate": "generation",
     "grade": "generation",
     "learn": "learning",
+    "suggest_schema": "extraction.suggestion",
 }
 
 if not TYPE_CHECKING:
