@@ -6,7 +6,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, product
+from itertools import product
 
 from fieldwright.extraction.likeness import Wording, most_alike, shared_wording, wording_of
 from fieldwright.extraction.profile import Adaptation, Numbers, Profile
@@ -35,8 +35,8 @@ class Adapter:
     def fit(self, examples: Sequence[Example], blank: Profile) -> Profile:
         """What holds everywhere, and then for each layout. A layout changes only the fields that it got wrong."""
         regression, shared = self._regression, self._shared(examples)
-        layouts = []
-        for members in self._layouts(examples):
+        layouts, groups = [], self._layouts(examples)
+        for members in groups:
             doubted = {path for path, chance in regression.chances(members, shared) if chance < _PLAINLY_RIGHT}
             added = regression.fit(members, _LAYOUT_PULL, shared, doubted) if doubted else regression.zero
             own, overruling = regression.named(added), _overruling(members, regression.chances(members, shared + added))
@@ -44,12 +44,14 @@ class Adapter:
             if own or overruling or tables or not self._is_varied:
                 wording = shared_wording([self._wordings[each] for each in members])
                 layouts.append(Adaptation(own, tables, wording, tuple(sorted({*own, *overruling})), overruling))
-        mended = [
-            each
-            for each in regression.chances(examples, shared)
-            if any(each[0] in paths for paths in self._pulls.values())
-        ]
-        everywhere = Adaptation(regression.named(shared), overruling=_overruling(examples, mended))
+        mended = {path for paths in self._pulls.values() for path in paths}
+        # The forms engine is overruled in a field that was learned for all, or that it fails in most layouts.
+        failing = Counter(
+            path for members in groups for path in _overruling(members, regression.chances(members, shared))
+        )
+        overruling = _overruling(examples, regression.chances(examples, shared))
+        overruling = tuple(path for path in overruling if path in mended or 2 * failing[path] > len(groups))
+        everywhere = Adaptation(regression.named(shared), overruling=overruling)
         return replace(blank, everywhere=everywhere if self._is_varied else None, layouts=tuple(layouts))
 
     def _tables(self, members: Sequence[Example]) -> dict[str, Numbers]:
@@ -68,7 +70,8 @@ class Adapter:
     def _best_pulls(self, examples: Sequence[Example], layouts: Sequence[Sequence[Example]]) -> dict[float, set[str]]:
         """The fields to learn for all documents, by their pull.
 
-        A fault that most layouts share is no one sender's habit. Any other must be mended in left-out layouts.
+        A fault that most layouts share is no one sender's habit. Any other must be mended in left-out layouts, and
+        a doubt that most share must shrink there.
         """
         regression, zero = self._regression, self._regression.zero
         splits = folds(examples, {example: at for at, members in enumerate(layouts) for example in members}, _FOLDS)
@@ -79,15 +82,21 @@ class Adapter:
             for path, chance in regression.chances(held, weights):
                 losses[path, pull] -= math.log(max(chance, 1e-3))
                 errors[path, pull] += chance < 0.5
-        wrong = ({path for path, chance in regression.chances(members, zero) if chance < 0.5} for members in layouts)
-        faulty, best = Counter(chain.from_iterable(wrong)), defaultdict(set)
+        faulty, doubted = (self._layouts_below(least, layouts) for least in (0.5, _PLAINLY_RIGHT))
+        best = defaultdict(set)
         for path in paths:
             loss, pull = min((losses[path, pull], pull) for pull in _PULLS)
-            if loss < losses[path, math.inf] and errors[path, pull] < errors[path, math.inf]:
+            mends = errors[path, math.inf] - errors[path, pull]
+            if loss < losses[path, math.inf] and (mends > 0 or (mends == 0 and 2 * doubted[path] > len(layouts))):
                 best[pull].add(path)
             elif 2 * faulty[path] > len(layouts):
                 best[pull if len(layouts) >= _FOLDS else _PULLS[0]].add(path)
         return dict(sorted(best.items()))
+
+    def _layouts_below(self, least: float, layouts: Sequence[Sequence[Example]]) -> Counter[str]:
+        """For each field, in how many layouts the shipped weights give some label less than this."""
+        chances = (self._regression.chances(members, self._regression.zero) for members in layouts)
+        return Counter(path for each in chances for path in {path for path, chance in each if chance < least})
 
     def _layouts(self, examples: Sequence[Example]) -> list[list[Example]]:
         """Each example joins the others of its group or, if it names none, the layout whose words it has."""
