@@ -51,7 +51,7 @@ def disguised(case: Case, names: Mapping[str, str] | None = None) -> Case:
     fields = [
         field
         for field in load_schema(case.schema).fields
-        if field.name in case.expected and field.kind != "currency" and not (field.item and field.item.children)
+        if field.name in case.expected and not (field.item and field.item.children)
     ]
     described = rng.random() < 0.5
     properties, expected = {}, {}
@@ -60,5 +60,7 @@ def disguised(case: Case, names: Mapping[str, str] | None = None) -> Case:
         definition = {keyword: field.json[keyword] for keyword in _TYPED_KEYWORDS if keyword in field.json}
         definition |= {"items": {"type": "string"}} if field.item else {}
         properties[name] = definition | ({"description": field.description} if described else {})
+        if field.kind == "currency":
+            properties[name]["description"] = "ISO 4217 code"
         expected[name] = case.expected[field.name]
     return replace(case, schema={"type": "object", "properties": properties}, expected=expected)

@@ -9,6 +9,7 @@ from datetime import date
 from functools import cached_property
 from html import unescape
 
+from fieldwright import lang
 from fieldwright.documents import Document, Span
 from fieldwright.engines.candidate import EXACT, Candidate, Keys, Row
 from fieldwright.engines.draft import renumbered
@@ -17,17 +18,14 @@ from fieldwright.schemas import Field, Schema
 from fieldwright.values import KINDS, Conventions, find, parse
 from fieldwright.values.numbers import is_clause_number
 
-_UNIT = (
-    r"(?:[kK][gG]s?|m?g|(?i:lbs?|oz|tonnes?|tons?|kilos?|grams?|lit(?:re|er)s?|[km]wh|pcs|hrs)|[kcm]?m[²³23]?|ml|l|t"
-    r"|h|hours|days|miles|units|pieces|pallets|cartons)"
-)
+_UNIT = rf"(?:[kK][gG]s?|m?g|(?i:{lang.either('measure')}|[km]wh)|[kcm]?m[²³23]?|ml|[lth])"
 _UNIT_AFTER = re.compile(rf" ?{_UNIT}(?![\w.'-]\w|\w)")
 _UNIT_BEFORE = re.compile(rf"(?:[(\[]{_UNIT}[)\]]|\bin {_UNIT})[: ]*\Z")
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹]|[A-Z]{3}) ?"
 _CURRENCY_BEFORE = re.compile(rf"(?:{_CURRENCY})\Z")
 _BOUND = re.compile(
     r"(?P<sign>(?<![<=-])<=?|[≤≥]|(?<![^\s(:])>=?(?<!\n>(?= ))(?<!\A>(?= ))"
-    r"|(?:(?<=: )|(?<=  )|(?<=\| )|(?<=\t))(?i:(?:less|fewer|more|greater) than|below|above) )"
+    rf"|(?:(?<=: )|(?<=  )|(?<=\| )|(?<=\t))(?i:{lang.either('bound')}) )"
     rf" ?(?:{_CURRENCY})?[-+.]?\Z"
 )
 _CODE = re.compile(r"(?<![\w-])[A-Z][A-Z\d]*+(?:[-/][A-Z\d]++)++(?!\w)")

@@ -13,11 +13,11 @@ from fieldwright.values.scan import WRAP, Scan, traits
 _QUALIFIER = lang.either("before_duration_unit")
 _LINK = re.compile(rf"(?:-|{WRAP})?(?:\(\d{{1,4}}\)(?:-|{WRAP})?)?(?:{_QUALIFIER}{WRAP})?\Z")
 _DIGITS = re.compile(r"(?<![\w.,:/])(?:\d{1,4}(?:[.,]\d\d?)?\+?(?: \([a-zà-ž -]{3,30}\))?|\(\d{1,4}\))\Z")
-_ARTICLE = re.compile(r"\b(?:half an?|an?)\Z")
-_LOWER_BOUND = re.compile(rf"(?<![\w.,])\d{{1,3}}(?: ?[-–] ?| (?:or|{lang.either('up_to')}) )\Z")
+_ARTICLE = re.compile(rf"\b{lang.either('one_unit')}\Z")
+_LOWER_BOUND = re.compile(rf"(?<![\w.,])\d{{1,3}}(?: ?[-–] ?| {lang.either('or', 'up_to')} )\Z")
 _QUALIFIER_AFTER = re.compile(rf" {lang.either('after_duration_unit')}\b")
-_ANNIVERSARY = re.compile("anniversary")
-_ORDINAL = re.compile(rf"\b(?:first|second|third|[a-z]+th|\d\d?[a-z]{{2}})(?: \(\w{{1,4}}\))?{WRAP}\Z")
+_ANNIVERSARY = re.compile(lang.either("anniversary"))
+_ORDINAL = re.compile(rf"\b(\w+)(?: \(\w{{1,4}}\))?{WRAP}\Z")
 _AND = re.compile(rf",?{WRAP}(?:{lang.either('and')}{WRAP})?")
 
 
@@ -44,7 +44,8 @@ def _mention(scan: Scan, start: int, end: int, noticed: tuple[str, ...]) -> Ment
 def _anniversaries(scan: Scan) -> Iterator[Mention]:
     """Contracts end "on the second anniversary" of their date."""
     for word in _ANNIVERSARY.finditer(scan.lower):
-        if count := scan.before(_ORDINAL, word.start()):
+        count = scan.before(_ORDINAL, word.start())
+        if count and (count[1][0].isdigit() or count[1] in lexicon().ordinals["en"]):
             yield _mention(scan, count.start(), word.end(), ("anniversary",))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from fieldwright import lang
 from fieldwright.values.addresses import is_street_word
 from fieldwright.values.dates import inside_dates
 from fieldwright.values.mention import Mention
@@ -27,7 +28,7 @@ _SENTENCE_BEFORE = re.compile(r"[a-zà-ž],? \Z")
 _FREE_NUMBER = re.compile(r"(?<!\S)\d++(?![^\n]\d)")
 _COMMAS = (", ", ",", " , ")
 _LOOSE_GAPS = ("/", " / ", "/ ", " - ", " – ", " . ")
-_NOUNS = ("company", "corporation", "limited", "co")
+_NOUNS = lang.words("noun_form")
 _MOST_WORDS = 12
 _MOST_UNKNOWN_WORDS = 4
 

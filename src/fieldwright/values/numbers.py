@@ -28,7 +28,8 @@ _BROKEN = re.compile(r"(?<![\d.,])(\d{1,6})(?:[.,] | [.,] ?)(\d\d)(?![\w/:%-]|[.
 _ONE_SEPARATOR_FOR_BOTH = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{3}\1)+\d\d")
 _COUNTED = re.compile(r" [^\W\d_]{4}")
 """A word after a number says what it counts. Units, which may take three decimals, are shorter."""
-_CLAUSE = re.compile(rf"(?<!\w){lang.either('clause')}\s?(?:[\d.]+(?:,| and| or| to) )?\Z", re.IGNORECASE)
+_LINK = lang.either("and", "or", "up_to")
+_CLAUSE = re.compile(rf"(?<!\w){lang.either('clause')}\s?(?:[\d.]+(?:,| {_LINK}) )?\Z", re.IGNORECASE)
 _HEADING = re.compile(r"\d\d?(?:(?:\.\d\d?)+\.?|\.)(?<!\.00)(?: {1,4}[^\W\d]{2,}[.,:]?)(?: {1,2}[^\W\d]+[.,:]?){4}")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
 _MEASURE = re.compile(r" ?(?:%|(?:kgs?|kwh|km|lt?r?s?|liters?|litres?|m[²³23]?|t)\b)")

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from fieldwright import lang
 from fieldwright.values.digits import Figure
-from fieldwright.values.lexicon import vocabulary
 from fieldwright.values.scan import Scan
 from fieldwright.values.surroundings import Extent
 
@@ -20,7 +19,7 @@ _CLOSING = re.compile(r" ?\)")
 _OPENING = re.compile(r"\( ?\Z")
 _CELL_END = re.compile(r" ?(?:[\n\t\f|]|\Z)|  ")
 _WORD_BEFORE = re.compile(r"([^\W\d_]+)\s\Z")
-_RESTATED_AFTER = vocabulary("dollars dollar euros euro pounds francs cents only hundred thousand million")
+_RESTATED_AFTER = lang.words("restated_after")
 
 
 class Signed(NamedTuple):

@@ -30,7 +30,7 @@ _SHORT_SCALES = {word: int(scale) for word, scale in lang.meanings("scale").item
 _LETTER_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9}
 _RUPEE_SCALES = {"l": 10**5, "lac": 10**5, "lk": 10**5, "lpa": 10**5, "cr": 10**7, "crs": 10**7}
 _RUPEES = ("INR", "PKR", "NPR", "LKR", "BDT")
-_LEDGER = re.compile(r"\d ?dr\b|\b(?:balance|bal|debit|withdrawals?|ledger)\b")
+_LEDGER = re.compile(rf"\d ?dr\b|\b{lang.either('ledger')}\b")
 _NEXT_PART = re.compile(r"(?: (\d{1,3}))? ([^\W\d_]+)")
 
 

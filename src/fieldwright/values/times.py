@@ -8,7 +8,8 @@ from fieldwright.values.mention import Mention
 from fieldwright.values.number_words import find_number_words
 from fieldwright.values.scan import Scan, traits
 
-_HALF_DAY = r"[ap]\.m\b\.?|[ap]m\b|in the (?:morning|afternoon|evening)|at night"
+_DAY_PARTS = lang.meanings("day_part")
+_HALF_DAY = rf"(?:{'|'.join(map(re.escape, _DAY_PARTS))})(?:(?<=\.)|\b)"
 _CLOCK = rf"o['’\"]? ?clock|{lang.either('clock', 'hours')}\b"
 _ON_THE_CLOCK = ("o", *(word for word in lang.words("clock") if len(word) > 1))
 _MARK = rf"(?: ?(?P<clock>{_CLOCK}))?(?: ?(?P<half>{_HALF_DAY}))?"
@@ -20,8 +21,9 @@ _TIME = re.compile(
 _MARK_AFTER = re.compile(_MARK)
 _LEAD = re.compile(rf"\b{lang.either('before_time')}:? \Z")
 _ZONE_SIGN = re.compile(r"(?:(?:utc|gmt|:\d\d:\d\d|t\d\d:\d\d|:\d\d\.\d{1,9})[-+]|:\d\d ?\+)\Z")
-_RANGE_END = re.compile(rf"(?: ?[-–] ?| (?:to|until|and) )(\d\d?)(?:[:.][0-5]\d)? ?({_HALF_DAY})")
-_FRACTION = re.compile(r"\b(?:(half|quarter) (past|to)) \Z")
+_RANGE_END = re.compile(rf"(?: ?[-–] ?| {lang.either('up_to', 'range_link')} )(\d\d?)(?:[:.][0-5]\d)? ?({_HALF_DAY})")
+_MINUTES_PAST = lang.meanings("minutes_past")
+_FRACTION = re.compile(rf"\b({'|'.join(_MINUTES_PAST)}) \Z")
 _UNSPACED = re.compile(
     rf"(?:(?P<pm>{lang.either('afternoon')})|(?P<am>{lang.either('morning')}))?(?<!\d)(?P<hour>[01]?\d|2[0-3])"
     r"[时時点](?![间間])(?:(?P<minute>[0-5]?\d)分|(?P<half>半))?"
@@ -70,10 +72,10 @@ def _mention(
     scan: Scan, start: int, end: int, hour: int, minute: int, half: str | None, noticed: tuple[str, ...]
 ) -> Iterator[Mention]:
     if half and hour <= 12:
-        is_morning = half.startswith(("am", "a.")) or "morning" in half or (half == "at night" and hour % 12 < 5)
+        is_morning = _DAY_PARTS[half] == "am" or (_DAY_PARTS[half] == "night" and hour % 12 < 5)
         hour = hour % 12 + (0 if is_morning else 12)
     if not minute and (fraction := scan.before(_FRACTION, start)):
-        start, minute = fraction.start(), (30 if fraction[1] == "half" else 15) * (1 if fraction[2] == "past" else -1)
+        start, minute = fraction.start(), int(_MINUTES_PAST[fraction[1]])
     if hour < 24 or not minute:
         hour, minute = divmod((hour * 60 + minute) % (24 * 60), 60)
         yield Mention(start, end, f"{hour:02}:{minute:02}", noticed)

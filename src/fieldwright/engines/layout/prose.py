@@ -14,15 +14,11 @@ from fieldwright.values.scan import UNSPACED
 _WORD = re.compile(r"[\w$€£#@+](?:[\w'’./&@+#-]*[\w+#%])?")
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{1,120})"|“([^”\n]{1,120})”|'([^'\n]{1,120})'(?!\w)|`([^`\n]{1,120})`)""")
 _SENTENCE = re.compile(r"\S.{3,}?(?:[.!?](?=\s[A-Z]|$)|$)")
-_LINK = re.compile(r" (?:of|in|per|a|at)(?: the| this)? ")
+_LINK = re.compile(f" {lang.either('phrase_link')} ")
 _UNSPACED_CLAUSE = re.compile(rf"(?<![^\s,。、:;!?「」()])[^\s,。、:;!?「」()]*?{UNSPACED}[^\s,。、:;!?「」()]*")
 _UNSPACED_JOINT = re.compile(rf"[\u3041-\u3096]+|{lang.either('unspaced_joint')}")
 _LONGEST_PHRASE = 4
-_PARTS = {
-    "postcode": re.compile(r"(?:post|postal|zip)code$|zip$"),
-    "chunk_head": re.compile(r"(?:first|given|fore)name$"),
-    "chunk_tail": re.compile(r"(?:last|family|sur)name$"),
-}
+_PARTS = {part: tuple(endings) for part, endings in lang.groups("name_part").items()}
 
 Run = list[re.Match[str]]
 
@@ -89,7 +85,7 @@ def _runs(text: str, start: int, end: int) -> Iterator[Run]:
 def named_part(field: Field) -> str | None:
     """The part of a person's name or of an address that the field's name asks for, if it asks for one."""
     name = "".join(name_terms(field.name))
-    return next((part for part, wording in _PARTS.items() if wording.search(name)), None)
+    return next((part for part, endings in _PARTS.items() if name.endswith(endings)), None)
 
 
 def is_part(part: str, value: str, place: Mapping[str, float]) -> bool:
