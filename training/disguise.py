@@ -51,7 +51,9 @@ def disguised(case: Case, names: Mapping[str, str] | None = None) -> Case:
     fields = [
         field
         for field in load_schema(case.schema).fields
-        if field.name in case.expected and not (field.item and field.item.children)
+        if field.name in (names or case.expected)
+        and field.name in case.expected
+        and not (field.item and field.item.children)
     ]
     described = rng.random() < 0.5
     properties, expected = {}, {}

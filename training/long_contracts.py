@@ -14,8 +14,9 @@ from fieldwright.evaluation.cases import Case
 
 _TITLES = "Confidentiality|Mutual Non-Disclosure|Consulting|Supply|Non-Competition|Services|Evaluation|Licence"
 _FORMS = ", Inc.|, Inc.| Inc.| LLC|, L.P.| Corporation| Ltd.| Holdings, LLC| Group Incorporated| GmbH| plc| Company"
+_FORMS += "| Corporation of America|’s, Inc.|.com Ltd.| Group|| N.V."
 _TRADES = "| Systems| Capital Partners| Pharmaceuticals| Energy| Bank| Technologies| Management IV| Foods International"
-_ROLES = "Company Recipient Buyer Seller Consultant Executive Employee Vendor Discloser Contractor Client Employer"
+_ROLES = "Company Recipient Buyer Seller Consultant Executive Employee Vendor Discloser Contractor Client Director"
 _DEFINED = "Confidential Information|Evaluation Material|Proprietary Information|Possible Transaction|Work Product"
 _HEADINGS = "Definitions|Use of Information|General|Obligations|No Waiver|Other Matters|Permitted Disclosure"
 _OFFICES = "Chief Executive Officer|General Counsel|Managing Director|Senior Vice President|President"
@@ -43,8 +44,8 @@ class _Drafter:
             "term": self.pick(_PERIODS),
             "law": fake.state(),
         }
-        for side, role in zip("ab", self.rng.sample(_ROLES.split(), 2), strict=True):
-            self._introduce(side, role, person=side == "b" and self.rng.random() < 0.3)
+        for side, role in zip("abc", self.rng.sample(_ROLES.split(), 3), strict=True):
+            self._introduce(side, role, person=side == "b" and self.rng.random() < 0.45)
         self.distractors: dict[str, Callable[[], str]] = {
             "n": lambda: str(self.rng.randint(1, 20)),
             "person": self.person,
@@ -69,7 +70,8 @@ class _Drafter:
         return f"{self.fake.first_name()} {self.pick('||A. |J. |M. ')}{self.fake.last_name()}"
 
     def company(self) -> str:
-        return self.fake.last_name() + self.pick(_TRADES) + self.pick(_FORMS)
+        form = self.pick(_FORMS)
+        return self.fake.last_name() + ("" if form.startswith(("’", ".")) else self.pick(_TRADES)) + form
 
     def _introduce(self, side: str, role: str, person: bool) -> None:
         name, state = self.person() if person else self.company(), self.fake.state()
@@ -105,7 +107,7 @@ def _contract(name: str, fake: Faker) -> Case:
     width = rng.choice([80, 110, 135, 2000])
     expected = {
         "title": facts["title"],
-        "parties": [facts["a"], facts["b"]],
+        "parties": [facts[side] for side in "abc" if side != "c" or "{c_full}" in opening],
         "term": facts["term"] if has_term else None,
         "governing_law": facts["law"],
     }
