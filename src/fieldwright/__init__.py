@@ -18,6 +18,7 @@ from fieldwright.limits import Limits
 if TYPE_CHECKING:
     from fieldwright.evaluation import evaluate
     from fieldwright.extraction.extractor import Extractor, extract, extract_all
+    from fieldwright.extraction.frames import to_pandas, to_polars
     from fieldwright.extraction.result import Result
     from fieldwright.extraction.suggestion import suggest_schema
     from fieldwright.formats import convert, dumps
@@ -47,6 +48,8 @@ __all__ = [
     "grade",
     "learn",
     "suggest_schema",
+    "to_pandas",
+    "to_polars",
 ]
 
 # Loaded on first use, so that a command pays only for the libraries it needs.
@@ -63,6 +66,8 @@ _HOMES = {
     "grade": "generation",
     "learn": "learning",
     "suggest_schema": "extraction.suggestion",
+    "to_pandas": "extraction.frames",
+    "to_polars": "extraction.frames",
 }
 
 if not TYPE_CHECKING:

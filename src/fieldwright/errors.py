@@ -56,6 +56,11 @@ class FormatError(FieldwrightError):
     code = "invalid_format"
 
 
+def fails_every_document(error: FieldwrightError) -> bool:
+    """Whether the settings are at fault, so that a run should stop instead of failing each document in turn."""
+    return error.code in {"bad_usage", "invalid_profile", "bad_key", "quota_exceeded", "unknown_model", "missing_extra"}
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
     """A validation error or a warning. `path` is None when it concerns the whole record."""

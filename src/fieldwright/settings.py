@@ -9,7 +9,7 @@ from io import StringIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from fieldwright.errors import FieldwrightError, UsageError
+from fieldwright.errors import UsageError
 from fieldwright.limits import DEFAULT_LIMITS, Limits
 
 if TYPE_CHECKING:
@@ -136,11 +136,6 @@ class Settings:
             check_type=self.check_type,
             split=self.split,
         )
-
-
-def fails_every_document(error: FieldwrightError) -> bool:
-    """Whether the settings are at fault, so that a run should stop instead of failing each document in turn."""
-    return error.code in {"bad_usage", "invalid_profile", "bad_key", "quota_exceeded", "unknown_model", "missing_extra"}
 
 
 def _read(file: Path) -> dict[str, str]:

@@ -12,9 +12,8 @@ from fieldwright.batch.jobs import BadJob, Job, JobId
 from fieldwright.batch.lines import Line
 from fieldwright.batch.output import Entry, Output
 from fieldwright.batch.tasks import Planner, Task, perform
-from fieldwright.errors import FieldwrightError, UsageError
+from fieldwright.errors import FieldwrightError, UsageError, fails_every_document
 from fieldwright.evaluation.provenance import misquoted
-from fieldwright.settings import fails_every_document
 
 # Enough that no worker waits for its next document, and few enough that memory does not follow the batch's size.
 _QUEUED_PER_WORKER = 3

@@ -17,6 +17,7 @@ from fieldwright.cli import (
     grade,
     inspect,
     learn,
+    mcp,
     schemas,
     serve,
 )
@@ -38,6 +39,7 @@ app.command("convert")(convert.command)
 app.command("grade")(grade.command)
 app.command("bench")(bench.command)
 app.command("serve")(serve.command)
+app.command("mcp")(mcp.command)
 app.command("schemas")(schemas.command)
 app.command("download")(download.command)
 

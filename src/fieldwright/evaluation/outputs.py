@@ -12,12 +12,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import Field, TypeAdapter, ValidationError
 
 from fieldwright.documents import read_file
-from fieldwright.errors import FieldwrightError, FormatError, UsageError
+from fieldwright.errors import FieldwrightError, FormatError, UsageError, fails_every_document
 from fieldwright.evaluation.cases import Case, id_of
 from fieldwright.evaluation.provenance import digest, misquoted
 from fieldwright.evaluation.records import read_records
 from fieldwright.limits import DEFAULT_LIMITS
-from fieldwright.settings import fails_every_document
 
 if TYPE_CHECKING:
     from fieldwright.extraction.extractor import Extractor

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Sequence
+import traceback
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypedDict, Unpack, overload
 
 from fieldwright.documents import Document, select_pages
 from fieldwright.engines.llm.guidance import Guidance
-from fieldwright.errors import DocumentError, Problem, UsageError
+from fieldwright.errors import DocumentError, ModelError, Problem, UsageError, fails_every_document
 from fieldwright.extraction.choosing import Choice, ask
 from fieldwright.extraction.collecting import collected, item_schema
 from fieldwright.extraction.profile import Profile
-from fieldwright.extraction.reporting import place_of, refusal, several, type_of
-from fieldwright.extraction.result import Result
-from fieldwright.extraction.sources import Source, open_source
+from fieldwright.extraction.reporting import failure, place_of, refusal, several, type_of
+from fieldwright.extraction.result import Result, T
+from fieldwright.extraction.sources import Source, name_of, open_source, without_stream
 from fieldwright.extraction.target import Target
 from fieldwright.limits import DEFAULT_LIMITS, Limits
 from fieldwright.parts import Pages
@@ -27,23 +28,48 @@ from fieldwright.parts.division import Divider
 from fieldwright.parts.einvoices import einvoice_document
 from fieldwright.parts.part import Part
 from fieldwright.parts.ranges import chosen_pages
-from fieldwright.schemas import Schema, SchemaSpec, load_schema
+from fieldwright.schemas import Schema, SchemaSpec
+from fieldwright.schemas.annotations import ITEMS
+from fieldwright.schemas.loading import load_union
 from fieldwright.values import settle
 
 if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+    from typing_extensions import TypeForm
+
     from fieldwright.models.llm import LLM
 
-Schemas = SchemaSpec | Sequence[SchemaSpec]
+Untyped = str | Path | Mapping[str, Any] | Schema | Sequence[SchemaSpec]
 Profiles = Profile | str | Path | Sequence[Profile | str | Path] | None
 
 
-class Extractor:
+class Options(TypedDict, total=False):
+    """The keyword arguments of `Extractor`."""
+
+    model: str | LLM | Model | None
+    profile: Profiles
+    locale: str | None
+    escalate_below: float | None
+    instructions: str
+    examples: Sequence[tuple[Source, Any]]
+    reader: bool | str | Path
+    limits: Limits
+    check_type: bool
+    split: bool
+
+
+class OneOffOptions(Options, total=False):
+    password: str | None
+    pages: Pages | None
+
+
+class Extractor(Generic[T]):
     """Extracts from any number of files, from any number of threads.
 
     Args:
-        schema: A built-in name, shorthand, a JSON Schema or its file, or a Pydantic class. Of a list of them, each
-            document gets the one that fits it.
-        model: `provider:name` or an `LLM`. Without one, no document leaves the machine.
+        schema: A built-in name, shorthand, a JSON Schema or its file, or a Python type. Of a list or union of them,
+            each document gets the one that fits it.
+        model: `provider:name`, an `LLM` or a pydantic-ai model. Without one, no document leaves the machine.
         profile: What `learn` fitted for a schema, or its file; or a list of them.
         locale: Such as `de-DE`. It settles the dates and numbers that the document itself leaves ambiguous.
         escalate_below: Ask the model only about fields whose offline confidence is below this.
@@ -55,11 +81,18 @@ class Extractor:
         split: False to take each file for one document.
     """
 
+    # `TypeForm` adds unions, for the type checkers that know it. mypy misreads it as part of one wider annotation.
+    @overload
+    def __init__(self, schema: type[T], **options: Unpack[Options]) -> None: ...
+    @overload
+    def __init__(self: Extractor[Any], schema: Untyped, **options: Unpack[Options]) -> None: ...
+    @overload
+    def __init__(self, schema: TypeForm[T], **options: Unpack[Options]) -> None: ...
     def __init__(
         self,
-        schema: Schemas,
+        schema: Any,
         *,
-        model: str | LLM | None = None,
+        model: str | LLM | Model | None = None,
         profile: Profiles = None,
         locale: str | None = None,
         escalate_below: float | None = None,
@@ -82,14 +115,14 @@ class Extractor:
         specs = schema if isinstance(schema, Sequence) and not isinstance(schema, str | bytes) else [schema]
         if not specs:
             raise UsageError("The list of schemas is empty. Give at least one.")
-        self.schemas = tuple(load_schema(spec, limits=limits) for spec in specs)
+        self.schemas = tuple(each for spec in specs for each in load_union(spec, limits))
         self.schema = self.schemas[0]
         item = item_schema(self.schema) if len(self.schemas) == 1 else None
         profiles = _profiles(profile, [*self.schemas, *filter(None, [item])])
         self._llm = None if model is None else _as_llm(model)
         self._locale, self._escalate_below, self._limits = locale, escalate_below, limits
         self._check_type, self._split = check_type, split
-        shown = [(open_source(source, None, limits).text, data) for source, data in examples]
+        shown = [(open_source(source, None, limits).text, _as_object(data)) for source, data in examples]
         self._guidance = guidance = Guidance.of(instructions, shown, self.schemas) if model else Guidance()
         target = partial(
             Target, locale=locale, reader=reader, llm=self._llm, escalate_below=escalate_below, guidance=guidance
@@ -117,15 +150,45 @@ class Extractor:
         ]
         return hashlib.sha256(json.dumps(settings, default=str).encode()).hexdigest()[:16]
 
-    def extract(self, source: Source, *, password: str | None = None, pages: Pages | None = None) -> Result:
-        """Extract from the first document that fits in a text (`str`) or a file (`Path` or `bytes`)."""
-        document = open_source(source, password, self._limits)
-        return self._extract(document, pages, first=True, keep_source=isinstance(source, str))[0][0]
+    def extract(self, source: Source, *, password: str | None = None, pages: Pages | None = None) -> Result[T]:
+        """Extract from the first document that fits in a text (`str`) or a file (`Path`, `bytes` or file object)."""
+        return self._results(source, password, pages, first=True)[0]
 
-    def extract_all(self, source: Source, *, password: str | None = None, pages: Pages | None = None) -> list[Result]:
+    def extract_all(
+        self, source: Source, *, password: str | None = None, pages: Pages | None = None
+    ) -> list[Result[T]]:
         """A result for each document, also for those that fit no schema."""
-        document = open_source(source, password, self._limits)
-        return [each for each, _ in self._extract(document, pages, first=False, keep_source=isinstance(source, str))]
+        return self._results(source, password, pages, first=False)
+
+    def extract_many(
+        self,
+        sources: Iterable[Source],
+        *,
+        concurrency: int = 4,
+        progress: bool = False,
+        every_document: bool = False,
+        password: str | None = None,
+    ) -> Generator[Result[T], None, None]:
+        """A result for each source, in their order, or for `every_document` in each. A failure is in its `error`."""
+        from fieldwright.extraction.many import in_order
+
+        _check_many(sources, concurrency)
+        return in_order(partial(self._prepare, password, not every_document), sources, concurrency, progress)
+
+    def extract_many_async(
+        self,
+        sources: Iterable[Source] | AsyncIterable[Source],
+        *,
+        concurrency: int = 4,
+        progress: bool = False,
+        every_document: bool = False,
+        password: str | None = None,
+    ) -> AsyncGenerator[Result[T], None]:
+        """`extract_many`, for `async for`."""
+        from fieldwright.extraction.many import in_order_async
+
+        _check_many(sources, concurrency)
+        return in_order_async(partial(self._prepare, password, not every_document), sources, concurrency, progress)
 
     def extract_parts(
         self, document: Document, *, pages: Pages | None = None, first: bool = False
@@ -133,11 +196,39 @@ class Extractor:
         """For the server, which shows each document's text and must not run OCR twice."""
         return self._extract(document, pages, first=first, keep_source=False)
 
-    async def extract_async(self, source: Source, *, password: str | None = None, pages: Pages | None = None) -> Result:
+    async def extract_async(
+        self, source: Source, *, password: str | None = None, pages: Pages | None = None
+    ) -> Result[T]:
         """`extract`, without blocking the event loop."""
         import asyncio
 
         return await asyncio.to_thread(self.extract, source, password=password, pages=pages)
+
+    def _results(self, source: Source, password: str | None, pages: Pages | None, *, first: bool) -> list[Result]:
+        document = open_source(source, password, self._limits)
+        found = self._extract(document, pages, first=first, keep_source=isinstance(source, str))
+        return [replace(result, source=name_of(source)) for result, _ in found]
+
+    def _prepare(self, password: str | None, first: bool, position: int, source: Source) -> Callable[[], list[Result]]:
+        """A file object is read at once, since whatever yielded it may close it next."""
+        placed = partial(replace, source=name_of(source), position=position)
+        try:
+            content = without_stream(source, self._limits)
+        except Exception as error:
+            unread = [placed(failure(error, self.schema))]
+            return lambda: unread
+
+        def work() -> list[Result]:
+            try:
+                return [*map(placed, self._results(content, password, None, first=first))]
+            except Exception as error:
+                # A wrong key would fail every source. Later on, raising would cost the results so far.
+                if position == 0 and isinstance(error, ModelError) and fails_every_document(error):
+                    raise
+                traceback.clear_frames(error.__traceback__)  # They hold the whole document.
+                return [placed(failure(error, self.schema))]
+
+        return work
 
     def _extract(
         self, document: Document, pages: Pages | None, *, first: bool, keep_source: bool
@@ -212,36 +303,41 @@ class Extractor:
         return replace(result, part=place, document_type=type_of(parts[0]) if len(parts) == 1 else None), whole
 
 
+@overload
+def extract(source: Source, schema: type[T], **options: Unpack[OneOffOptions]) -> Result[T]: ...
+@overload
+def extract(source: Source, schema: Untyped, **options: Unpack[OneOffOptions]) -> Result[Any]: ...
+@overload
+def extract(source: Source, schema: TypeForm[T], **options: Unpack[OneOffOptions]) -> Result[T]: ...
 def extract(
-    source: Source,
-    schema: Schemas,
-    *,
-    model: str | LLM | None = None,
-    profile: Profiles = None,
-    locale: str | None = None,
-    password: str | None = None,
-    pages: Pages | None = None,
-    check_type: bool = True,
-) -> Result:
-    """Extract a schema's fields from a text (`str`) or a file (`Path` or `bytes`). See `Extractor` for more options."""
-    extractor = Extractor(schema, model=model, profile=profile, locale=locale, check_type=check_type)
-    return extractor.extract(source, password=password, pages=pages)
+    source: Source, schema: Any, *, password: str | None = None, pages: Pages | None = None, **options: Any
+) -> Result[Any]:
+    """Extract a schema's fields from a text (`str`) or a file. The other options are those of `Extractor`."""
+    return Extractor(schema, **options).extract(source, password=password, pages=pages)
 
 
+@overload
+def extract_all(source: Source, schema: type[T], **options: Unpack[OneOffOptions]) -> list[Result[T]]: ...
+@overload
+def extract_all(source: Source, schema: Untyped, **options: Unpack[OneOffOptions]) -> list[Result[Any]]: ...
+@overload
+def extract_all(source: Source, schema: TypeForm[T], **options: Unpack[OneOffOptions]) -> list[Result[T]]: ...
 def extract_all(
-    source: Source,
-    schema: Schemas,
-    *,
-    model: str | LLM | None = None,
-    profile: Profiles = None,
-    locale: str | None = None,
-    password: str | None = None,
-    pages: Pages | None = None,
-    check_type: bool = True,
-) -> list[Result]:
+    source: Source, schema: Any, *, password: str | None = None, pages: Pages | None = None, **options: Any
+) -> list[Result[Any]]:
     """As `extract`, with a result for each document in the source."""
-    extractor = Extractor(schema, model=model, profile=profile, locale=locale, check_type=check_type)
-    return extractor.extract_all(source, password=password, pages=pages)
+    return Extractor(schema, **options).extract_all(source, password=password, pages=pages)
+
+
+def _check_many(sources: object, concurrency: int) -> None:
+    if isinstance(sources, str | bytes | PathLike | Mapping) or hasattr(sources, "read"):
+        raise UsageError("Give many sources, such as a list or Path('inbox').glob('*.pdf'). For one, use `extract`.")
+    if concurrency < 1:
+        raise UsageError(f"The concurrency is {concurrency}. Give 1 or more.")
+
+
+def _as_object(data: Any) -> Any:
+    return {ITEMS: data} if isinstance(data, list) else data
 
 
 def _document_of(part: Part, document: Document, *, is_only: bool, is_main: bool, keep_source: bool) -> Document:
@@ -277,7 +373,7 @@ def _profiles(given: Profiles, schemas: Sequence[Schema]) -> dict[Schema, Profil
     return found
 
 
-def _as_llm(model: str | LLM) -> LLM:
+def _as_llm(model: Any) -> LLM:
     from fieldwright.models.llm import as_llm
 
     return as_llm(model)

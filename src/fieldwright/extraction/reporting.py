@@ -7,7 +7,7 @@ from typing import Any
 
 from fieldwright.documents import Document
 from fieldwright.engines.draft import assemble
-from fieldwright.errors import Problem
+from fieldwright.errors import FieldwrightError, Problem
 from fieldwright.extraction.result import WRONG_TYPE, Result
 from fieldwright.parts.document_types import OTHER
 from fieldwright.parts.part import Part
@@ -49,6 +49,22 @@ def refusal(part: Part, schemas: Sequence[Schema], document: Document) -> Result
         warnings=[*document.warnings],
         text=document.source_text,
         _source=schemas[0],
+    )
+
+
+def failure(error: Exception, schema: Schema) -> Result:
+    """The result for a source that could not be extracted."""
+    code, message = (error.code, str(error)) if isinstance(error, FieldwrightError) else ("internal_error", repr(error))
+    return Result(
+        schema=schema.name,
+        data=assemble(schema, {}),
+        confidence=0.0,
+        calibrated=False,
+        fields={},
+        validation_errors=[Problem(None, code, message)],
+        warnings=[],
+        error=error,
+        _source=schema,
     )
 
 

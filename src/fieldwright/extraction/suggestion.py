@@ -20,7 +20,7 @@ from fieldwright.structure.pairs import Pair
 from fieldwright.structure.sheet import Sheet
 from fieldwright.structure.tables import Grid, grids_of
 from fieldwright.structure.words import answer, is_blank, weight
-from fieldwright.values import KINDS, Conventions, find, parse, settle
+from fieldwright.values import KINDS, Conventions, address_traits, parse, settle
 
 _MOST_FIELDS, _MOST_SAMPLES = 200, 20
 _LONGEST_NAME, _LONGEST_CAPTION = 6, 20
@@ -88,20 +88,19 @@ def _singles(document: Document, grids: Sequence[Grid], conventions: Conventions
         is_caption = any(map(str.isalpha, caption)) and len(caption.split()) <= _LONGEST_CAPTION
         if not is_caption or start in tabled or (pair.value and pair.value.tokens[0].start in tabled):
             continue
-        if not pair.caption.is_closed and _is_address(f"{pair.caption.text}\n{value}", conventions):
+        if not pair.caption.is_closed and _is_address(f"{pair.caption.text}\n{value}"):
             continue
         section = "".join(_caption(heading.text) for heading in sheet.section(pair.caption)[-1:])
         # Each page of a form may repeat its head.
         if (key := (caption, value or section)) not in seen:
             seen.add(key)
-            for name, json in _choices(pair) if pair.options else [(caption, _type(caption, [value], conventions))]:
-                yield _Draft(name, json, section, start)
+            fields = _choices(pair) if pair.options else [(caption, _type(caption, [value], conventions))]
+            yield from (_Draft(name, json, section, start) for name, json in fields)
 
 
-def _is_address(lines: str, conventions: Conventions) -> bool:
+def _is_address(lines: str) -> bool:
     """A street over its town looks like a numbered caption over its value."""
-    found = find("address", lines, conventions) if lines[0].isdigit() else ()
-    return any(each.start == 0 and each.end > lines.index("\n") for each in found)
+    return {"house_number", "has_postcode"} <= set(address_traits(lines)) and lines[0].isdigit()
 
 
 def _choices(pair: Pair) -> list[tuple[str, Json]]:

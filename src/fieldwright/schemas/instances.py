@@ -1,4 +1,4 @@
-"""Data as a Pydantic instance."""
+"""Data as an instance of the user's type, or of a class that is built for the schema."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ import pydantic
 from pydantic.json_schema import GenerateJsonSchema
 
 from fieldwright.errors import FieldwrightError, Problem
+from fieldwright.schemas.annotations import ITEMS, name_of, portable
 from fieldwright.schemas.field import Field, write_path
 
 _TYPES: dict[str, type] = {"string": str, "number": float, "integer": int, "boolean": bool}
@@ -40,30 +41,48 @@ def build_model(name: str, record: Field) -> type[pydantic.BaseModel]:
     return pydantic.create_model(name.title().replace("_", "") or "Record", __config__=config, **attributes)
 
 
-def instantiate(model: Any, data: Any) -> Any:
-    """The data as an instance of the class, or an error that names each value that it rejects."""
-    try:
-        return model.model_validate(data, strict=False)
-    except pydantic.ValidationError as error:
-        reasons = "; ".join(f"{write_path(each['loc']) or 'the record'}: {each['msg']}" for each in error.errors())
-        raise FieldwrightError(
-            f"The extracted data is not a valid {model.__name__} ({reasons}). "
-            "Read `data` instead, or give those fields defaults.",
-            "invalid_data",
-        ) from error
+class Model:
+    """A Python type, with its JSON Schema and its validators."""
 
+    def __init__(self, annotation: Any) -> None:
+        self.annotation, self.name = annotation, name_of(annotation)
+        self._adapter: pydantic.TypeAdapter[Any] = pydantic.TypeAdapter(portable(annotation))
+        self.json = self._adapter.json_schema(schema_generator=DecimalsAsNumbers)
+        forms = [self.json, *self.json.get("anyOf", ())]
+        self.is_list = any(form.get("type") == "array" for form in forms)
+        self.may_be_none = {"type": "null"} in forms
+        if self.is_list:
+            fields: dict[str, Any] = {ITEMS: (portable(annotation), ...)}
+            self._adapter = pydantic.TypeAdapter(pydantic.create_model(self.name, **fields))
+            self.json = self._adapter.json_schema(schema_generator=DecimalsAsNumbers)
 
-def rejections(model: Any, data: Any) -> Iterator[Problem]:
-    """What the class's own types and validators say against the values that were found."""
-    try:
-        model.model_validate(data, strict=False)
-    except pydantic.ValidationError as error:
-        yield from _problems(error, data)
-    except Exception as error:  # A validator that counts on a value that is missing. It must not hide the others.
-        yield Problem(None, "invalid_value", f"A validator of {model.__name__} failed with {error!r}.")
-        for name, info in model.model_fields.items():
-            if (key := info.validation_alias if isinstance(info.validation_alias, str) else name) in data:
-                yield from _rejections_alone(model, name, key, data)
+    def __reduce__(self) -> tuple[type[Model], tuple[Any]]:
+        return Model, (self.annotation,)
+
+    def instance(self, data: Any) -> Any:
+        """The data as a value of the type, or an error that names each value that it rejects."""
+        try:
+            value = self._adapter.validate_python(data, strict=False)
+        except pydantic.ValidationError as error:
+            faults = (f"{write_path(each['loc']) or 'the record'}: {each['msg']}" for each in error.errors())
+            raise FieldwrightError(
+                f"The extracted data is not a valid {self.name} ({'; '.join(faults)}). "
+                "Read `data` instead, or give those fields defaults.",
+                "invalid_data",
+            ) from error
+        return getattr(value, ITEMS) if self.is_list else value
+
+    def rejections(self, data: Any) -> Iterator[Problem]:
+        """What the type's own validators say against the values that were found."""
+        try:
+            self._adapter.validate_python(data, strict=False)
+        except pydantic.ValidationError as error:
+            yield from _problems(error, data)
+        except Exception as error:  # A validator that counts on a value that is missing. It must not hide the others.
+            yield Problem(None, "invalid_value", f"A validator of {self.name} failed with {error!r}.")
+            for name, info in getattr(self.annotation, "model_fields", {}).items():
+                if (key := info.validation_alias if isinstance(info.validation_alias, str) else name) in data:
+                    yield from _rejections_alone(self.annotation, name, key, data)
 
 
 def _rejections_alone(model: Any, name: str, key: str, data: Any) -> Iterator[Problem]:

@@ -5,18 +5,24 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from types import UnionType
+from typing import TYPE_CHECKING, Any
 
 from fieldwright.errors import FormatError, SchemaError
 from fieldwright.limits import DEFAULT_LIMITS, Limits
+from fieldwright.schemas.annotations import is_annotation, members, name_of
 from fieldwright.schemas.compiler import compile_schema
 from fieldwright.schemas.schema import Schema
 from fieldwright.schemas.shorthand import expand_shorthand
 from fieldwright.schemas.validation import Validator
 
-SchemaSpec = Schema | str | Path | Mapping[str, Any] | type
+if TYPE_CHECKING:
+    from fieldwright.schemas.instances import Model
+
+SchemaSpec = Schema | str | Path | Mapping[str, Any] | type | UnionType
 
 _BUILTIN_FOLDER = Path(__file__).with_name("builtin")
 _FILE_FORMATS = {".json": "json", ".yaml": "yaml", ".yml": "yaml"}
@@ -30,7 +36,7 @@ def builtin_names() -> tuple[str, ...]:
 
 
 def load_schema(spec: SchemaSpec, *, trusted: bool = True, limits: Limits = DEFAULT_LIMITS) -> Schema:
-    """Load a built-in name, a JSON Schema (as data, text or a file), a Pydantic class or shorthand.
+    """Load a built-in name, a JSON Schema (as data, text or a file), a Python type or shorthand.
 
     A spec that is not `trusted` came from someone else, and is never taken for a file.
     """
@@ -38,21 +44,33 @@ def load_schema(spec: SchemaSpec, *, trusted: bool = True, limits: Limits = DEFA
         return spec
     if isinstance(spec, Mapping):
         return _from_data(spec, limits)
-    if isinstance(spec, str) and not _names_a_file(spec):
+    if isinstance(spec, str) and not names_a_file(spec):
         return _from_text(spec.removeprefix("\ufeff").strip(), limits)
     if isinstance(spec, str | Path):
         if not trusted:
             raise SchemaError("A schema file cannot be named here. Give a schema's name, or the JSON Schema itself.")
         return _from_file(Path(spec), limits)
-    if isinstance(spec, type) and hasattr(spec, "model_json_schema"):
+    if is_annotation(spec):
         return _from_class(spec, limits)
+    what = f"The class {spec.__name__}" if isinstance(spec, type) else f"A value of type {type(spec).__name__}"
     raise SchemaError(
-        f"A value of type {type(spec).__name__} is not a schema. Give a built-in name, a JSON Schema, "
-        "a Pydantic class, or shorthand such as 'name, age int'."
+        f"{what} is not a schema. Give a built-in name, a JSON Schema, "
+        "a Pydantic class, a dataclass, a TypedDict, or shorthand such as 'name, age int'."
     )
 
 
-def _names_a_file(spec: str) -> bool:
+def load_union(spec: SchemaSpec, limits: Limits) -> list[Schema]:
+    """A schema for each class of a union. A constant that tells them apart is known without being read."""
+    schemas = [load_schema(each, limits=limits) for each in members(spec)]
+    constants = [{each.name: each.choices[0] for each in schema.fields if len(each.choices) == 1} for schema in schemas]
+    tags = [name for name in constants[0] if len({own[name] for own in constants if name in own}) == len(schemas) > 1]
+    return [
+        replace(schema, _tags={name: own[name] for name in tags}) if tags else schema
+        for schema, own in zip(schemas, constants, strict=True)
+    ]
+
+
+def names_a_file(spec: str) -> bool:
     return "\n" not in spec and spec.lower().endswith(tuple(_FILE_FORMATS))
 
 
@@ -98,22 +116,22 @@ def _parse(text: str, format: Any, what: str) -> Any:
         raise SchemaError(f"{what} does not parse. {error}") from error
 
 
-def _from_class(model: Any, limits: Limits) -> Schema:
+def _from_class(annotation: Any, limits: Limits) -> Schema:
     from pydantic import PydanticUserError
 
-    from fieldwright.schemas.instances import DecimalsAsNumbers
+    from fieldwright.schemas.instances import Model
 
     try:
-        source = model.model_json_schema(schema_generator=DecimalsAsNumbers)
-    except PydanticUserError as error:
+        model = Model(annotation)
+    except (PydanticUserError, NameError) as error:
         raise SchemaError(
-            f"The class {model.__name__} has no JSON Schema: {error.message.splitlines()[0]}. "
+            f"The class {name_of(annotation)} has no JSON Schema: {str(error).splitlines()[0].rstrip('.')}. "
             "Give its fields types that JSON can hold."
         ) from error
-    return _from_data(source, limits, name=model.__name__, model=model)
+    return _from_data(model.json, limits, name=model.name, model=model)
 
 
-def _from_data(data: Any, limits: Limits, *, name: str | None = None, model: type | None = None) -> Schema:
+def _from_data(data: Any, limits: Limits, *, name: str | None = None, model: Model | None = None) -> Schema:
     if not isinstance(data, Mapping):
         raise SchemaError('A JSON Schema is an object, such as {"type": "object", "properties": {"name": {}}}.')
     _enforce_size(data, limits)

@@ -6,12 +6,15 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fieldwright.errors import Problem
 from fieldwright.schemas.checks import Check
 from fieldwright.schemas.field import Field
 from fieldwright.schemas.validation import Validator
+
+if TYPE_CHECKING:
+    from fieldwright.schemas.instances import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +31,9 @@ class Schema:
     notes: tuple[Problem, ...] = field(repr=False)
     """The parts of the schema that extraction cannot fill."""
     _validator: Validator = field(repr=False)
-    _model: type | None = field(default=None, repr=False)
+    _model: Model | None = field(default=None, repr=False)
+    _tags: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """The constants that tell this class from the others of its union."""
 
     def __getstate__(self) -> dict[str, Any]:
         # A class that was built on demand cannot be pickled, so cached properties stay behind.
@@ -63,13 +68,13 @@ class Schema:
 
     def validate(self, data: Mapping[str, Any]) -> list[Problem]:
         """Where the data breaks the original schema or class. A value that was not found counts as absent."""
-        found = _found(data, self.root)
+        if self._is_none(data):
+            return []
+        found = _found({**data, **self._tags}, self.root)
         problems = self._validator.problems(found)
         if self._model:
-            from fieldwright.schemas.instances import rejections
-
             reported = {problem.path for problem in problems}
-            rejected = {problem.path: problem for problem in rejections(self._model, found)}
+            rejected = {problem.path: problem for problem in self._model.rejections(found)}
             problems += [problem for path, problem in rejected.items() if path not in reported]
         return problems
 
@@ -78,20 +83,23 @@ class Schema:
         return [problem for check in self.checks for problem in check.failures(data)]
 
     def instance(self, data: Mapping[str, Any]) -> Any:
-        """The data as an instance of the schema's Pydantic class, which is built for other notations."""
-        from fieldwright.schemas.instances import instantiate
+        """The data as a value of the schema's Python type. For other notations, a Pydantic class is built."""
+        if self._model is None:
+            return self._built.instance(data)
+        return None if self._is_none(data) else self._model.instance(_found({**data, **self._tags}, self.root))
 
-        return instantiate(self._model, _found(data, self.root)) if self._model else instantiate(self._built, data)
+    def _is_none(self, data: Mapping[str, Any]) -> bool:
+        return bool(self._model and self._model.may_be_none and _is_blank(data))
 
     @cached_property
     def _by_keys(self) -> dict[tuple[str | None, ...], Field]:
         return {each.keys: each for each in self.root.walk()}
 
     @cached_property
-    def _built(self) -> type:
-        from fieldwright.schemas.instances import build_model
+    def _built(self) -> Model:
+        from fieldwright.schemas.instances import Model, build_model
 
-        return build_model(self.name, self.root)
+        return Model(build_model(self.name, self.root))
 
 
 def _found(value: Any, shape: Field) -> Any:

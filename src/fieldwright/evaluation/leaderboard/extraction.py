@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median_low
 from typing import Any
 
-from fieldwright.errors import FieldwrightError, ModelError
+from fieldwright.errors import FieldwrightError, ModelError, fails_every_document
 from fieldwright.evaluation.cases import Case
 from fieldwright.evaluation.leaderboard.contestants import Contestant, Mode, contestants
 from fieldwright.evaluation.leaderboard.log import append, key_of, logged
@@ -22,7 +22,7 @@ from fieldwright.extraction.extractor import Extractor
 from fieldwright.extraction.sources import open_source
 from fieldwright.models.llm import LLM
 from fieldwright.models.usage import Usage
-from fieldwright.settings import Settings, fails_every_document
+from fieldwright.settings import Settings
 
 _ESCALATE_BELOW = 0.9
 _INSTRUCTIONS = "Give the values that the document states. Leave out any that it does not."

@@ -1,0 +1,1 @@
+"""Extraction as tools for an assistant, over the Model Context Protocol."""
