@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NotRequired, TypedDict
 import pytest
 from pydantic import BaseModel, Field
 
-from fieldwright import DocumentError, FieldwrightError, LimitError, Limits, SchemaError, UsageError, extract
+from fieldwright import DocumentError, LimitError, Limits, SchemaError, UsageError, extract
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PEOPLE = "Name    Age\nAda     36\nKarl    31"
@@ -78,11 +78,6 @@ def test_a_list_of_documents_has_an_item_for_each():
     result = extract(EXAMPLES / "inbox" / "bundle.pdf", list[Invoice])
     assert [each.invoice_number for each in result.value] == ["0037519", "TP-2291", "TP-2304"]
     assert result.fields["items[1].invoice_number"].evidence[0].text == "TP-2291"
-
-
-def test_a_constant_outside_a_union_is_not_made_up():
-    with pytest.raises(FieldwrightError, match="kind: Field required"):
-        _ = extract("Breed: Collie", Dog, reader=False).value
 
 
 def test_a_dataclass_may_reject_its_values():

@@ -88,7 +88,7 @@ def _singles(document: Document, grids: Sequence[Grid], conventions: Conventions
         is_caption = any(map(str.isalpha, caption)) and len(caption.split()) <= _LONGEST_CAPTION
         if not is_caption or start in tabled or (pair.value and pair.value.tokens[0].start in tabled):
             continue
-        if not pair.caption.is_closed and _is_address(f"{pair.caption.text}\n{value}"):
+        if not pair.caption.is_closed and _is_address(f"{pair.caption.first.whole.text}\n{value}"):
             continue
         section = "".join(_caption(heading.text) for heading in sheet.section(pair.caption)[-1:])
         # Each page of a form may repeat its head.
