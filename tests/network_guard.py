@@ -40,6 +40,8 @@ def refuse_outside_hosts(event, arguments):
 def pytest_configure():
     # The hook does not reach subprocesses, which would download the reader where it is missing.
     os.environ["HF_HUB_OFFLINE"] = "1"
+    # The cloud SDKs would ask their metadata services for credentials.
+    os.environ |= {"AWS_EC2_METADATA_DISABLED": "true", "NO_GCE_CHECK": "true"}
     sys.addaudithook(refuse_outside_hosts)
 
 
@@ -47,5 +49,5 @@ def pytest_configure():
 def without_providers(monkeypatch):
     """Keep the developer's settings, keys and provider addresses out of the tests."""
     for name in list(os.environ):
-        if name.endswith(("_API_KEY", "_BASE_URL")) or name.startswith("FIELDWRIGHT_"):
+        if name.endswith(("_API_KEY", "_BASE_URL")) or name.startswith(("FIELDWRIGHT_", "AZURE_", "GOOGLE_")):
             monkeypatch.delenv(name)

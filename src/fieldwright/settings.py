@@ -23,6 +23,7 @@ PREFIX = "FIELDWRIGHT_"
 DEFAULT_TIME_LIMIT = 600.0
 """The seconds that a worker may spend on one document."""
 
+_OF_PROVIDERS = ("_API_KEY", "_BASE_URL", "OPENAI_ENDPOINT", "OPENAI_API_VERSION", "_BEDROCK", "_BEDROCK_RUNTIME")
 _FOUND_FILE = Path(".env")
 _COUNT = {"type": "int", "ge": 0}
 # Each variable's type: `str`, `Path`, or a schema of pydantic-core.
@@ -38,8 +39,9 @@ _OWN: dict[str, Any] = {
     "reader": Path,
 }
 _LIMITS = {limit.name: _COUNT for limit in fields(Limits)}
-_TUNING = {"mode": str} | dict.fromkeys(
-    ("context_tokens", "max_output_tokens", "timeout", "retries", "concurrency"), _COUNT
+_TUNING = {"mode": str, "reasoning": str, "vision": {"type": "bool"}, "max_cost": {"type": "float"}} | dict.fromkeys(
+    ("context_tokens", "max_output_tokens", "timeout", "retries", "concurrency", "max_requests", "max_total_tokens"),
+    _COUNT,
 )
 # All that a file may set if it was merely found: none of these names an address, an account or a place to store in.
 _HARMLESS = {
@@ -151,7 +153,7 @@ def _read(file: Path) -> dict[str, str]:
     return {
         name: value
         for name, value in values.items()
-        if value and name.isidentifier() and (name.startswith(PREFIX) or name.endswith(("_API_KEY", "_BASE_URL")))
+        if value and name.isidentifier() and (name.startswith(PREFIX) or name.endswith(_OF_PROVIDERS))
     }
 
 

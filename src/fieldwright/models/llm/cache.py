@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from dataclasses import astuple
 from pathlib import Path
 
 from fieldwright.disk import write_file
@@ -20,7 +19,7 @@ def recall(folder: Path, identity: str, request: Request) -> Reply | None:
 
 def remember(folder: Path, identity: str, request: Request, reply: Reply) -> None:
     """Keep the answer. It quotes the document, so only its owner can read the file."""
-    kept = {"text": reply.text, "data": reply.data, "stop": reply.stop, "prompt_cut": reply.prompt_cut}
+    kept = {name: getattr(reply, name) for name in ("text", "data", "stop", "prompt_cut", "saw_images", "overthought")}
     try:
         write_file(_path(folder, identity, request), json.dumps(kept), mode=0o600)
     except FieldwrightError as error:
@@ -28,5 +27,7 @@ def remember(folder: Path, identity: str, request: Request, reply: Reply) -> Non
 
 
 def _path(folder: Path, identity: str, request: Request) -> Path:
-    digest = hashlib.sha256(json.dumps([identity, *astuple(request)], default=str).encode()).hexdigest()
+    asked: list[object] = [identity, request.instructions, request.prompt, request.function, request.parameters]
+    asked += filter(None, [request.affordable_tokens])
+    digest = hashlib.sha256(json.dumps(asked, default=str).encode() + b"".join(request.images)).hexdigest()
     return folder.expanduser() / f"{digest}.json"

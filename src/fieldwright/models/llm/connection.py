@@ -13,10 +13,9 @@ from pathlib import Path
 import httpx2
 from pydantic_ai.direct import model_request
 from pydantic_ai.exceptions import AgentRunError, ContentFilterError, UserError
-from pydantic_ai.messages import ModelRequest, ModelResponse
+from pydantic_ai.messages import BinaryContent, ModelRequest, ModelResponse, UserPromptPart
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
-from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
 from fieldwright.errors import ModelError
@@ -33,6 +32,7 @@ from fieldwright.models.llm.reply import (
     read_arguments,
 )
 from fieldwright.models.llm.tokens import was_cut
+from fieldwright.models.llm.tuning import Tuning
 from fieldwright.models.usage import Usage
 
 _STOPS: dict[str | None, Stop] = {"length": "length", "content_filter": "refusal"}
@@ -51,19 +51,16 @@ class Connection:
         self._model = _open(llm.name, endpoint)
         self._loop = _loop_of(os.getpid())
         self._slots = asyncio.Semaphore(llm.concurrency)
-        profile = self._model.profile
+        # A model with fallbacks has no profile of its own.
+        profile = getattr(self._model, "models", [self._model])[0].profile
+        self._tuning = Tuning(endpoint, self._model, profile)
         has_native = profile.get("supports_json_schema_output", False)
         obeys_forcing = profile.get("supports_forced_tool_choice", True) and not (
-            endpoint.is_ollama
-            or (profile.get("thinking_enabled_by_default") and profile.get("forced_tool_choice_disables_thinking"))
+            self._tuning.thinks and profile.get("forced_tool_choice_disables_thinking")
         )
         self._may_switch = llm.mode == "auto" and has_native
-        self._native = llm.mode == "native" or (self._may_switch and not obeys_forcing)
-        self._settings = ModelSettings(
-            max_tokens=endpoint.max_output_tokens, timeout=llm.timeout, request_timeout=llm.timeout, max_retries=0
-        )
-        if not profile.get("supports_thinking"):
-            self._settings["temperature"] = 0.0
+        # A small model evades a forced call, or runs on after it. Its server's grammar lets it do neither.
+        self._native = llm.mode == "native" or (self._may_switch and (endpoint.is_small or not obeys_forcing))
 
     def submit(self, request: Request) -> Future[Reply]:
         return asyncio.run_coroutine_threadsafe(self._answer(request), self._loop)
@@ -89,8 +86,9 @@ class Connection:
             else:
                 in_prose = reply.data is None and reply.text
                 # Providers drop a call that the limit cuts, but give native output as far as it got.
-                dropped = reply.stop == "length" and not (native or reply.data)
-                if reply.stop == "refusal" or reply.prompt_cut or not (in_prose or dropped):
+                dropped = reply.stop == "length" and not (native or reply.data or reply.overthought)
+                is_final = reply.stop == "refusal" or reply.prompt_cut or request.affordable_tokens
+                if is_final or not ((in_prose and reply.stop == "done") or dropped):
                     return reply
                 spent = reply.usage
             reply = await self._attempts(request, not native, spent)
@@ -99,22 +97,35 @@ class Connection:
             return reply
 
     async def _attempts(self, request: Request, native: bool, spent: Usage) -> Reply:
-        messages = [ModelRequest.user_text_prompt(request.prompt, instructions=request.instructions or None)]
-        parameters = self._parameters(request, native)
+        parameters, tuning = self._parameters(request, native), self._tuning
 
         async def attempt() -> Reply:
             nonlocal spent
             spent += Usage(requests=1)
+            choices = tuning.choices(request)
+            settings = tuning.settings(request, choices)
+            shown = request.images if "images" in choices else ()
+            pictures = [BinaryContent(image, media_type="image/jpeg") for image in shown]
+            prompt = UserPromptPart([*pictures, request.prompt] if pictures else request.prompt)
+            messages = [ModelRequest([prompt], instructions=request.instructions or None)]
             try:
                 response = await model_request(
-                    self._model, messages, model_settings=self._settings, model_request_parameters=parameters
+                    self._model, messages, model_settings=settings, model_request_parameters=parameters
                 )
-                reply = self._read(response, request)
-                return replace(reply, usage=spent + reply.usage)
+                reply = self._read(response, request, native)
             except ContentFilterError:
                 return Reply("", stop="refusal", usage=spent)
             except Exception as error:  # The SDKs trust the server, so a malformed body can raise anything.
                 failure = translate(error, self._endpoint)
+            else:
+                spent += reply.usage
+                if _has_thought(response) or reply.overthought:
+                    tuning.note_thinking()
+                    if reply.stop == "length" and "bound" in choices and not request.affordable_tokens:
+                        return await attempt()
+                return replace(reply, usage=spent, saw_images=bool(shown))
+            if failure.code == "request_rejected" and tuning.give_up(choices, failure.detail):
+                return await attempt()
             # Raised outside the handler, so that the SDK's exception, which may hold the key, is not chained to it.
             failure.usage = spent
             raise failure
@@ -132,10 +143,10 @@ class Connection:
         return ModelRequestParameters(
             output_mode="native",
             output_object=OutputObjectDefinition(schema, name=request.function),
-            prompted_output_template=None if self._endpoint.hosted else _SCHEMA_IN_PROMPT,
+            prompted_output_template=None if self._endpoint.hosted or self._endpoint.is_azure else _SCHEMA_IN_PROMPT,
         )
 
-    def _read(self, response: ModelResponse, request: Request) -> Reply:
+    def _read(self, response: ModelResponse, request: Request, native: bool) -> Reply:
         details = response.provider_details or {}
         reason = details.get("finish_reason", "an error")
         if reason in _SCHEMA_STOPS:
@@ -158,7 +169,8 @@ class Connection:
         usage = Usage(0, counted, response.usage.output_tokens, self._cost(response))
         # The providers themselves refuse a prompt that is too long, and never cut it.
         prompt_cut = not self._endpoint.hosted and was_cut(f"{request.instructions}\n{request.prompt}", counted)
-        return Reply(text, data, stop, prompt_cut, usage)
+        overthought = stop == "length" and not (text.strip() or data) and (native or _has_thought(response))
+        return Reply(text, data, stop, prompt_cut, usage, overthought=overthought)
 
     def _cost(self, response: ModelResponse) -> float | None:
         if not self._endpoint.hosted:
@@ -172,11 +184,11 @@ class Connection:
 def connect(endpoint: Endpoint) -> Connection:
     """The connection that all equal models share in this process."""
     with _CONNECTING:
-        return _connection(endpoint, os.getpid())
+        return _connection(endpoint, endpoint.key, id(endpoint.options.backend), os.getpid())
 
 
 @lru_cache(maxsize=64)
-def _connection(endpoint: Endpoint, process: int) -> Connection:
+def _connection(endpoint: Endpoint, *whatever_else_differs: object) -> Connection:
     return Connection(endpoint)
 
 
@@ -191,17 +203,19 @@ def _loop_of(process: int) -> asyncio.AbstractEventLoop:
 def _open(name: str, endpoint: Endpoint) -> Model:
     provider = endpoint.provider
     http = httpx2.AsyncClient(mounts=UNPROXIED, timeout=endpoint.options.timeout)
-    if not provider.hosted or endpoint.key_variable not in provider.key_variables:
+    if endpoint.is_azure or name.startswith("ollama:") or not endpoint.is_trusted:
         http.event_hooks["request"].append(_drop_account_headers)
     try:
-        model = provider.connect(endpoint.model, endpoint.address, endpoint.key or "no-key", http)
+        model = provider.connect(endpoint, http)
     except ImportError:
         raise ModelError(
             f"The model {name} needs the {provider.extra} extra. Run: pip install 'fieldwright[{provider.extra}]'",
             "missing_extra",
         ) from None
-    if endpoint.hosted and not endpoint.key:
-        raise ModelError(f"The model {name} needs a key. Set {endpoint.key_variable}.", "bad_key")
+    except Exception as error:  # A cloud's SDK finds no region or no account.
+        raise translate(error, endpoint) from None
+    if endpoint.hosted and provider.needs_key and not endpoint.key:
+        raise ModelError(f"The model {name} needs a key. Set {endpoint.key_variables[0]}.", "bad_key")
     return model
 
 
@@ -210,6 +224,11 @@ async def _drop_account_headers(request: httpx2.Request) -> None:
     custom = "\n".join(os.environ.get(f"{sdk}_CUSTOM_HEADERS", "") for sdk in ("OPENAI", "ANTHROPIC")).splitlines()
     for header in ("OpenAI-Organization", "OpenAI-Project", *custom):
         request.headers.pop(header.partition(":")[0].strip(), None)
+
+
+def _has_thought(response: ModelResponse) -> bool:
+    counts = response.usage.details
+    return bool(response.thinking or counts.get("reasoning_tokens") or counts.get("thoughts_tokens"))
 
 
 def _written_arguments(response: ModelResponse) -> list[str]:

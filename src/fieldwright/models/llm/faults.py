@@ -10,8 +10,14 @@ from fieldwright.models.llm.reply import RequestError
 
 _LONGEST_WAIT = 120.0
 _BACKOFF = wait_exponential_jitter(0.5, _LONGEST_WAIT, jitter=0.25)
+_PATIENT_BACKOFF = wait_exponential_jitter(5, _LONGEST_WAIT, exp_base=3)
+"""Rate limits count by the minute, which three of these waits outlast."""
 _LONGEST_DETAIL = 300
-_CONTEXT_EXCEEDED = re.compile(r"exceed_context_size_error|exceeds the context length")  # llama.cpp, Ollama
+_TOO_LARGE = re.compile(r"exceed_context_size_error|exceeds the context length|request[ _]too[ _]large", re.IGNORECASE)
+"""As llama.cpp and Ollama say it, and as providers do when one request is past the tokens allowed in a minute."""
+_NOT_SIGNED_IN = ("NoCredentialsError", "NoRegionError", "ProfileNotFound", "DefaultCredentialsError", "RefreshError")
+"""Of the cloud SDKs, which are optional."""
+_BUSY = (429, 502, 503, 529)
 
 # The first row that matches applies.
 _FAULTS: tuple[tuple[type[Exception] | tuple[type[Exception], ...], str, str], ...] = (
@@ -42,13 +48,16 @@ _PASSING = frozenset({"model_timeout", "model_unreachable", "model_unavailable"}
 
 def translate(error: Exception, endpoint: Endpoint) -> RequestError:
     """The failure with its cause and remedy, and without the key."""
-    if isinstance(error, provider.ModelRequestRejectedError) and _CONTEXT_EXCEEDED.search(str(error)):
+    if isinstance(error, provider.ModelHTTPError) and (error.status_code == 413 or _TOO_LARGE.search(str(error))):
         error = provider.ModelContextWindowExceededError(endpoint.model, _detail(error))
+    if type(error).__name__ in _NOT_SIGNED_IN or type(error.__cause__).__name__ in _NOT_SIGNED_IN:
+        return RequestError(f"The model {endpoint.model} cannot sign in to its cloud: {_detail(error)}", "bad_key")
     code, wording = next((code, wording) for kinds, code, wording in _FAULTS if isinstance(error, kinds))
     detail = " ".join(endpoint.redact(_detail(error)).split())[:_LONGEST_DETAIL].rstrip(".")
-    wording = wording.format(detail=f" ({detail})", variable=endpoint.key_variable)
+    wording = wording.format(detail=f" ({detail})", variable=endpoint.key_variables[0] or "its provider")
     failure = RequestError(f"The model {endpoint.model} at {endpoint.shown_address} {wording}", code)
-    failure.retry_after = getattr(error, "retry_after", None)
+    failure.retry_after, failure.detail = getattr(error, "retry_after", None), detail
+    failure.is_busy = getattr(error, "status_code", None) in _BUSY
     return failure
 
 
@@ -63,8 +72,10 @@ def _may_pass(error: BaseException) -> bool:
 
 
 def _wait(state: RetryCallState) -> float:
-    asked: float | None = getattr(state.outcome and state.outcome.exception(), "retry_after", None)
-    return _BACKOFF(state) if asked is None else asked
+    error = state.outcome and state.outcome.exception()
+    assert isinstance(error, RequestError)
+    backoff = _PATIENT_BACKOFF if error.is_busy else _BACKOFF
+    return backoff(state) if error.retry_after is None else error.retry_after
 
 
 def _detail(error: Exception) -> str:

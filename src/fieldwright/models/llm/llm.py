@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fieldwright.models.llm.cache import recall
 from fieldwright.models.llm.endpoint import Endpoint
 from fieldwright.models.llm.options import Options
 from fieldwright.models.llm.reply import Reply, Request
+from fieldwright.models.llm.tokens import prices
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
 
 
 class LLM(Options):
@@ -18,7 +22,9 @@ class LLM(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        Endpoint.of(self)
+        Endpoint.of(self).check()
+        if self.max_cost:
+            prices(self.name)
 
     @property
     def identity(self) -> str:
@@ -52,6 +58,6 @@ def submit(llm: LLM, request: Request) -> Future[Reply]:
     return connect(Endpoint.of(llm)).submit(request)
 
 
-def as_llm(model: str | LLM) -> LLM:
+def as_llm(model: str | LLM | Model) -> LLM:
     """The model itself, or the one of that name with default options."""
-    return LLM(model) if isinstance(model, str) else model
+    return model if isinstance(model, LLM) else LLM(model)

@@ -22,6 +22,12 @@ class Request:
     prompt: str
     function: str | None = None
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    images: tuple[bytes, ...] = ()
+    """JPEG files, which are shown before the prompt."""
+    answer_tokens: int | None = None
+    """The most that the answer can need. A model that thinks gets its whole output limit."""
+    affordable_tokens: int | None = None
+    """The most that the model may write, thoughts included, within the user's budget."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +41,9 @@ class Reply:
     prompt_cut: bool = False
     """Whether the server's token count shows that it dropped part of the prompt."""
     usage: Usage = field(default_factory=Usage)
+    saw_images: bool = False
+    overthought: bool = False
+    """Whether the model used up its output limit before it began to answer."""
 
 
 class RequestError(ModelError):
@@ -43,6 +52,9 @@ class RequestError(ModelError):
     usage = Usage()
     retry_after: float | None = None
     """The seconds that the server asked us to wait."""
+    is_busy = False
+    detail = ""
+    """The server's own words."""
 
 
 def read_arguments(text: str, function: str) -> dict[str, Any] | None:
