@@ -82,4 +82,11 @@ STEPS = (
     _ranker("support_ticket", (*_PROSE, "forms"), ("tickets",)),
     _ranker("job_description", (*_PROSE, "forms"), ("jobs",)),
     _ranker("contract", (*_PROSE, "forms")),
+    Step(
+        "trust",
+        ["training.corpus {scratch} --per-kind 1 --seed 5 --schemas 1", "training.trust {scratch} --seed 5"],
+        ["engines/llm/trust.json"],
+        _code(_EXTRACTING, "corpus generator trust written"),
+        (*_WORDS, "tables", "invoice", "receipt", "general", "forms"),
+    ),
 )

@@ -192,6 +192,8 @@ class Document:
         page = lines[0].page
         page_end = max(line.end for line in lines if line.page == page)
         boxes = [word.box for word in self.words(Span(span.start, min(span.end, page_end))) if word.box]
+        if span.start == span.end and lines[0].cells[0].words[0].box:
+            boxes = [(0.0, 0.0, 1.0, 1.0)]  # An empty span stands for something on the page that was not read.
         text = self.source_text[start:end]
         return Evidence(text, start, end, *((self.page_number(page), enclosing(boxes)) if boxes else ()))
 

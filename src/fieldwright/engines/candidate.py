@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from fieldwright.documents.document import Span
 from fieldwright.schemas.field import Field
@@ -14,6 +16,8 @@ from fieldwright.values.mention import Scalar
 
 EXACT = "exact"
 """The feature of a value that the file states as data. It holds the value's confidence, which nothing is fitted to."""
+INDIRECT = "indirect"
+"""The feature of a value that is not written at its spans: it follows from them, or only a picture shows it."""
 _PUNCTUATION = re.compile(r"[^\w+#]|_|(?<![a-z])#|#(?=\s*\d)")
 """What two spellings of one value may differ in. C, C++ and C# are three values, but #7 is 7."""
 
@@ -76,7 +80,9 @@ class Vote:
     features: Mapping[str, float] = dataclasses.field(default_factory=dict)
     """For the confidence of whichever value is chosen."""
     is_stacked: bool = False
-    """Whether a fitted network weighs it against the ranker. Any other vote is independent evidence."""
+    """Whether a fitted network weighs it against the ranker. The probabilities of any other vote stand."""
+    is_final: bool = False
+    """Whether the engine has weighed the other fields and the checks too, so that decoding leaves it alone."""
 
 
 def overlap(some: Iterable[Span], others: Iterable[Span]) -> bool:
@@ -97,6 +103,26 @@ def position(row: Row) -> int:
     """Where the row stands. It is the middle cell's offset, since rows may share a heading far above them."""
     starts = sorted(span.start for span in spans_of(row))
     return starts[len(starts) // 2] if starts else 0
+
+
+def pair_rows(rows: Sequence[Row], others: Sequence[Row]) -> Iterator[tuple[Row, Row]]:
+    """Each row with the other that cites the same text or has the same values, then the others that are left."""
+
+    def values(row: Row) -> Hashable:
+        return frozenset((keys, value_key(cell)) for keys, cell in row.items())
+
+    at_offset = {at: index for index, row in enumerate(others) for span in spans_of(row) for at in range(*span)}
+    alike: dict[Hashable, list[int]] = defaultdict(list)
+    for index, row in enumerate(others):
+        alike[values(row)].append(index)
+    free = set(range(len(others)))
+    for row in rows:
+        shared = Counter(at_offset.get(at, -1) for span in spans_of(row) for at in range(*span))
+        partners = chain((index for index, _ in shared.most_common()), alike.get(values(row), ()))
+        partner = next((index for index in partners if index in free), None)
+        free.discard(partner)
+        yield row, {} if partner is None else others[partner]
+    yield from (({}, others[index]) for index in sorted(free))
 
 
 def nest(keys: Keys, rows: Iterable[Row]) -> dict[Keys, Candidate]:

@@ -11,7 +11,7 @@ from html import unescape
 
 from fieldwright import lang
 from fieldwright.documents import Document, Span
-from fieldwright.engines.candidate import EXACT, Candidate, Keys, Row
+from fieldwright.engines.candidate import EXACT, INDIRECT, Candidate, Keys, Row
 from fieldwright.engines.draft import renumbered
 from fieldwright.engines.engine import Proposals
 from fieldwright.schemas import Field, Schema
@@ -76,7 +76,7 @@ class Fitting:
     def fit(self, field: Field, candidate: Candidate) -> Candidate | None:
         """The candidate as a value of this field, or None if it cannot be one."""
         value = candidate.value
-        if not candidate.spans or field.choices or isinstance(value, bool) or EXACT in candidate.features:
+        if not candidate.spans or field.choices or isinstance(value, bool) or _is_unwritten(candidate):
             return candidate
         if self._contents is not None and not all(map(self._is_content, candidate.spans)):
             return None
@@ -139,7 +139,7 @@ class Fitting:
 
 def refusal(field: Field, candidate: Candidate, document: Document) -> str | None:
     """Why the number that the field was given would misstate the document."""
-    if isinstance(candidate.value, str | bool) or not candidate.spans or EXACT in candidate.features or field.choices:
+    if isinstance(candidate.value, str | bool) or not candidate.spans or _is_unwritten(candidate) or field.choices:
         return None
     text, (start, end) = document.text, candidate.spans[0]
     if not (digit := _DIGIT.search(text, start, end)):
@@ -151,6 +151,10 @@ def refusal(field: Field, candidate: Candidate, document: Document) -> str | Non
         if code.start() < digit.start() < code.end() and not _NUMBER_IN_CODE.fullmatch(code[0]):
             return f"{code[0]!r} is a code and not a number. Make the field a string to keep it."
     return None
+
+
+def _is_unwritten(candidate: Candidate) -> bool:
+    return EXACT in candidate.features or INDIRECT in candidate.features
 
 
 def _in_century(field: Field, candidate: Candidate, written: str) -> Candidate | None:

@@ -20,10 +20,15 @@ from fieldwright.schemas import Schema
 
 def decode(rankings: Sequence[Ranking], document: Document, schema: Schema) -> Draft:
     """The likeliest record. Its probabilities are not calibrated yet."""
+    movable = [replace(ranking, options=[]) if ranking.is_final else ranking for ranking in rankings]
     ties = [
-        *factors.shared_spans(rankings, document),
-        *factors.checks(rankings, schema.checks),
-        *factors.parties(rankings, schema, document),
+        *factors.shared_spans(movable, document),
+        *(
+            tie
+            for tie in factors.checks(rankings, schema.checks)
+            if not any(movable[at].is_final for at in tie.variables)
+        ),
+        *factors.parties(movable, schema, document),
     ]
     priors = [ranking.prior for ranking in rankings]
     outcomes = settle_jointly(priors, ties, pick)

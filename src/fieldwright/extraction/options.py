@@ -63,6 +63,7 @@ class Ranking:
     options: list[Option]
     null: float
     is_voted: bool = False
+    is_final: bool = False
 
     @property
     def prior(self) -> NDArray[np.float64]:

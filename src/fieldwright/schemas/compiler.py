@@ -33,6 +33,8 @@ _VALIDATED_ONLY = (
     "unevaluatedProperties",
 )
 
+_TUPLE = "A tuple is filled as a list of its first item's type, unless an LLM fills it with single values."
+
 FieldKeys = tuple[str | None, ...]
 
 
@@ -76,7 +78,7 @@ class _Compiler:
         if field.type == "object":
             return replace(field, children=self._children(field, entered), entry=self._entry(field))
         if field.type == "array":
-            return replace(field, item=self._item(field, entered))
+            return replace(field, item=self._item(field, entered), positions=self._positions(field))
         return field
 
     def _children(self, parent: Field, entered: Counter[int]) -> tuple[Field, ...]:
@@ -97,10 +99,16 @@ class _Compiler:
         entry = _describe(self._merger.merge(values), (*parent.keys, "*"), parent)
         return None if entry.type in ("object", "array") else entry
 
+    def _positions(self, parent: Field) -> tuple[Field, ...]:
+        items = parent.json.get("prefixItems") or parent.json.get("items")
+        nodes = items if isinstance(items, list) else []
+        positions = [_describe(self._merger.merge(node), (*parent.keys, None), parent) for node in nodes]
+        return () if any(each.type in ("object", "array") for each in positions) else tuple(positions)
+
     def _item(self, parent: Field, entered: Counter[int]) -> Field:
         items = parent.json.get("prefixItems") or parent.json.get("items", {})
         if isinstance(items, list):
-            self._note(parent.keys, "A tuple is filled as a list of its first item's type. Use an object instead.")
+            self._note(parent.keys, _TUPLE)
             items = items[0] if items else {}
         keys = (*parent.keys, None)
         return self._inner(items, keys, parent, entered) or Field(parent.name, write_path(keys), keys, "object")

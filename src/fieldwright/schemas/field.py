@@ -52,6 +52,8 @@ class Field:
     """Whether the schema itself allows null. In a result, any field may be null."""
     children: tuple[Field, ...] = ()
     item: Field | None = None
+    positions: tuple[Field, ...] = ()
+    """For a tuple of single values, the field of each."""
     entry: Field | None = None
     """For an open map, the field of the value under any key that is not a child's name."""
     json: Mapping[str, Any] = field(default_factory=dict, repr=False)

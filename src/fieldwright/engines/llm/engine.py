@@ -1,23 +1,28 @@
-"""Puts fields to an LLM, and votes its answers with the trust that it earns."""
+"""Puts fields to an LLM, and votes for its answers or against them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from fieldwright.engines.candidate import Candidate, Vote, overlap
-from fieldwright.engines.draft import Draft
+from fieldwright.engines.candidate import Candidate, Keys, Row, Table, Vote, position
 from fieldwright.engines.engine import Proposals
-from fieldwright.engines.llm.answers import Answer
-from fieldwright.engines.llm.baseline import Baseline, agree
+from fieldwright.engines.llm.baseline import Baseline, entries_of
+from fieldwright.engines.llm.claims import Claim, Claims, claims_of
 from fieldwright.engines.llm.conversation import Conversation
-from fieldwright.engines.llm.functions import is_judgement, is_summary, questions_of
-from fieldwright.engines.llm.grounding import ENGINE, rejection
+from fieldwright.engines.llm.functions import asked_root, questions_of
+from fieldwright.engines.llm.grounding import ENGINE, PICTURED, rejection
 from fieldwright.engines.llm.guidance import Guidance
 from fieldwright.engines.llm.reasking import better_answers, faults_of, places_of
-from fieldwright.engines.llm.trust import accuracies, prior_trust
+from fieldwright.engines.llm.trust import Verdict, shipped_trust
 from fieldwright.engines.llm.vetting import vet
+from fieldwright.errors import Problem
 from fieldwright.models.llm import LLM
 from fieldwright.schemas import Field
-from fieldwright.schemas.field import field_path
+from fieldwright.schemas.field import write_path
+
+_LIKE_THE_TEXT, _UNSUPPORTED = 0.79, 0.45
+"""The most confidence in a value that only the picture shows, where OCR read something like it and where not."""
+_LEAST_GIVEN = 0.25
+"""Less than this would have the pipeline abstain."""
 
 
 class LlmEngine:
@@ -27,83 +32,105 @@ class LlmEngine:
         self._llm, self._escalate_below, self._guidance = llm, escalate_below, guidance or Guidance()
 
     def propose(self, proposals: Proposals) -> None:
-        document, schema, is_cascade = proposals.document, proposals.schema, self._escalate_below is not None
-        baseline = Baseline(proposals.decide(proposals), proposals.slots, schema)
-        questions = [each for each in questions_of(schema.root) if baseline.is_open(each, self._escalate_below)]
+        document, schema, baseline = proposals.document, proposals.schema, Baseline(proposals)
+        questions = [each for each in questions_of(asked_root(schema)) if baseline.is_open(each, self._escalate_below)]
         if not questions:
             return
-        conversation = Conversation(
-            self._llm, document, schema, proposals.conventions, self._guidance.for_schema(schema)
-        )
+        conversation = Conversation(self._llm, proposals, self._guidance.for_schema(schema))
         answers = vet(conversation.ask(questions, {}, {}), baseline, document)
-        if conversation.failure and not is_cascade:
+        if conversation.failure and self._escalate_below is None:
             raise conversation.failure
         gaps = list(conversation.gaps)
-        trust = prior_trust(answers.values(), hosted=conversation.endpoint.hosted, cascade=is_cascade)
-        draft = _vote(proposals, answers, baseline, trust)
-        if faults := faults_of(answers, baseline, draft):
+        verdicts = shipped_trust().verdicts(claims := claims_of(answers, baseline), answers)
+        if faults := faults_of(answers, baseline, claims, verdicts):
             again = conversation.ask(list(faults), faults, places_of(answers, baseline))
             answers = better_answers(answers, vet(answers | again, baseline, document), faults, baseline)
-            draft = _vote(proposals, answers, baseline, trust)
+            verdicts = shipped_trust().verdicts(claims := claims_of(answers, baseline), answers)
         proposals.errors += [*dict.fromkeys(each for answer in answers.values() for each in answer.rejected), *gaps]
         proposals.partial |= bool(gaps)
-        proposals.usage += conversation.usage
-        for question, answer in answers.items():
-            given, keys = next(iter(answer.options), None), question.data_keys
-            if not question.item and (given or answer.is_whole) and not agree(given, draft.values.get(keys)):
-                reason = "but the offline engines' reading is likelier"
-                proposals.warnings.append(rejection(keys, "model_overruled", given and given.value, reason))
+        proposals.usage += conversation.budget.spent
+        _vote(proposals, claims, verdicts)
 
 
-def _vote(proposals: Proposals, answers: Mapping[Field, Answer], baseline: Baseline, trust: float) -> Draft:
-    """The record with these answers as votes. One that loses its text to another field is rejected."""
-    for question, accuracy in accuracies(answers, baseline, trust).items():
-        answer, features = answers[question], {ENGINE: 1.0, "trust": accuracy}
-        if question.item:
-            rows = [{at: replace(cell, probability=accuracy) for at, cell in row.items()} for row in answer.rows]
-            # Where a value was rejected, its gap does not mean that nothing is there.
-            doubted = {field_path(problem.path or "") for problem in answer.rejected}
-            if f"{question.path}[]" in doubted or not answer.complete:
-                doubted.add(question.path)
-            vote = Vote(rows=rows, null=accuracy, unanswered=frozenset(doubted), features=features)
-        elif answer.options:
-            if is_summary(question):
-                # No two summaries agree word for word, so the offline engines have no say in one.
-                proposals.slots = [slot for slot in proposals.slots if slot.field is not question]
-            vote = Vote(_candidates(question, answer, baseline, accuracy), features=features)
-        elif answer.is_whole:
-            vote = Vote(null=accuracy, features=features)
+def _vote(proposals: Proposals, claims: Claims, verdicts: Mapping[Claim, Verdict]) -> None:
+    for question, listed in claims.items():
+        keys, given = question.data_keys, dict[Keys, Candidate]()
+        if not question.item:
+            [[claim]] = listed
+            vote = _single(claim, verdicts[claim])
+            given = dict.fromkeys([keys] * bool(verdicts[claim].stands and claim.given), *vote.candidates[:1])
+            if not verdicts[claim].stands and claim.stance != "rejected":
+                _report_overruled(proposals, question, claim)
         else:
-            proposals.votes[question].pop(ENGINE, None)
-            continue
-        proposals.votes[question][ENGINE] = vote
-    draft = proposals.decide(proposals)
-    misplaced = {each: owner for each in answers if (owner := _owner(each, answers[each], draft, baseline))}
-    for question, owner in misplaced.items():
-        answer, reason = answers[question], f"which the document gives as {owner.path}"
-        answer.rejected.append(rejection(question.data_keys, "ungrounded", answer.options[0].value, reason))
-        answer.options = []
-    return _vote(proposals, answers, baseline, trust) if misplaced else draft
+            rows = _rows(listed, verdicts)
+            vote = Vote(rows=rows, null=_LIKE_THE_TEXT, is_final=True)
+            given = {(*keys, at, *within): cell for at, row in enumerate(rows) for within, cell in row.items()}
+        if question.entry:
+            given = entries_of(question, vote.rows)
+            owner = proposals.schema.field_at(question.entry.data_keys[:-1])
+            proposals.tables[owner] = [Table(given, 1.0)] if given else []
+        else:
+            proposals.votes[question][ENGINE] = vote
+        proposals.warnings += [
+            Problem(write_path(at), "seen_in_image", "Only the page's picture shows this value. Check it there.")
+            for at, cell in given.items()
+            if PICTURED in cell.features
+        ]
 
 
-def _candidates(question: Field, answer: Answer, baseline: Baseline, accuracy: float) -> list[Candidate]:
-    """The places of the answer, which share the model's accuracy between them."""
-    offline, places = baseline.value(question), answer.options
-    outcome = "agreed" if agree(places[0], offline) else "overruled_offline" if offline else "filled"
-    if offline and outcome == "agreed":
-        places = [replace(places[0], value=offline.value, spans=offline.spans or places[0].spans)]
-    doubts = sum(name in places[0].features for name in ("reasked", "passages_differ"))
-    odds = accuracy / (1 - accuracy) * places[0].features.get("grounding", 1.0) / 2**doubts
-    share = odds / (1 + odds) / sum(place.probability for place in places)
-    return [
-        replace(each, probability=share * each.probability, features=each.features | {outcome: 1.0}) for each in places
-    ]
+def _single(claim: Claim, verdict: Verdict) -> Vote:
+    """Both sides' values, the one that stands first. The other is kept clear of it, as an alternative."""
+    sides = [(claim.given, _confidence(claim, verdict)), (claim.offline, verdict.offline)]
+    (winner, chance), (loser, rest) = sides if verdict.stands else sides[::-1]
+    if claim.stance in ("agrees", "empty"):
+        sides = [(_cited(claim), chance)]
+    else:
+        sides = [(winner, chance), (loser, min(rest, chance / 2) if verdict.stands else rest)]
+    candidates = [_voted(value, chance) for value, chance in sides if value and chance]
+    null = sum(chance for value, chance in sides if value is None)
+    return Vote(candidates, null=null, features={ENGINE: 1.0}, is_final=True)
 
 
-def _owner(question: Field, answer: Answer, draft: Draft, baseline: Baseline) -> Field | None:
-    """The other field that took the value and the text which the model gave for this one."""
-    if not answer.options or is_judgement(question) or agree(answer.options[0], draft.values.get(question.data_keys)):
-        return None
-    given = answer.options[0]
-    taken = (keys for keys, each in draft.values.items() if overlap(each.spans, given.spans) and agree(each, given))
-    return next((field for field in map(baseline.schema.field_at, taken) if None not in field.keys), None)
+def _rows(listed: Sequence[Sequence[Claim]], verdicts: Mapping[Claim, Verdict]) -> list[Row]:
+    """The model's rows in its order. Those that it left out and that stand against it are set among them."""
+    rows: list[Row] = []
+    for claims in listed:
+        row: Row = {}
+        for claim, verdict in ((claim, verdicts[claim]) for claim in claims):
+            if verdict.stands and claim.given:
+                row[claim.keys] = _voted(_cited(claim) or claim.given, _confidence(claim, verdict))
+            elif not verdict.stands and claim.offline and verdict.offline >= _LEAST_GIVEN:
+                row[claim.keys] = _voted(claim.offline, verdict.offline)
+        if any(claim.given for claim in claims):
+            rows += filter(None, [row])
+        elif 2 * len(row) > len(claims):
+            rows.insert(next((at for at, each in enumerate(rows) if position(each) > position(row)), len(rows)), row)
+    return rows
+
+
+def _confidence(claim: Claim, verdict: Verdict) -> float:
+    chance = max(verdict.model, _LEAST_GIVEN) if verdict.stands and verdict.is_credible else verdict.model
+    if claim.given and PICTURED in claim.given.features and claim.stance != "agrees":
+        return min(chance, _LIKE_THE_TEXT if claim.given.features[PICTURED] else _UNSUPPORTED)
+    return chance
+
+
+def _cited(claim: Claim) -> Candidate | None:
+    """Where both sides agree, the offline engines know best which place is the field's."""
+    if claim.stance == "agrees" and claim.given and claim.offline and claim.offline.spans:
+        return replace(claim.given, spans=claim.offline.spans)
+    return claim.given
+
+
+def _voted(candidate: Candidate, probability: float) -> Candidate:
+    return replace(candidate, probability=probability, features=candidate.features | {ENGINE: 1.0})
+
+
+def _report_overruled(proposals: Proposals, question: Field, claim: Claim) -> None:
+    given = claim.given and claim.given.value
+    if "misplaced" in claim.features:
+        reason = "which the document gives for another field"
+        proposals.errors.append(rejection(question.data_keys, "ungrounded", given, reason))
+    else:
+        reason = "but the offline engines' reading is likelier"
+        proposals.warnings.append(rejection(question.data_keys, "model_overruled", given, reason))

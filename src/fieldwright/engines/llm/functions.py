@@ -10,19 +10,26 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from fieldwright.models.llm.providers import Provider
 from fieldwright.models.llm.tokens import estimate_tokens
-from fieldwright.schemas import Field
+from fieldwright.schemas import Field, Schema
 from fieldwright.values import KINDS
 
 _MAX_OBJECT_DEPTH = 4
 _MAX_CHOICES = 250
 _MAX_CHOICES_IN_ALL = 1_000
 _MAX_NAME = 64
-_CONSTRAINTS = ("pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "maxLength")
+_CONSTRAINTS = (
+    *("pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
+    *("minLength", "maxLength", "minItems", "maxItems", "uniqueItems"),
+)
+_MOST_LABELS, _MANY_LABELS, _MOST_EXAMPLES = 12, 3, 5
+"""A field with more labels than the most has them in many languages, which a model knows. It is given the first few."""
+KEY, VALUE = "key", "value"
 _SUMMARY_NAME = re.compile(r"summary|synopsis|overview|tl_?dr", re.IGNORECASE)
 _SUMMARY_WORDING = re.compile(r"\b(summar(y|i[sz]e)|paraphrase|own words)", re.IGNORECASE)
 
@@ -48,6 +55,31 @@ class Function:
     @property
     def tokens(self) -> int:
         return estimate_tokens(json.dumps(self.json_schema, ensure_ascii=False))
+
+
+@lru_cache(maxsize=256)
+def asked_root(schema: Schema) -> Field:
+    """The root with each map as a list of keys and values, since no strict mode has open objects."""
+    return _with_pairs(schema.root)
+
+
+def _with_pairs(field: Field) -> Field:
+    if field.type != "object":
+        return field
+    children = tuple(map(_with_pairs, field.children))
+    if not (entry := field.entry):
+        return replace(field, children=children)
+    is_whole = bool(field.keys) and not children
+    keys = field.keys if is_whole else entry.keys
+    key = Field(KEY, f"{entry.path}.{KEY}", (*keys, None, KEY), "string", description="Its name", derived=True)
+    pair = Field(
+        "", entry.path, (*keys, None), "object", children=(key, replace(entry, name=VALUE, keys=(*keys, None, VALUE)))
+    )
+    pairs = replace(field, keys=keys, type="array", children=(), item=pair)
+    if is_whole:
+        return pairs
+    others = replace(pairs, name="other_entries", path=entry.path, description="All that has no field of its own")
+    return replace(field, children=(*children, others), entry=None)
 
 
 def questions_of(field: Field) -> Iterator[Field]:
@@ -141,6 +173,9 @@ def _object_schema(parameter: Parameter, as_strings: bool) -> dict[str, Any]:
 
 def _schema(parameter: Parameter, as_strings: bool, *, nullable: bool) -> dict[str, Any]:
     field = parameter.field
+    if field.positions:
+        types = sorted({"string" if as_strings else each.type for each in field.positions})
+        return {"type": "array", "items": {"anyOf": [{"type": each} for each in types]}}
     if parameter.item:
         return {"type": "array", "items": _schema(parameter.item, as_strings, nullable=False)}
     if field.type == "object":
@@ -160,14 +195,22 @@ def _is_enum(field: Field) -> bool:
 def _described(parameter: Parameter, as_strings: bool) -> dict[str, str]:
     field = parameter.field
     value = field.item or field
-    hints = [f"{keyword} {value.json[keyword]}" for keyword in _CONSTRAINTS if keyword in value.json]
+    stated = {**value.json, **field.json}
+    hints = [f"{keyword} {stated[keyword]}" for keyword in _CONSTRAINTS if keyword in stated]
+    if labels := list(dict.fromkeys([*field.labels, *value.labels])):
+        hints.append(f"captioned {' / '.join(labels if len(labels) <= _MOST_LABELS else labels[:_MANY_LABELS])}")
+    hints += (f"{choice}: {' / '.join(labels[:_MOST_LABELS])}" for choice, labels in value.choice_labels.items())
+    if isinstance(examples := stated.get("examples"), list):
+        hints.append(f"such as {json.dumps(examples[:_MOST_EXAMPLES], ensure_ascii=False, default=str)[1:-1]}")
+    if field.positions:
+        hints.append(f"in order: {', '.join(each.description or each.type for each in field.positions)}")
     if not parameter.name.endswith(field.name):
         hints.append(f"named {field.name}")
     if value.kind_declared and (form := KINDS[value.kind].form):
         hints.append(form)
     if value.choices and (as_strings or not _is_enum(value)):
         hints.append(f"one of {json.dumps(value.choices, ensure_ascii=False)}")
-    if value.derived:
+    if value.derived and field.name != KEY:
         hints.append("work it out from the document")
     if as_strings and field.type not in ("object", "array"):
         hints.append(f"a {field.type}, or empty if not stated")

@@ -7,14 +7,15 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any, NamedTuple
 
 from fieldwright.documents import Span
-from fieldwright.engines.candidate import Candidate, Keys, Row, nest
+from fieldwright.engines.candidate import INDIRECT, Candidate, Keys, Row, nest
 from fieldwright.engines.llm.answers import Answer
-from fieldwright.engines.llm.functions import Function, Parameter, is_judgement
-from fieldwright.engines.llm.source import LOOSE, Place, Source
+from fieldwright.engines.llm.functions import KEY, VALUE, Function, Parameter, is_judgement, is_summary
+from fieldwright.engines.llm.guidance import Guidance
+from fieldwright.engines.llm.source import EXACT, LOOSE, Place, Source
 from fieldwright.engines.llm.spelling import comparable
 from fieldwright.errors import Problem
 from fieldwright.schemas import Field
@@ -23,6 +24,8 @@ from fieldwright.values import Conventions, parse
 from fieldwright.values.mention import Scalar
 
 ENGINE = "llm"
+PICTURED = "pictured"
+"""The feature of a value that only a page's picture shows. It is 1 if OCR read something like it."""
 
 _BLANKS = frozenset({"", "null", "none", "n/a", "unknown", "not stated", "not provided", "not specified"})
 _NEAR_LINES = 3
@@ -37,14 +40,16 @@ class _Cell(NamedTuple):
     places: list[Place]
 
 
-def ground(function: Function, arguments: dict[str, Any], source: Source) -> dict[Field, Answer]:
+def ground(
+    function: Function, arguments: dict[str, Any], source: Source, guidance: Guidance | None = None
+) -> dict[Field, Answer]:
     """The answer to each question that the arguments name."""
     answers = {}
     for parameter, given in _arguments(function.root, arguments):
         answers[parameter.field] = answer = Answer()
-        grounder, keys = _Grounder(source, answer.rejected), keys_of(parameter.field)
+        grounder, keys = _Grounder(source, answer.rejected, guidance or Guidance()), keys_of(parameter.field)
         if parameter.item:
-            answer.rows = grounder.rows(parameter.item, given, keys, source.passage.start)
+            answer.rows = grounder.rows(parameter, given, keys, source.passage.start)
             answer.written = len(given) if isinstance(given, list) else 0
         else:
             places = grounder.places(parameter.field, given, keys) or []
@@ -89,12 +94,12 @@ def _decoded(given: Any) -> Any:
 class _Grounder:
     """Grounds one question's values, so that no two rows cite the same text while other text would do."""
 
-    def __init__(self, source: Source, rejected: list[Problem]) -> None:
-        self._source = source
+    def __init__(self, source: Source, rejected: list[Problem], guidance: Guidance) -> None:
+        self._source, self._guidance = source, guidance
         self._rejected = rejected
         self._cited: set[tuple[Span, ...]] = set()
 
-    def places(self, field: Field, given: Any, keys: Keys) -> list[Place] | None:
+    def places(self, field: Field, given: Any, keys: Keys, near: int | None = None) -> list[Place] | None:
         """Where the value is stated; None if the model gave none, and nowhere if it is rejected."""
         if _is_blank(field, given):
             return None
@@ -102,23 +107,41 @@ class _Grounder:
             wanted = "one of the choices" if field.choices else f"of type {field.type}"
             self._rejected.append(rejection(keys, "invalid_value", given, f"which is not {wanted}"))
             return []
-        if is_judgement(field):
-            stated = self._source.verbatim(value) if isinstance(value, str) else []
-            return [Place(stated[0].spans if len(stated) == 1 else (), value)]
-        if not (places := self._source.places(field, value)):
+        source, places = self._source, []
+        if (
+            field.choices
+            or isinstance(value, bool)
+            or (isinstance(value, str) and is_summary(field) and not field.kind_declared)
+        ):
+            stated = source.verbatim(value) if isinstance(value, str) else []
+            if field.choices or stated or not self._guidance.leaks(value, source):
+                return [Place(stated[0].spans if len(stated) == 1 else (), value)]
+        elif not (places := source.places(field, value)) and not self._guidance.leaks(value, source):
+            places = source.derived(field, value, near)
+            places = places or ([Place((), value)] if is_judgement(field) else source.in_picture(value))
+        if not places:
             self._rejected.append(rejection(keys, "ungrounded", given, "which the document does not state"))
         return places
 
-    def rows(self, item: Parameter, given: Any, keys: Keys, cursor: int) -> list[Row]:
+    def _is_stated(self, field: Field, given: Any) -> bool:
+        value = None if _is_blank(field, given) else _typed(field, given, self._source.conventions)
+        return value is not None and not is_judgement(field) and bool(self._source.places(field, value))
+
+    def rows(self, listed: Parameter, given: Any, keys: Keys, cursor: int) -> list[Row]:
         """The list's items, each looked for from where the one before it stood."""
         rows: list[Row] = []
         seen: set[object] = set()
         given = _decoded(given)
-        for written in given if isinstance(given, list) else [given]:
+        if listed.field.entry and isinstance(given, dict) and given.keys() != {KEY, VALUE}:
+            given = [{KEY: key, VALUE: value} for key, value in given.items()]
+        items = [Parameter("", each) for each in listed.field.positions] or repeat(listed.item or listed)
+        for item, written in zip(items, given if isinstance(given, list) else [given], strict=False):
             if item.field.type == "object" and not isinstance(written, dict) and not _is_blank(item.field, written):
                 self._rejected.append(rejection(keys, "invalid_value", written, "which is not an object"))
                 continue
             row, cursor = self._row(item, written, (*keys, len(rows)), cursor, seen)
+            if listed.field.positions and not row:
+                break  # The values after it would move to the wrong positions.
             rows += filter(None, [row])
         return rows
 
@@ -126,24 +149,30 @@ class _Grounder:
         """The row, or none if the document does not bear it out, and where to look for the next."""
         arguments = [(inner, keys_of(inner.field), value) for inner, value in _arguments(item, given)]
         before = len(self._rejected)
+        singles = [(inner.field, within, value) for inner, within, value in arguments if not inner.item]
+        stated = [
+            _Cell(within, field, self.places(field, value, (*keys, *within)) or [])
+            for field, within, value in singles
+            if self._is_stated(field, value)
+        ]
+        anchor = self._anchor(stated, cursor) if stated else cursor
+        # What is worked out in a row follows from that row.
         cells = [
-            _Cell(within, inner.field, places)
-            for inner, within, value in arguments
-            if not inner.item and (places := self.places(inner.field, value, (*keys, *within)))
+            _Cell(within, field, places)
+            for field, within, value in singles
+            if (places := self.places(field, value, (*keys, *within), anchor))
         ]
         unsupported = len(self._rejected) - before
-        copied = [cell for cell in cells if not is_judgement(cell.field)]
-        anchor = self._anchor(copied, cursor) if copied else cursor
         row = self._cells(cells, anchor)
-        supported = sum(self._bears_out(row[cell.keys], anchor) for cell in copied)
-        if unsupported and unsupported + len(copied) - supported > supported:
+        supported = sum(self._bears_out(row[cell.keys], anchor) for cell in stated)
+        if unsupported and unsupported + len(stated) - supported > supported:
             if len(arguments) > 1:
                 reason = "a row that the document does not state"
                 self._rejected[before:] = [rejection(keys[:-1], "ungrounded", given, reason)]
             return {}, cursor
-        lists = [(inner.item, within, value) for inner, within, value in arguments if inner.item]
+        lists = [(inner, within, value) for inner, within, value in arguments if inner.item]
         identity = (*((at, comparable(cell.value)) for at, cell in row.items()), *(repr(each[2]) for each in lists))
-        if identity in seen and copied and not self._stands_again([row[cell.keys] for cell in copied], anchor):
+        if identity in seen and stated and not self._stands_again([row[cell.keys] for cell in stated], anchor):
             return {}, cursor
         seen.add(identity)
         self._cited.update(cell.spans for cell in row.values())
@@ -222,7 +251,13 @@ def _start(place: Place) -> int:
 
 
 def _candidate(field: Field, place: Place) -> Candidate:
-    features = {"judgement": 1.0} if is_judgement(field) else {"grounding": place.quality}
+    features = {"judgement": 1.0} if is_judgement(field) else {"loose": float(place.quality < EXACT)}
+    if place.chance is not None:
+        features |= {INDIRECT: 1.0, "derived": 1.0, "chance": math.sqrt(place.chance)}
+    elif place.is_pictured:
+        features |= {INDIRECT: 1.0, PICTURED: float(place.spans[0].start < place.spans[0].end)}
+    elif not (place.spans or field.choices or isinstance(place.value, bool | str)):
+        features["unverified"] = 1.0
     return Candidate(place.value, place.spans, ENGINE, features, doubt=place.doubt)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from fieldwright.documents import Document, Span
@@ -56,14 +56,14 @@ def context(document: Document, passage: Span, opening_tokens: int) -> list[Span
     return spans
 
 
-def wording(document: Document, passage: Span, before: Sequence[Span]) -> str:
+def wording(document: Document, passage: Span, before: Sequence[Span], shown: Callable[[Span], str]) -> str:
     """The passage's text under its context."""
     text = document.text
     parts = []
     for span, following in pairwise([*before, passage]):
         is_gap = len(text) > SHORT and text[span.end : following.start].strip()
-        parts += [text[slice(*span)].rstrip(), *(["[…]"] if is_gap else [])]
-    return "\n".join([*parts, text[slice(*passage)]])
+        parts += [shown(span).rstrip(), *(["[…]"] if is_gap else [])]
+    return "\n".join([*parts, shown(passage)])
 
 
 def _headings(document: Document, first: int, *, is_long: bool) -> list[Span]:

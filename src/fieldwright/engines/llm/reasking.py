@@ -1,31 +1,37 @@
 """Which answers to ask for a second time, and which of the two to keep."""
 
-import json
 from collections.abc import Iterable, Mapping
 
 from fieldwright.documents import Span
-from fieldwright.engines.draft import Draft
 from fieldwright.engines.llm.answers import Answer
 from fieldwright.engines.llm.baseline import Baseline, cells_of
+from fieldwright.engines.llm.claims import Claim, Claims
+from fieldwright.engines.llm.trust import Verdict
 from fieldwright.schemas import Field
 
-_LOW_CONFIDENCE = 0.5
+_SETTLED = 0.95
 _MOST_REASONS = 3
 _MOST_PASSAGES = 10
 
 
-def faults_of(answers: Mapping[Field, Answer], baseline: Baseline, merged: Draft) -> dict[Field, str]:
-    """For each answer that is invalid, fails a check or leaves low confidence, the reason to give the model."""
+def faults_of(
+    answers: Mapping[Field, Answer], baseline: Baseline, claims: Claims, verdicts: Mapping[Claim, Verdict]
+) -> dict[Field, str]:
+    """For each answer that is invalid, unsupported or fails a check, the reason to give the model.
+
+    Nothing is asked again of a model that has shown itself to be poor, nor about what the offline engines settle.
+    """
     objections = baseline.objections(answers)
     faults = {}
     for question, answer in answers.items():
-        reasons = [problem.message for problem in answer.rejected[:_MOST_REASONS]]
+        own = [claim for row in claims.get(question, ()) for claim in row]
+        is_settled = all(claim.belief >= _SETTLED for claim in own) and bool(own)
+        wrong = [each for each in answer.rejected if each.code == "invalid_value" or not is_settled]
+        reasons = [problem.message for problem in wrong[:_MOST_REASONS]]
         if question.path in objections and (answer.options or answer.rows):
             reasons.append(objections[question.path])
-        if not reasons and not question.item and _confidence(question, merged) < _LOW_CONFIDENCE:
-            given = json.dumps(answer.options[0].value if answer.options else None, ensure_ascii=False)
-            reasons.append(f"The model answered {given}, which is in doubt.")
-        if reasons and answer.complete and len(answer.passages) <= _MOST_PASSAGES:
+        is_credible = all(verdicts[claim].is_credible for claim in own or verdicts)
+        if reasons and is_credible and answer.complete and len(answer.passages) <= _MOST_PASSAGES:
             faults[question] = f"- {question.path}: {' '.join(reasons)}"
     return faults
 
@@ -54,14 +60,7 @@ def better_answers(
         new_merit = (path in after, _size(question, new), path not in failed_after, _support(question, new, baseline))
         if new_merit > old_merit:
             kept[question] = new
-            for cell in new.options:
-                cell.features["reasked"] = 1.0
     return kept
-
-
-def _confidence(question: Field, merged: Draft) -> float:
-    keys = question.data_keys
-    return merged.values[keys].probability if keys in merged.values else 1 - merged.missed.get(keys, 0.0)
 
 
 def _size(question: Field, answer: Answer) -> int:

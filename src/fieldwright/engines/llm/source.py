@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from calendar import monthrange
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+from itertools import chain, product
 from typing import NamedTuple
 
 from fieldwright.documents import Document, Span
 from fieldwright.engines.llm import equivalents
-from fieldwright.engines.llm.spelling import Spelling
+from fieldwright.engines.llm.derivation import Figure, Workings
+from fieldwright.engines.llm.spelling import Spelling, letters
 from fieldwright.schemas import Field
 from fieldwright.values import KINDS, Conventions, Kind, Mention, find, join_address, parse
 from fieldwright.values.date_parts import DateParts
@@ -29,6 +33,9 @@ _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:.*")
 _FIGURE = re.compile(r"[\d.,]+")
 _AMOUNT = re.compile(r"(?!0\d)[^\d<>≤≥]{0,4}\d[\d.,]*\D{0,4}")
 _MAX_DATE_TO_TIME = 300
+_TIME = re.compile(r"(\d\d):(\d\d)(?::00)?")
+_MISREAD = 70
+_CLOCK = Field("time", "time", ("time",), "string", "time", kind_declared=True)
 
 
 class Place(NamedTuple):
@@ -38,16 +45,26 @@ class Place(NamedTuple):
     value: Scalar
     quality: float = EXACT
     doubt: str | None = None
+    chance: float | None = None
+    """For a value that follows from its spans, the chance that it does so by accident."""
+    is_pictured: bool = False
+    """Whether only the page's picture shows it. Its span is then what OCR read there, or empty."""
 
 
 class Source:
     """A passage, with the stretches before it that the model was shown as its context."""
 
     def __init__(
-        self, document: Document, passage: Span, conventions: Conventions, context: Sequence[Span] = ()
+        self,
+        document: Document,
+        passage: Span,
+        conventions: Conventions,
+        context: Sequence[Span] = (),
+        pictured: Sequence[int] = (),
     ) -> None:
         self.document = document
         self.passage = passage
+        self.pictured = pictured
         self.conventions = conventions
         self._stretches = [_Stretch(document, span, conventions) for span in (*context, passage)]
         self._found: dict[tuple[Field, Scalar], list[Place]] = {}
@@ -59,6 +76,78 @@ class Source:
             found = found or [place for stretch in self._stretches for place in stretch.implied(field, value)]
             self._found[field, value] = sorted(found, key=lambda place: place.spans)
         return self._found[field, value]
+
+    def derived(self, field: Field, value: Scalar, near: int | None = None) -> list[Place]:
+        """What the value follows from: anywhere, or on the lines around the offset `near`."""
+        workings = self._workings if near is None else self._workings_in(self._around(near))
+        found = None
+        if not isinstance(value, str):
+            found = workings.number(value)
+        elif time := _TIME.fullmatch(value):
+            found = workings.minute(60 * int(time[1]) + int(time[2]))
+        elif re.match(r"\d{4}-\d\d-\d\d(?:$|[T ])", value):
+            with suppress(ValueError):
+                moment = datetime.fromisoformat(value)
+                found = self._workings.date(moment.date())
+                times = self.places(_CLOCK, f"{moment:%H:%M}") if moment.hour or moment.minute else None
+                if found and times is not None:
+                    found = found._replace(spans=tuple(sorted(found.spans + times[0].spans))) if times else None
+        return [Place(found.spans, value, chance=found.chance)] if found else []
+
+    def in_picture(self, value: Scalar) -> list[Place]:
+        """Where OCR read something like the value on a page whose picture the model saw, and else that page."""
+        from rapidfuzz import fuzz
+
+        lines = [line for line in self.document.lines if line.page in self.pictured]
+        spellings = {letters(value), letters(f"{value:.2f}" if isinstance(value, int | float) else value)}
+        if isinstance(value, str) and (day := _ISO_DATE.fullmatch(value)) and day[3]:
+            spellings |= {day[3] + day[2] + day[1], day[2] + day[3] + day[1]}
+        length, scores = len(str(value).split()), {}
+        for words in (cell.words for line in lines for cell in line.cells if line.page in self.document.scanned):
+            for first, count in product(range(len(words)), {max(length - 1, 1), length, length + 1}):
+                span = Span(words[first].start, words[: first + count][-1].end)
+                scores[span] = max(fuzz.ratio(each, letters(self.document.text[slice(*span)])) for each in spellings)
+        best = max([_MISREAD, *scores.values()])
+        spans = [span for span, score in scores.items() if score == best] or [
+            Span(each.start, each.start) for each in lines[:1]
+        ]
+        return [Place((span,), value, is_pictured=True) for span in sorted(spans)]
+
+    @cached_property
+    def _workings(self) -> Workings:
+        return self._workings_in(Span(0, self.passage.end))
+
+    def _around(self, offset: int) -> Span:
+        lines, at = self.document.lines, self.document.line_at(offset)
+        return Span(lines[max(at - 1, 0)].start, lines[: at + 2][-1].end)
+
+    def _workings_in(self, span: Span) -> Workings:
+        def within(figures: list[Figure]) -> list[Figure]:
+            first, last = (bisect_left(figures, edge, key=lambda each: each.spans[0].start) for edge in span)
+            return figures[first:last]
+
+        return Workings(self.document, span, *map(within, self._operands))
+
+    @cached_property
+    def _operands(self) -> tuple[list[Figure], ...]:
+        """The figures, dates, times and lengths of time."""
+
+        def stated(*kinds: Kind) -> list[Place]:
+            found = (places for each in self._stretches for kind in kinds for places in each.values(kind).values())
+            return _shortest(chain.from_iterable(found))
+
+        dates = [Figure(datetime.fromisoformat(str(each.value)).toordinal(), each.spans) for each in stated("date")]
+        clock = ((_TIME.match(str(each.value)), each.spans) for each in stated("time"))
+        times = [Figure(60 * int(time[1]) + int(time[2]), spans) for time, spans in clock if time]
+        covered = {offset for each in (*dates, *times) for offset in range(*each.spans[0])}
+        numbers = [each for each in stated("amount", "number") if each.spans[0].start not in covered]
+        figures = [Figure(abs(float(each.value)), each.spans) for each in numbers]
+        durations = []
+        for each in stated("duration"):
+            at = bisect_left(figures, each.spans[0].start, key=lambda figure: figure.spans[0].start)
+            counts = [figure.value for figure in figures[at : at + 1] if figure.spans[0].start < each.spans[0].end]
+            durations.append(Figure(next(iter(counts), 1), each.spans))
+        return figures, dates, times, durations
 
     def verbatim(self, value: str) -> list[Place]:
         """Where these very words stand, apart from case, spacing and punctuation."""
@@ -81,11 +170,11 @@ class _Stretch:
         if not isinstance(value, str):
             return self._number(value, value)
         if field.kind_declared and field.kind in _CONVERTED_KINDS:
-            return self._values(field.kind).get(self._read(field.kind, value) or value, [])
+            return self.values(field.kind).get(self._read(field.kind, value) or value, [])
         if quoted := self.verbatim(value):
             return [place._replace(value=_written(field, value, str(place.value))) for place in quoted]
         kinds = (kind for kind in dict.fromkeys((field.kind, *_CONVERTED_KINDS)) if self._read(kind, value))
-        return next(filter(None, (self._values(kind).get(value) for kind in kinds)), [])
+        return next(filter(None, (self.values(kind).get(value) for kind in kinds)), [])
 
     def implied(self, field: Field, value: Scalar) -> list[Place]:
         """Where a reader finds the value, although it is not written out."""
@@ -116,7 +205,7 @@ class _Stretch:
         return ours is None or theirs is None or ours == theirs
 
     def _number(self, written: Scalar, value: Scalar, quality: float = EXACT) -> list[Place]:
-        stated = {place.spans: place for kind in _NUMBER_KINDS for place in self._values(kind).get(written, ())}
+        stated = {place.spans: place for kind in _NUMBER_KINDS for place in self.values(kind).get(written, ())}
         return [place._replace(value=value, quality=quality) for place in _shortest(stated.values())]
 
     def _implied_number(self, value: float) -> list[Place]:
@@ -127,7 +216,7 @@ class _Stretch:
         if places := next(filter(None, (self._number(each, value, LOOSE) for each in (-value, *unscaled))), None):
             return places
         year = f"{value:g}-"
-        dates = (place for date, places in self._values("date").items() if str(date)[:5] == year for place in places)
+        dates = (place for date, places in self.values("date").items() if str(date)[:5] == year for place in places)
         return [place._replace(value=value, doubt=None) for place in _shortest(dates)]
 
     def _date(self, value: str) -> list[Place]:
@@ -154,13 +243,13 @@ class _Stretch:
             return []
         local = moment.replace(tzinfo=None).isoformat(timespec="seconds")
         zoned = moment.isoformat(timespec="seconds") if moment.utcoffset() else local
-        for written, places in self._values("datetime").items():
+        for written, places in self.values("datetime").items():
             if written == local:
                 return [place._replace(value=zoned) for place in places]
             if str(written).startswith(local) or datetime.fromisoformat(str(written)) == moment:
                 return places
-        dates = self._values("date").get(local[:10]) or self._date(local[:10])
-        times = [time.spans[0] for time in self._values("time").get(local[11:16], ())]
+        dates = self.values("date").get(local[:10]) or self._date(local[:10])
+        times = [time.spans[0] for time in self.values("time").get(local[11:16], ())]
         paired = [
             date._replace(spans=(*date.spans, time), value=zoned)
             for date in dates
@@ -174,7 +263,7 @@ class _Stretch:
             return _shortest(places)
         # An amount that is wanted as a string stays as it is written.
         amount = self._read("amount", value) if _AMOUNT.fullmatch(value) else None
-        amounts = self._values("amount").get(amount, []) if amount is not None else []
+        amounts = self.values("amount").get(amount, []) if amount is not None else []
         return [place._replace(value=self._document.text[slice(*place.spans[0])]) for place in amounts]
 
     def _reworded(self, field: Field, value: str) -> list[Place]:
@@ -199,7 +288,7 @@ class _Stretch:
         mention = None if kind == "text" else parse(kind, written, self._conventions)
         return mention.value if mention else None
 
-    def _values(self, kind: Kind) -> dict[Scalar, list[Place]]:
+    def values(self, kind: Kind) -> dict[Scalar, list[Place]]:
         if kind not in self._typed:
             index: dict[Scalar, dict[Span, Place]] = defaultdict(dict)
             for mention in self._mentions(kind):

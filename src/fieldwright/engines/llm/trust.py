@@ -1,51 +1,105 @@
-"""How far to believe a model against the offline engines.
+"""How likely a model's answer is right, and how likely the offline one is. `training/trust` fits the weights.
 
-Nothing tells us beforehand how good a model is, so it is taken to be either strong or weak. Its answers about one
-document are evidence of which: a strong model seldom invents, and seldom contradicts what the offline engines are
-sure of.
+Nothing tells us beforehand how good a model is, so its other answers about the document make its record: a good model
+seldom invents, and seldom contradicts what the offline engines are sure of.
 """
 
-import math
-from collections.abc import Iterable, Mapping
+from __future__ import annotations
 
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from fieldwright.engines.candidate import INDIRECT
 from fieldwright.engines.llm.answers import Answer
-from fieldwright.engines.llm.baseline import Baseline
-from fieldwright.engines.llm.functions import is_summary
+from fieldwright.engines.llm.claims import REFUTED, Claim, Claims
 from fieldwright.schemas import Field
 
-_STRONG_ACCURACY, _WEAK_ACCURACY = 0.95, 0.45
-_STRONG_INVENTS, _WEAK_INVENTS = 0.04, 0.25
-_SAME_MISTAKE = 0.25
-"""The chance that a model that is wrong gives any one plausible answer."""
-_LEAST_SUPPORT = 0.02
+WEIGHTS = Path(__file__).with_name("trust.json")
+Features = Mapping[str, float]
 
 
-def prior_trust(answers: Iterable[Answer], *, hosted: bool, cascade: bool) -> float:
-    """The log odds that the model is strong, given how much it invents. A list counts once, by its rejected share."""
-    # Whoever sends every field to a model of their own expects it to beat the offline engines.
-    strong = 0.97 if hosted else 0.5 if cascade else 0.85
-    invented = math.log(_STRONG_INVENTS / _WEAK_INVENTS)
-    supported = math.log((1 - _STRONG_INVENTS) / (1 - _WEAK_INVENTS))
-    given = ((len(each.rejected), bool(each.options) + len(each.rows)) for each in answers)
-    evidence = sum((bad * invented + good * supported) / (bad + good) for bad, good in given if bad + good)
-    return math.log(strong / (1 - strong)) + evidence
+class Verdict(NamedTuple):
+    model: float
+    offline: float
+    """The probabilities that each is right."""
+    is_credible: bool
+    """Whether the model's record is that of one which is right more often than not."""
+    stands: bool
+    """Whether the model's answer is the one to give."""
 
 
-def accuracies(answers: Mapping[Field, Answer], baseline: Baseline, trust: float) -> dict[Field, float]:
-    """For each question, the chance that the model is right, going by its answers to the others."""
-    # The offline engines often miss a value altogether, so their nulls say little about the model.
-    evidence = {
-        question: _evidence(baseline.support(question, next(iter(answer.options), None)), offline.probability)
-        for question, answer in answers.items()
-        if (offline := baseline.value(question)) and (answer.options or answer.is_whole) and not is_summary(question)
-    }
-    total = trust + sum(evidence.values())
-    strong = {each: 1 / (1 + math.exp(min(evidence.get(each, 0.0) - total, 30))) for each in answers}
-    return {each: chance * _STRONG_ACCURACY + (1 - chance) * _WEAK_ACCURACY for each, chance in strong.items()}
+@dataclass(frozen=True)
+class Trust:
+    """Three logistic models."""
+
+    record: Features
+    """That an answer is right, going by the model's other answers alone."""
+    model: Features
+    """That this answer is right."""
+    offline: Features
+    """That the offline one is right, if the model's is not."""
+
+    def verdicts(self, claims: Claims, answers: Mapping[Field, Answer]) -> dict[Claim, Verdict]:
+        return {claim: self._verdict(claim, score(self.record, record)) for claim, record in records(claims, answers)}
+
+    def _verdict(self, claim: Claim, record: float) -> Verdict:
+        features = features_of(claim, record)
+        model = 0.0 if claim.stance == "rejected" else _sigmoid(score(self.model, features))
+        offline = 0.0 if claim.stance in ("agrees", "empty") else (1 - model) * _sigmoid(score(self.offline, features))
+        # Only hard evidence holds an offline value against a model that has not shown itself to be poor.
+        is_open = record < 0 or REFUTED in claim.features or "misplaced" in claim.features
+        return Verdict(model, offline, record >= 0, claim.stance != "rejected" and (model >= offline or not is_open))
 
 
-def _evidence(support: float, offline: float) -> float:
-    """What an answer with this offline probability adds to the log odds that the model is strong."""
-    support = max(support, _SAME_MISTAKE * (1 - offline), _LEAST_SUPPORT)
-    strong, weak = (p * support + (1 - p) * _SAME_MISTAKE * (1 - support) for p in (_STRONG_ACCURACY, _WEAK_ACCURACY))
-    return math.log(strong / weak)
+@cache
+def shipped_trust() -> Trust:
+    return Trust(**json.loads(WEIGHTS.read_bytes()))
+
+
+def records(claims: Claims, answers: Mapping[Field, Answer]) -> Iterator[tuple[Claim, Features]]:
+    """Each claim, with what all the others show of the model. A long list counts for little more than a short one."""
+    shares = {}
+    total = Counter[str]()
+    for question, rows in claims.items():
+        weight = 1 / math.sqrt(sum(map(len, rows)) or 1)
+        for claim in (claim for row in rows for claim in row):
+            shares[claim] = {name: weight * value for name, value in _showing(claim).items()}
+            total.update(shares[claim])
+        if question.item and (wasted := answers[question].written - len(answers[question].rows)) > 0:
+            total.update(dict.fromkeys(("count", "rejected"), math.sqrt(wasted)))
+    for claim, own in shares.items():
+        others = {name: value - own.get(name, 0.0) for name, value in total.items()}
+        count = others.pop("count", 0.0)
+        # Evidence adds up, but the answers about one document are far from independent.
+        yield claim, {"bias": 1.0} | {name: value / math.sqrt(count + 1) for name, value in others.items()}
+
+
+def _showing(claim: Claim) -> dict[str, float]:
+    if claim.given and INDIRECT in claim.given.features:
+        return {}
+    sure = claim.belief**4
+    shown = {"count": 1.0, claim.stance: 1.0, f"{claim.stance}_sure": sure * (claim.stance != "rejected")}
+    return shown | {name: claim.features.get(name, 0.0) for name in ("shared", "loose", REFUTED)}
+
+
+def features_of(claim: Claim, record: float) -> dict[str, float]:
+    """Each feature has a weight for all stances, and one for each."""
+    belief = min(max(claim.belief, 0.02), 0.98)
+    named = {**claim.features, "bias": 1.0, "record": min(max(record, -4), 4) / 2}
+    named["belief"] = math.log(belief / (1 - belief)) / 2
+    group = "alike" if claim.stance in ("agrees", "empty") else "apart"
+    return {f"{scope}:{name}": value for scope in (group, claim.stance) for name, value in named.items() if value}
+
+
+def score(weights: Features, features: Features) -> float:
+    return sum(weights.get(name, 0.0) * value for name, value in features.items())
+
+
+def _sigmoid(odds: float) -> float:
+    return (1 + math.tanh(odds / 2)) / 2

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from fieldwright.documents import Document
-from fieldwright.engines.candidate import Candidate
+from fieldwright.engines.candidate import INDIRECT, Candidate
 from fieldwright.engines.llm.answers import Answer
 from fieldwright.engines.llm.baseline import Baseline, cells_of
 from fieldwright.engines.llm.functions import is_judgement
@@ -36,14 +36,17 @@ def vet(answers: Mapping[Field, Answer], baseline: Baseline, document: Document)
 def _places(question: Field, answer: Answer, baseline: Baseline, document: Document) -> list[Candidate]:
     """The places of the best value among the passages' answers, the likeliest first."""
     for each in answer.options:
-        each.probability = _UNCLAIMED + baseline.support_at(question, each) + _caption_match(question, each, document)
+        each.features["captioned"] = captioned = _caption_match(question, each, document)
+        each.probability = _UNCLAIMED + baseline.support_at(question, each) + _CAPTION_WEIGHT * captioned
+        # A passage that states a value knows better than one from which a value merely follows.
+        each.probability *= _UNCLAIMED if INDIRECT in each.features else 1
     places = sorted(answer.options, key=lambda place: -place.probability)
     values = Counter(comparable(option.value) for option in answer.options)
     if len(values) > 1:
         best = values.most_common(1)[0][0] if is_judgement(question) else comparable(places[0].value)
         places = [place for place in places if comparable(place.value) == best]
         for place in places:
-            place.features["passages_differ"] = 1.0
+            place.features["loose"] = 1.0
     return places[:_MOST_PLACES]
 
 
@@ -55,7 +58,7 @@ def _caption_match(question: Field, candidate: Candidate, document: Document) ->
     start = candidate.spans[0].start
     caption = document.text[max(start - _CAPTION_LENGTH, 0) : start].rstrip().rpartition("\n")[2]
     written = {letters(word)[:_STEM_LENGTH] for word in caption.split()}
-    return _CAPTION_WEIGHT * (sum(stem in written for stem in stems) / len(stems)) ** 2
+    return (sum(stem in written for stem in stems) / len(stems)) ** 2
 
 
 def _withhold_invalid(answers: Mapping[Field, Answer], baseline: Baseline) -> None:

@@ -88,7 +88,7 @@ def _anthropic(endpoint: Endpoint, http: AsyncClient) -> Model:
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
     # The SDK adds the version itself.
-    access = _access(endpoint, http) | {"base_url": endpoint.address.removesuffix("/v1")}
+    access: dict[str, Any] = _access(endpoint, http) | {"base_url": endpoint.address.removesuffix("/v1")}
     return AnthropicModel(endpoint.model, provider=AnthropicProvider(**access))
 
 

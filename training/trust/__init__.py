@@ -1,0 +1,1 @@
+"""Fits how far a model's answers are believed."""
