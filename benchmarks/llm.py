@@ -1,35 +1,46 @@
 """What an LLM adds to the offline engines, and what it costs.
 
 python -m benchmarks.llm ../shared server URL --keep FOLDER    a real model on 20 receipts; resumes from FOLDER
-python -m benchmarks.llm ../shared labels                      a stand-in that answers from the labels
+python -m benchmarks.llm ../shared cascade SET... --answers F  F1 against tokens, with recorded answers or the labels
 python -m benchmarks.llm ../shared schemas                     real JSON Schemas as each provider's functions
 """
 
 import argparse
 import json
 import time
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from benchmarks.accuracy import extracted
 from benchmarks.scoring import Record, judge, print_header, print_row, split, summary
 from fieldwright import LLM, Extractor, FieldwrightError
-from fieldwright.engines.llm.functions import plan_functions, questions_of
+from fieldwright.engines.llm.baseline import Baseline
+from fieldwright.engines.llm.engine import LlmEngine
+from fieldwright.engines.llm.functions import asked_root, plan_functions, questions_of
 from fieldwright.evaluation.cases import Case
+from fieldwright.evaluation.matching import f1
+from fieldwright.extraction.credit import is_negated
+from fieldwright.extraction.finish import finish
+from fieldwright.extraction.pipeline import Pipeline
+from fieldwright.extraction.sources import open_source
+from fieldwright.extraction.weights import weights_for
+from fieldwright.limits import DEFAULT_LIMITS
 from fieldwright.models.llm import Reply, submit
 from fieldwright.models.llm.providers import PROVIDERS
 from fieldwright.schemas import load_schema
-from tests.models.llm.stand_in import MODELS, Answer, Request, StandIn
+from fieldwright.settings import Settings
+from tests.models.llm.stand_in import MODELS, Answer, StandIn
 
 RECEIPTS = 20
 ESCALATE_BELOW = 0.9
-OPTIONS: dict[str, Any] = {"mode": "native", "max_output_tokens": 400, "concurrency": 1}
+THRESHOLDS = (0, 0.7, 0.8, 0.9, 0.95, None)
+USAGE = ("requests", "input_tokens", "output_tokens")
+OPTIONS: dict[str, Any] = {"concurrency": 1}
 
 
 def timed(extractor: Extractor, case: Case) -> Record:
@@ -48,7 +59,7 @@ def bare_and_pipeline(url: str, case: Case) -> dict[str, Record]:
         calls.append({"id": case.id, "data": reply.data or {}, "usage": asdict(reply.usage), "seconds": seconds})
         return future
 
-    with patch("fieldwright.engines.llm.interview.submit", record):
+    with patch("fieldwright.engines.llm.conversation.submit", record):
         pipeline = timed(Extractor(case.schema, model=LLM("openai:local", base_url=url, **OPTIONS)), case)
     return {"bare model": calls[0], "pipeline": pipeline}
 
@@ -75,56 +86,61 @@ def real_server(shared: Path, url: str, keep: Path, below: float) -> None:
         records = [kept(keep / part, work, case) for case in cases]
         for run in records[0]:
             found = [each[run] for each in records]
-            spent = (
-                sum(each["usage"][name] for each in found) for name in ("requests", "input_tokens", "output_tokens")
-            )
+            spent = (sum(each["usage"][name] for each in found) for name in USAGE)
             seconds = sum(each["seconds"] for each in found) / len(found)
             print_row(run, summary(judge(cases, found))["f1"], *spent, f"{seconds:.2f}")
 
 
-def from_labels(parameters: Record, labels: Record, unlabelled: Record) -> Record:
-    """The labels of the parameters. Where there is no label, the offline value stands."""
+def filled(parameters: Record, answer: Any) -> Record:
+    """The part of an answer that these parameters ask for."""
+    given = answer if isinstance(answer, dict) else {}
     return {
-        name: from_labels(inner, labels.get(name) or {}, unlabelled.get(name) or {})
-        if "properties" in inner
-        else labels.get(name, unlabelled.get(name))
+        name: filled(inner, given.get(name)) if "properties" in inner else given.get(name)
         for name, inner in parameters["properties"].items()
     }
 
 
-def count_questions(parameters: Record) -> int:
-    return sum(count_questions(inner) if "properties" in inner else 1 for inner in parameters["properties"].values())
+def at_each_threshold(case: Case, llm: LLM) -> Iterator[tuple[Record, int]]:
+    """The result, and the number of fields that were asked about. The offline engines run once."""
+    schema, document = load_schema(case.schema), open_source(case.source, None, DEFAULT_LIMITS)
+    pipeline = Pipeline(schema, weights := weights_for(schema), reader=weights.uses_reader and Settings.load().reader)
+    offline = pipeline.propose(document, is_credit=is_negated(document, schema))
+    baseline = Baseline(offline)
+    for below in THRESHOLDS:
+        votes = defaultdict(dict, {field: dict(each) for field, each in offline.votes.items()})
+        own = replace(offline, votes=votes, tables=dict(offline.tables), errors=[], warnings=[])
+        if below != 0:
+            LlmEngine(llm, below).propose(own)
+        asked = sum(below != 0 and baseline.is_open(each, below) for each in questions_of(asked_root(schema)))
+        yield {"id": case.id, **finish(pipeline.decide(own), own, calibrated=False).to_dict()}, asked
 
 
-def cascade_on_labels(case: Case, offline: Record, below: float) -> tuple[Record, int, int]:
-    """The cascade's result, the number of fields that it asked about, and the number that there are."""
+def cascade(shared: Path, names: list[str], recorded: Path | None) -> None:
+    """F1 over single values and cells together. The stand-in counts a token for three characters."""
+    cases = [case for name in names for case in split(shared, name)]
+    lines = map(json.loads, recorded.read_text("utf-8").splitlines()) if recorded else None
+    answers = {line["id"]: line["data"] for line in lines} if lines else {case.id: case.expected for case in cases}
+    cases, runs = [case for case in cases if case.id in answers], []
+    with StandIn(None) as server:
+        for case in cases:
+            server.script = lambda request, id=case.id: Answer(filled(request.schema, answers[id]))
+            runs.append(list(at_each_threshold(case, server.llm("openai:gpt-4o", vision=False))))
 
-    def script(request: Request) -> Answer:
-        return Answer(from_labels(request.schema, case.expected, offline["data"]))
+    def overall(found: Iterable[Record]) -> float | None:
+        return f1(verdict for each in judge(cases, list(found)) for verdict in each.verdicts)
 
-    with StandIn(script) as server:
-        extractor = Extractor(case.schema, model=server.llm(context_tokens=100_000), escalate_below=below)
-        record = {"id": case.id, **extractor.extract(case.source).to_dict()}
-    asked = count_questions(server.requests[0].schema) if server.requests else 0
-    return record, asked, len(list(questions_of(extractor.schema.root)))
-
-
-def wrong_values(judged: list[Any]) -> Counter[tuple[str, str]]:
-    return Counter((each.case.id, v.field) for each in judged for v in each.verdicts if not (v.right or v.in_table))
-
-
-def labels(shared: Path, keep: Path | None, below: float) -> None:
-    print_header("Set", "Offline F1", "Cascade F1", "Offline errors", "Mended", "New errors", "Fields asked about")
-    for name in ("invoices", "everyday"):
-        cases = split(shared, name)
-        offline = extracted(shared, name, keep)
-        found, asked, fields = zip(*map(cascade_on_labels, cases, offline, [below] * len(cases)), strict=True)
-        before, after = judge(cases, offline), judge(cases, list(found))
-        old, new = wrong_values(before), wrong_values(after)
-        mended = f"{(old - new).total()} ({(old - new).total() / max(old.total(), 1):.0%})"
-        share = f"{sum(asked)} of {sum(fields)} ({sum(asked) / sum(fields):.0%})"
-        scores = (summary(judged)["f1"] for judged in (before, after))
-        print_row(name, *scores, old.total(), mended, (new - old).total(), share)
+    fields = sum(run[-1][1] for run in runs)
+    print_header("Ask below", "F1", "Fields asked about", "Requests", "Input tokens", "Output tokens")
+    for below, outcomes in zip(THRESHOLDS, zip(*runs, strict=True), strict=True):
+        spent = (sum(each["usage"][name] for each, _ in outcomes) for name in USAGE)
+        asked = f"{sum(count for _, count in outcomes) / fields:.0%}"
+        print_row(
+            {0: "offline", None: "every field"}.get(below, str(below)),
+            overall(each for each, _ in outcomes),
+            asked,
+            *spent,
+        )
+    print_row("the answers alone", overall({"id": case.id, "data": answers[case.id]} for case in cases), *[None] * 4)
 
 
 def object_schemas(shared: Path) -> Iterator[Record]:
@@ -136,7 +152,7 @@ def object_schemas(shared: Path) -> Iterator[Record]:
 def compiled(schema: Record, provider: str, llm: LLM) -> tuple[str, int]:
     """Whether the schema's functions pass the provider's SDK and the stand-in's rules, and how many there are."""
     try:
-        root = load_schema(schema, trusted=False).root
+        root = asked_root(load_schema(schema, trusted=False))
         functions = plan_functions(root, list(questions_of(root)), PROVIDERS[provider], 24_000)
         for function in functions:
             llm.call("", "A document.", function.json_schema)
@@ -165,13 +181,15 @@ def main() -> None:
     server = parts.add_parser("server")
     server.add_argument("url")
     server.add_argument("--keep", type=Path, required=True, metavar="FOLDER")
-    parts.add_parser("labels").add_argument("--keep", type=Path, help="where benchmarks.accuracy kept its results")
+    curve = parts.add_parser("cascade")
+    curve.add_argument("sets", nargs="+", metavar="SET")
+    curve.add_argument("--answers", type=Path, help="lines of `id` and `data`; cases without one are left out")
     parts.add_parser("schemas")
     arguments = parser.parse_args()
     if arguments.part == "server":
         real_server(arguments.shared, arguments.url, arguments.keep, arguments.escalate_below)
-    elif arguments.part == "labels":
-        labels(arguments.shared, arguments.keep, arguments.escalate_below)
+    elif arguments.part == "cascade":
+        cascade(arguments.shared, arguments.sets, arguments.answers)
     else:
         schemas(arguments.shared)
 

@@ -158,7 +158,9 @@ def test_every_shipped_weight_has_a_step():
     package = ROOT / PACKAGE
     made = {path for step in STEPS for pattern in step.outputs for path in package.glob(pattern)}
     shipped = {
-        path for name in ("*.np[yz]", "shipped/*", "weights.json", "trust.json", "lexicon.json") for path in package.rglob(name)
+        path
+        for name in ("*.np[yz]", "shipped/*", "weights.json", "trust.json", "lexicon.json")
+        for path in package.rglob(name)
     }
     # That one records the weights of a release, for opening its profiles.
     assert made == shipped - {package / "extraction/profile_1_bases.npz"}

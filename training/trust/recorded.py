@@ -3,7 +3,7 @@
 `capable.jsonl` is model-written, without sight of the labels. `small.jsonl` is SmolLM2-360M-Instruct's, under
 llama.cpp. To record a server's answers:
 
-    python -m training.trust.recorded URL > training/trust/answers/small.jsonl
+    python -m training.trust.recorded URL ID... >> training/trust/answers/small.jsonl
 """
 
 import json
@@ -24,7 +24,6 @@ from training.written import written_cases
 
 ANSWERS = Path(__file__).with_name("answers")
 WRITTEN = ("messages", "records", "articles", "notes", "judgements", "forms", "statements", "letters", "reports")
-_SMALL_EVERY = 22
 
 
 def recorded(model: str) -> dict[str, Any]:
@@ -43,4 +42,6 @@ def record(llm: LLM, cases: Iterable[Case]) -> None:
 
 
 if __name__ == "__main__":
-    record(LLM("openai:local", base_url=sys.argv[1]), written_cases(*WRITTEN)[::_SMALL_EVERY])
+    record(
+        LLM("openai:local", base_url=sys.argv[1]), (each for each in written_cases(*WRITTEN) if each.id in sys.argv[2:])
+    )

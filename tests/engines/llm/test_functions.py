@@ -25,6 +25,13 @@ def test_a_required_field_may_be_null_and_constraints_become_words():
     }
 
 
+def test_titles_labels_examples_and_lengths_reach_the_model():
+    code = {"type": "string", "title": "Lot", "x-labels": ["Batch no."], "examples": ["L-7"], "minLength": 3}
+    [function] = functions(record(codes={"type": "array", "items": code, "maxItems": 4}))
+    described = function.json_schema["properties"]["codes"]["description"]
+    assert described == '(minLength 3; maxItems 4; captioned Lot / Batch no.; such as "L-7")'
+
+
 def test_splits_inside_nested_objects_by_the_providers_limit_and_by_tokens():
     schema = record(outer=record(**{f"field_{number}": "string" for number in range(40)}))
     assert [len(function.questions) for function in functions(schema, "anthropic")] == [16, 16, 8]

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -123,6 +124,33 @@ def test_keeps_a_right_answer_that_is_not_written_out(text, field, given, cited)
 )
 def test_gives_a_normalised_answer_as_the_document_has_it(text, field, given, value):
     assert [option.value for option in grounded(text, field, given).options] == [value]
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "given", "cited"),
+    [
+        ("Goods 500.00\nState tax 7.5% 37.62\nCity tax 3.85% 19.25\nDue 556.87", "number", 56.87, ["37.62", "19.25"]),
+        ("Issued 3 March 2026. Terms: Net 30.", DATE, "2026-04-02", ["3 March 2026", "Net 30"]),
+        ("Minutes of 14 May 2026. We go on tomorrow.", DATE, "2026-05-15", ["14 May 2026", "tomorrow"]),
+        ("From 31 January 2026 for 13 months", DATE, "2027-02-28", ["31 January 2026", "13 months"]),
+        ("Filed 6 March 2026, reply in 3 working days", DATE, "2026-03-11", ["6 March 2026", "3 working days"]),
+        ("In on 2 August 2026, out on 19 August 2026", "integer", 17, ["2 August 2026", "19 August 2026"]),
+        ("Ink 3.15\nPens 4.20\nTape 1.99\nPads 7.45", "number", 16.79, ["3.15", "4.20", "1.99", "7.45"]),
+        ("It weighs 2.35 kg.", "integer", 2350, ["2.35"]),
+        ("Born 09  /  21  /  1970", DATE, "1970-09-21", ["09  /  21  /  1970"]),
+    ],
+)
+def test_keeps_what_follows_from_the_document_and_cites_what_it_rests_on(text, field, given, cited):
+    [option] = grounded(text, field, given).options
+    assert (option.value, quoted(text, option)) == (given, cited)
+
+
+def test_among_many_figures_an_invented_one_seldom_passes_for_a_sum():
+    dice = Random(0)
+    text = "\n".join(f"Item  {dice.randint(1, 9)}  {dice.uniform(5, 300):.2f}" for _ in range(30))
+    document = read_text(text)
+    inventions = [round(dice.uniform(20, 400), dice.choice([0, 2])) for _ in range(30)]
+    assert sum(bool(grounded(text, "number", each, document).options) for each in inventions) <= 3
 
 
 def test_keeps_the_models_spelling_where_ocr_read_the_text():

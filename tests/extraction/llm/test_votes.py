@@ -32,23 +32,20 @@ def found(value, probability):
     return Candidate(value, (Span(start, start + len(str(value))),), "layout", probability=probability)
 
 
-def consulted(script, offline, *, below=None, schema=SCHEMA, runner_up=None, **options):
+def consulted(script, offline, *, below=None, schema=SCHEMA, **options):
     """The merged draft, its data and the requests. `offline` maps keys to a value, or None, and its probability."""
     schema = load_schema(schema)
     slots, cells = [], {keys: found(*belief) for keys, belief in offline.items() if len(keys) > 1}
     for field in (field for field in schema.fields if (field.name,) in offline):
         value, probability = offline[field.name,]
-        seconds = [found(second, 1 - probability) for name, second in runner_up or () if name == field.name]
         if value is None:
             slots.append(Slot(field, [], null_probability=probability))
         else:
-            slots.append(
-                Slot(field, [found(value, probability), *seconds], {}, 0 if seconds else (1 - probability) / 2)
-            )
+            slots.append(Slot(field, [found(value, probability)], {}, (1 - probability) / 2))
     tables = {schema.fields[0]: [Table(cells, 0.99)]} if cells else {}
     with StandIn(script) as server:
         draft, proposals = decided(TEXT, schema, slots, tables, [LlmEngine(server.llm(**options), below)])
-    merged = SimpleNamespace(values=draft.values, **vars(proposals))
+    merged = SimpleNamespace(values=draft.values, runners_up=draft.runners_up, **vars(proposals))
     return merged, assemble(schema, draft.values), server.requests
 
 
@@ -84,23 +81,21 @@ def test_a_cascade_keeps_the_offline_record_through_an_outage():
     assert (data, merged.partial, merged.errors[0].code) == (TRUTH, True, "model_unavailable")
 
 
-@pytest.mark.parametrize(("runner_up", "kept"), [([("gross", 50)], 50), ([], 120)])
-def test_an_unproven_model_overrules_a_likely_value_only_with_the_runner_up(runner_up, kept):
-    offline = SURE | {("gross",): (120, 0.85)}
-    _, data, _ = consulted(knowing({"gross": 50}), offline, below=0.9, runner_up=runner_up)
-    assert data["gross"] == kept
+def test_a_sum_holds_an_offline_value_against_a_good_model():
+    merged, data, _ = consulted(knowing(TRUTH | {"gross": 50}), SURE, schema=CHECKED)
+    assert data == TRUTH
+    assert [(warning.path, warning.code) for warning in merged.warnings] == [("gross", "model_overruled")]
 
 
 def test_a_model_that_agrees_elsewhere_overrules_a_confident_mistake():
-    _, data, _ = consulted(knowing(TRUTH), SURE | {("gross",): (50, 0.92)})
+    _, data, _ = consulted(knowing(TRUTH), SURE | {("gross",): (50, 0.99)})
     assert data == TRUTH
 
 
-def test_a_model_that_invents_elsewhere_does_not_overrule_an_unsure_value():
+def test_a_model_that_invents_elsewhere_does_not_overrule_a_likely_value():
     weak = TRUTH | {"seller": "Acme", "buyer": "John Doe", "carrier": "Foods", "gross": 50}
-    merged, data, _ = consulted(knowing(weak), SURE | {("gross",): (120, 0.65)})
+    merged, data, _ = consulted(knowing(weak), SURE | {("gross",): (120, 0.85)})
     assert data == TRUTH
-    assert merged.values["gross",].probability < 0.65
     assert ("gross", "model_overruled") in [(warning.path, warning.code) for warning in merged.warnings]
 
 
@@ -108,7 +103,7 @@ def test_agreement_gives_more_confidence_than_either_witness_alone():
     def confidence(belief):
         return consulted(knowing(TRUTH), SURE | {("gross",): belief})[0].values["gross",].probability
 
-    assert confidence((120, 0.7)) > confidence((None, 0.7)) > confidence((50, 0.9)) > 0.5
+    assert confidence((120, 0.7)) > confidence((None, 0.7)) > confidence((50, 0.99))
 
 
 def test_a_model_can_take_away_an_unsure_value():
@@ -116,10 +111,10 @@ def test_a_model_can_take_away_an_unsure_value():
     assert data["carrier"] is None
 
 
-def test_a_null_that_is_overruled_is_reported():
+def test_a_good_models_null_stands_against_a_sure_value_which_is_left_as_an_alternative():
     merged, data, _ = consulted(knowing(TRUTH | {"carrier": None}), SURE)
-    assert data == TRUTH
-    assert [(warning.path, warning.code) for warning in merged.warnings] == [("carrier", "model_overruled")]
+    assert data == TRUTH | {"carrier": None}
+    assert [each.value for each in merged.runners_up["carrier",]] == ["Cedar Freight"]
 
 
 def test_a_text_is_not_kept_for_a_field_that_the_model_holds_to_be_empty():
@@ -151,19 +146,23 @@ def test_a_worse_second_answer_is_not_kept_and_there_is_no_third(second):
     assert (data, merged.partial, len(requests)) == (first, False, 2)
 
 
-def test_a_value_of_low_confidence_is_asked_again():
-    script = in_turn(Answer({"gross": 50}), Answer({"gross": 120}))
-    merged, data, requests = consulted(script, SURE | {("gross",): (120, 0.7)}, below=0.9)
-    assert (data, len(requests)) == (TRUTH, 2)
-    assert merged.values["gross",].probability > 0.7
+@pytest.mark.parametrize(
+    "answer",
+    [{"carrier": "Oak Haulage"}, {"seller": "Acme", "buyer": "Jo Doe", "carrier": "Oak", "net": 777, "tax": 91}],
+)
+def test_nothing_is_asked_again_that_is_settled_or_of_a_poor_model(answer):
+    offline = SURE if len(answer) == 1 else {keys: (value, 0.8) for keys, (value, _) in SURE.items()}
+    merged, data, requests = consulted(knowing(TRUTH | answer), offline)
+    assert (data, len(requests), len(merged.errors)) == (TRUTH, 1, len(answer))
 
 
-def test_a_table_keeps_the_sure_rows_that_the_model_skipped_and_drops_the_unsure():
-    beliefs = [("Alder Mills", 0.99), ("Birch Foods", 0.9), ("120", 0.4)]
+@pytest.mark.parametrize(("invented", "kept"), [([], []), ([{"name": "Oak Haulage"}], ["Alder Mills"])])
+def test_a_sure_row_that_the_model_lacks_stays_only_where_one_of_its_own_was_rejected(invented, kept):
+    beliefs = [("Alder Mills", 0.99), ("Birch Foods", 0.9)]
     offline = {("firms", index, "name"): belief for index, belief in enumerate(beliefs)}
-    script = knowing({"firms": [{"name": "Birch Foods"}, {"name": "Cedar Freight"}]})
+    script = knowing({"firms": [*invented, {"name": "Birch Foods"}, {"name": "Cedar Freight"}]})
     _, data, _ = consulted(script, offline, schema=record(firms=list_of(record(name="string"))))
-    assert [firm["name"] for firm in data["firms"]] == ["Alder Mills", "Birch Foods", "Cedar Freight"]
+    assert [firm["name"] for firm in data["firms"]] == [*kept, "Birch Foods", "Cedar Freight"]
 
 
 def test_a_repeated_run_with_a_cache_is_free(tmp_path):

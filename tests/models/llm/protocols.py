@@ -1,6 +1,7 @@
 """The providers' wire formats, with the rules by which each rejects a request."""
 
 import json
+import re
 from dataclasses import dataclass
 
 from pydantic_core import from_json
@@ -15,6 +16,12 @@ class Request:
     function: str | None
     """None when the schema was sent for native output."""
     strict: bool = False
+    path: str = ""
+
+    @property
+    def images(self):
+        """How many there are. Every protocol has them in base 64, in which a JPEG file starts so."""
+        return len(re.findall(r"[\",][/_]9j[/_]", json.dumps(self.body)))
 
 
 @dataclass
@@ -26,6 +33,7 @@ class Answer:
     cut_at: int | None = None
     """The number of characters of the JSON that are written before a length stop."""
     input_tokens: int | None = None
+    output_tokens: int | None = None
     further_calls: tuple[dict, ...] = ()
 
     def written(self):
@@ -39,7 +47,7 @@ class Answer:
 
     def tokens(self, request):
         read = len(request.instructions + request.prompt + json.dumps(request.schema)) // 3
-        return read if self.input_tokens is None else self.input_tokens, len(self.written()) // 3
+        return read if self.input_tokens is None else self.input_tokens, self.output_tokens or len(self.written()) // 3
 
 
 def _nodes(schema):
@@ -57,7 +65,7 @@ def _optional(node):
 
 
 def _text(content):
-    return content if isinstance(content, str) else "".join(part["text"] for part in content)
+    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
 
 
 def _turns(messages, *roles):
@@ -234,4 +242,35 @@ class GenerateContent:
         }
 
 
-PROTOCOLS = (Chat, Responses, Messages, GenerateContent)
+class Converse:
+    path = "/converse"
+
+    @staticmethod
+    def read(body):
+        tool = body.get("toolConfig", {}).get("tools", [{}])[0].get("toolSpec", {})
+        native = body.get("outputConfig", {}).get("textFormat", {}).get("structure", {}).get("jsonSchema", {})
+        schema = tool["inputSchema"]["json"] if tool else json.loads(native.get("schema", "null"))
+        return Request(body, _text(body.get("system", "")), _turns(body["messages"], "user"), schema, tool.get("name"))
+
+    @staticmethod
+    def objection(request):
+        return None
+
+    @staticmethod
+    def write(request, answer):
+        block, stop = {"text": answer.written()}, "end_turn"
+        if answer.is_call(request):
+            block, stop = (
+                {"toolUse": {"toolUseId": "1", "name": request.function, "input": answer.arguments()}},
+                "tool_use",
+            )
+        read, written = answer.tokens(request)
+        return {
+            "output": {"message": {"role": "assistant", "content": [block]}},
+            "stopReason": "max_tokens" if answer.stop == "length" else stop,
+            "usage": {"inputTokens": read, "outputTokens": written, "totalTokens": read + written},
+            "metrics": {"latencyMs": 1},
+        }
+
+
+PROTOCOLS = (Chat, Responses, Messages, GenerateContent, Converse)

@@ -59,9 +59,14 @@ class StandIn:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         stand_in = self.server.stand_in
+        if self.path == "/token":  # Where a Google service account signs in.
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self._send(200, {"access_token": "signed-in", "expires_in": 3600}, {})
+            return
         protocol = next(protocol for protocol in PROTOCOLS if protocol.path in self.path)
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         request = protocol.read(body)
+        request.path = self.path
         stand_in.requests.append(request)
         stand_in.headers.append(str(self.headers))
         objection = protocol.objection(request)
@@ -74,7 +79,7 @@ class _Handler(BaseHTTPRequestHandler):
             headers = {} if answer.retry_after is None else {"Retry-After": str(answer.retry_after)}
             headers |= {"Location": answer.location + self.path} if answer.location else {}
             error = {"code": answer.status, "type": answer.kind, "message": answer.message}
-            self._send(answer.status, {"type": "error", "error": error}, headers)
+            self._send(answer.status, {"type": "error", "error": error, "message": answer.message}, headers)
 
     def _send(self, status, body, headers):
         payload = body if isinstance(body, bytes) else json.dumps(body).encode()

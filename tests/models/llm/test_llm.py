@@ -62,7 +62,8 @@ def test_waits_as_long_as_the_server_asks_and_otherwise_ever_longer(serve, monke
     ask(llm)
     asked, second, third = filter(None, waits)
     assert asked == 7
-    assert second < third < 7
+    assert 5 < second < third
+    assert second + third > 60
 
 
 def test_gives_up_after_the_retries(serve):
@@ -156,7 +157,7 @@ def test_an_answer_that_the_provider_could_not_fit_to_the_schema_is_asked_in_the
 def test_several_calls_are_one_answer():
     first, second = {"city": None, "stops": ["Moss"]}, {"city": "Oslo", "stops": ["Ski"]}
     with StandIn(in_turn(Answer(first, further_calls=(second, second)))) as server:
-        assert ask(server.llm()).data == {"city": "Oslo", "stops": ["Moss", "Ski"]}
+        assert ask(server.llm(mode="function")).data == {"city": "Oslo", "stops": ["Moss", "Ski"]}
 
 
 def test_knows_how_ollama_says_that_the_prompt_is_too_long():
@@ -172,19 +173,19 @@ def test_reports_a_refusal(serve):
 
 
 def test_reads_json_in_the_message_text_and_asks_natively_from_then_on(serve):
-    server, llm = serve(in_turn(Answer(text='Sure!\n```json\n{"city": "Oslo"}\n```')))
+    server, llm = serve(in_turn(Answer(text='Sure!\n```json\n{"city": "Oslo"}\n```')), hosted=True)
     assert [ask(llm).data, ask(llm).data] == [{"city": "Oslo"}] * 2
     assert [request.function for request in server.requests] == ["record", None]
 
 
 @pytest.mark.parametrize("first", [Failure(400, "Tools are not supported."), Answer(text="It is in Norway.")])
 def test_turns_to_native_output_when_a_forced_call_is_not_honoured(serve, first):
-    server, llm = serve(in_turn(first, OSLO))
+    server, llm = serve(in_turn(first, OSLO), hosted=True)
     assert [ask(llm).usage.requests, ask(llm).usage.requests] == [2, 1]
     assert [request.function for request in server.requests] == ["record", None, None]
 
 
-@pytest.mark.parametrize("model", ["ollama:llama3.2", "anthropic:claude-sonnet-5-5"])
+@pytest.mark.parametrize("model", ["ollama:llama3.2", "openai:local", "anthropic:claude-sonnet-5-5"])
 def test_starts_with_native_output_where_forcing_is_known_not_to_work(model):
     with StandIn(in_turn(OSLO)) as server:
         assert ask(server.llm(model)).data == {"city": "Oslo"}
@@ -193,7 +194,7 @@ def test_starts_with_native_output_where_forcing_is_known_not_to_work(model):
 
 def test_speaks_to_a_compatible_server_in_the_words_that_all_of_them_know():
     with StandIn(in_turn(OSLO)) as server:
-        reply = ask(server.llm(api_key=None, max_output_tokens=99))
+        reply = ask(server.llm(api_key=None, max_output_tokens=99, mode="function"))
     body = server.requests[0].body
     assert (body["tool_choice"], body["max_tokens"], body["tools"][0]["function"]["strict"]) == ("required", 99, True)
     assert reply.usage.cost is None
@@ -278,6 +279,10 @@ def test_names_the_missing_key(monkeypatch):
         ("openai:", {}, "provider:name"),
         ("openai:x", {"base_url": "localhost:8080"}, "Write it like"),
         ("openai:x", {"mode": "tool"}, "function, native"),
+        ("openai:x", {"reasoning": "lots"}, "off, low"),
+        ("openai:x", {"max_cost": 0.1}, "Use max_total_tokens"),
+        ("azure:x", {}, "AZURE_OPENAI_ENDPOINT"),
+        (7, {}, "pydantic-ai model"),
         ("openai:x", {"concurrency": 0}, "above 0"),
         ("openai:x", {"context_tokens": 1000, "max_output_tokens": 1000}, "Raise context_tokens"),
         ("openai:x", {"api_key": "sk-a\nb"}, "Copy it again"),

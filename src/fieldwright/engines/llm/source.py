@@ -215,6 +215,8 @@ class _Stretch:
         unscaled = (round(sign * value / scale, 6) for scale in self._scales for sign in (1, -1))
         if places := next(filter(None, (self._number(each, value, LOOSE) for each in (-value, *unscaled))), None):
             return places
+        if spaced := self._spaced(f"{abs(value):,.0f}".split(",") if not value % 1 else [], r"[ \u00a0\u202f]"):
+            return self._at(spaced, value, LOOSE)
         year = f"{value:g}-"
         dates = (place for date, places in self.values("date").items() if str(date)[:5] == year for place in places)
         return [place._replace(value=value, doubt=None) for place in _shortest(dates)]
@@ -226,6 +228,9 @@ class _Stretch:
         dates = [date for date in self._dates.get(int(parts[2]), ()) if parts[1].endswith(date.year or "")]
         if not parts[3]:
             return self._at((Span(*date[:2]) for date in dates if date.year), value)
+        orders = ([parts[2], parts[3], parts[1]], [parts[3], parts[2], parts[1]])
+        if spaced := [span for each in orders for span in self._spaced(each, r"[ /.|-]{1,8}")]:
+            return self._at(spaced, value, LOOSE)
         # A statement from December to January may name only one of its years.
         year_is_known = any(str(near) in self._document.text for near in (year, year + 1, year - 1))
         if spans := [Span(*date[:2]) for date in dates if date.day == int(parts[3]) and (date.year or year_is_known)]:
@@ -234,6 +239,11 @@ class _Stretch:
             return []
         months = self._at((Span(*date[:2]) for date in dates if not date.day), value, LOOSE)
         return [place._replace(doubt=f"The document gives {value} without its day.") for place in months]
+
+    def _spaced(self, groups: Sequence[str], gap: str) -> list[Span]:
+        """Groups of digits that a finder cannot tell from their neighbours, as in boxes or in tight columns."""
+        pattern = rf"(?<![\d.,]){gap.join(groups)}(?![.,]?\d)"
+        return [Span(*match.span()) for match in re.finditer(pattern, self._text)] if len(groups) > 1 else []
 
     def _moment(self, value: str) -> list[Place]:
         """A date and time in another zone, or written apart. Models add `Z` and midnight where none is written."""
