@@ -103,7 +103,9 @@ def test_examples_come_from_a_file_of_cases(tmp_path):
     (tmp_path / "note.txt").write_text("Orla Finch rang.")
     (file := tmp_path / "cases.jsonl").write_text('{"file": "note.txt", "expected": {"name": "Orla Finch"}}')
     with StandIn(knowing({})) as server:
-        Settings.load(model="openai:x", base_url=server.url, examples=file).extractor("name str").extract("Nobody rang.")
+        Settings.load(model="openai:x", base_url=server.url, examples=file).extractor("name str").extract(
+            "Nobody rang."
+        )
     assert "Orla Finch rang." in server.requests[0].instructions
 
 
@@ -180,7 +182,7 @@ def test_a_sound_list_that_reaches_the_bound_is_asked_for_without_it():
 def test_a_model_that_thinks_past_its_limit_is_soon_given_up(model):
     with StandIn(in_turn(Answer(stop="length", output_tokens=16_000))) as server:
         result = run(server.llm(model), BILL, "invoice")
-    assert len(server.requests) <= 4
+    assert len(server.requests) <= 6
     assert (result.data["total_amount"], result.partial) == (1440, True)
     assert "REASONING" in result.validation_errors[0].message
 

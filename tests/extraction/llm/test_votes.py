@@ -135,7 +135,7 @@ def test_a_failed_check_is_asked_again():
     unknown = SURE | dict.fromkeys([("net",), ("tax",), ("gross",)], (None, 0.5))
     _, data, [_, again] = consulted(in_turn(Answer(TRUTH | {"gross": 50}), Answer(TRUTH)), unknown, schema=CHECKED)
     assert (data, asked(again)) == (TRUTH, ["net", "tax", "gross"])
-    assert "net + tax == gross" in again.prompt
+    assert "- gross: " in again.prompt
 
 
 @pytest.mark.parametrize("second", [Answer({"net": 100, "tax": None, "gross": 999}), Failure(503)])

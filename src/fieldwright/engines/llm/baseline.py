@@ -126,10 +126,12 @@ class Baseline:
             for path in (question.path for question in answers):
                 if not where or f"{path}.".startswith(f"{where}.") or where.startswith(f"{path}["):
                     objections[path] = problem.message
+        return objections | self.failed_checks(answers)
+
+    def failed_checks(self, answers: Mapping[Field, Answer]) -> dict[str, str]:
+        data = self.record(answers) if self.schema.checks else {}
         failures = ((check, next(check.failures(data), None)) for check in self.schema.checks)
-        return objections | {
-            path: failure.message for check, failure in failures if failure for path in _questions(check)
-        }
+        return {path: failure.message for check, failure in failures if failure for path in _questions(check)}
 
 
 def agree(one: Candidate | None, other: Candidate | None) -> bool:

@@ -42,7 +42,7 @@ Claims = Mapping[Field, list[list[Claim]]]
 
 def claims_of(answers: Mapping[Field, Answer], baseline: Baseline) -> Claims:
     """For each question that the model answered."""
-    holding, failing = baseline.confirmed(answers), baseline.objections(answers)
+    holding, failing = baseline.confirmed(answers), baseline.failed_checks(answers)
     refuted = baseline.refuted(answers)
     claims = {}
     for question, answer in answers.items():
@@ -82,7 +82,7 @@ def _rows(question: Field, answer: Answer, baseline: Baseline, known: dict[str, 
     # Where a value was rejected, its gap does not mean that nothing is there.
     doubted = {field_path(problem.path or "") for problem in answer.rejected}
     lacks_rows = not answer.complete or not doubted.isdisjoint([question.path, f"{question.path}[]"])
-    lacks_rows |= bool(question.entry and answer.written and not answer.rows)
+    lacks_rows |= answer.written > len(answer.rows) and bool(answer.rejected or question.entry)
     found = baseline.rows(question)
     pairs = list(pair_rows(answer.rows, found))
     paired = sum(bool(given and offline) for given, offline in pairs) / (len(pairs) or 1)

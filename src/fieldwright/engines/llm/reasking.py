@@ -9,7 +9,7 @@ from fieldwright.engines.llm.claims import Claim, Claims
 from fieldwright.engines.llm.trust import Verdict
 from fieldwright.schemas import Field
 
-_SETTLED = 0.95
+_SETTLED = 0.9
 _MOST_REASONS = 3
 _MOST_PASSAGES = 10
 
@@ -19,20 +19,19 @@ def faults_of(
 ) -> dict[Field, str]:
     """For each answer that is invalid, unsupported or fails a check, the reason to give the model.
 
-    Nothing is asked again of a model that has shown itself to be poor, nor about what the offline engines settle.
+    A poor model is told only what breaks the schema, and so is any model about what the offline engines settle.
     """
-    objections = baseline.objections(answers)
+    failed, objections = baseline.failed_checks(answers), baseline.objections(answers)
     faults = {}
     for question, answer in answers.items():
-        own = [claim for row in claims.get(question, ()) for claim in row]
-        is_settled = all(claim.belief >= _SETTLED for claim in own) and bool(own)
-        wrong = [each for each in answer.rejected if each.code == "invalid_value" or not is_settled]
-        reasons = [problem.message for problem in wrong[:_MOST_REASONS]]
-        if question.path in objections and (answer.options or answer.rows):
-            reasons.append(objections[question.path])
-        is_credible = all(verdicts[claim].is_credible for claim in own or verdicts)
-        if reasons and is_credible and answer.complete and len(answer.passages) <= _MOST_PASSAGES:
-            faults[question] = f"- {question.path}: {' '.join(reasons)}"
+        own, path = [claim for row in claims.get(question, ()) for claim in row], question.path
+        is_settled = bool(own) and all(claim.belief >= _SETTLED for claim in own)
+        may_mend = not is_settled and all(verdicts[claim].is_credible for claim in own or verdicts)
+        reasons = [each.message for each in answer.rejected if may_mend or each.code == "invalid_value"][:_MOST_REASONS]
+        if path in objections and (answer.options or answer.rows) and (may_mend or path not in failed):
+            reasons.append(objections[path])
+        if reasons and answer.complete and len(answer.passages) <= _MOST_PASSAGES:
+            faults[question] = f"- {path}: {' '.join(reasons)}"
     return faults
 
 

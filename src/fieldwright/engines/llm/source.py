@@ -243,7 +243,8 @@ class _Stretch:
     def _spaced(self, groups: Sequence[str], gap: str) -> list[Span]:
         """Groups of digits that a finder cannot tell from their neighbours, as in boxes or in tight columns."""
         pattern = rf"(?<![\d.,]){gap.join(groups)}(?![.,]?\d)"
-        return [Span(*match.span()) for match in re.finditer(pattern, self._text)] if len(groups) > 1 else []
+        matches = re.finditer(pattern, self._text) if len(groups) > 1 else ()
+        return [Span(*match.span()) for match in matches if len(match[0].split()) > 1]
 
     def _moment(self, value: str) -> list[Place]:
         """A date and time in another zone, or written apart. Models add `Z` and midnight where none is written."""

@@ -22,6 +22,8 @@ from fieldwright.schemas import Field
 
 WEIGHTS = Path(__file__).with_name("trust.json")
 Features = Mapping[str, float]
+_CREDIBLE = 0.8
+"""The accuracy, going by its record, at which a model is as good as the offline engines are on an unseen schema."""
 
 
 class Verdict(NamedTuple):
@@ -29,7 +31,6 @@ class Verdict(NamedTuple):
     offline: float
     """The probabilities that each is right."""
     is_credible: bool
-    """Whether the model's record is that of one which is right more often than not."""
     stands: bool
     """Whether the model's answer is the one to give."""
 
@@ -52,9 +53,12 @@ class Trust:
         features = features_of(claim, record)
         model = 0.0 if claim.stance == "rejected" else _sigmoid(score(self.model, features))
         offline = 0.0 if claim.stance in ("agrees", "empty") else (1 - model) * _sigmoid(score(self.offline, features))
-        # Only hard evidence holds an offline value against a model that has not shown itself to be poor.
-        is_open = record < 0 or REFUTED in claim.features or "misplaced" in claim.features
-        return Verdict(model, offline, record >= 0, claim.stance != "rejected" and (model >= offline or not is_open))
+        is_credible = _sigmoid(record) >= _CREDIBLE
+        if REFUTED in claim.features and claim.stance in ("differs", "denies") and claim.belief >= 1 / 2:
+            return Verdict(min(model, 1 - claim.belief), claim.belief, is_credible, stands=False)
+        # No mere guess of the offline engines stands against a credible model.
+        wins = model >= offline or (is_credible and "misplaced" not in claim.features)
+        return Verdict(model, offline, is_credible, wins and claim.stance != "rejected")
 
 
 @cache
