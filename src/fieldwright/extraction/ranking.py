@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +12,7 @@ from fieldwright.engines.draft import assemble
 from fieldwright.engines.engine import Proposals
 from fieldwright.engines.layout.discourse import SUPERSEDED
 from fieldwright.extraction.confidence import TAUGHT
-from fieldwright.extraction.options import FAINTEST, WORTH_GIVING, Option, Ranking
+from fieldwright.extraction.options import FAINTEST, Option, Ranking
 from fieldwright.extraction.profile import UNADAPTED, Adaptation
 from fieldwright.extraction.ranker import Ranker
 from fieldwright.schemas import Field, Schema
@@ -21,7 +20,6 @@ from fieldwright.schemas import Field, Schema
 _OPTIONS, _TABLES = 4, 3
 _WORTH_LISTING = 0.3
 """The bar is half the F1 that can be had, and lists reach less than single values."""
-_SHORTEST_SERIES = 5
 _CONSTRAINTS = frozenset(
     {"pattern", "minLength", "maxLength", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
 )
@@ -103,25 +101,13 @@ def _of_tables(field: Field, tables: Sequence[Table]) -> Ranking:
 def _of_items(slot: Slot, schema: Schema) -> Ranking:
     """Every likely item that overlaps no likelier one, in the order of the text."""
     options, field = _of_slot(slot).options, schema.field_at(slot.field.data_keys)
-    items = sorted(list(_separate(options)) or _separate(_series(slot.field, options)), key=lambda item: item.spans)
+    items = sorted(_separate(options), key=lambda item: item.spans)
     if not items:
         return Ranking(field, [], 1 - options[0].probability if options else 1.0)
     best = max(item.probability for item in items)
     for item in items:
         item.features |= {"items": math.log(len(items)) / 2, "behind_best": best - item.probability}
     return Ranking(field, [Option(1.0, cells=nest(field.data_keys, ({(): item} for item in items)))], 0.0)
-
-
-def _series(field: Field, options: Sequence[Option]) -> list[Option]:
-    """Many identifiers of one shape are more than a guess, if the field's kind or their caption asks for the best."""
-    best = options[0].candidates[0] if options else None
-    if not (best and "trait:is_identifier" in best.span_features):
-        return []
-    if field.kind != "identifier" and "left:best" not in best.features:
-        return []
-    shapes = [re.sub(r"\d+", "0", str(option.candidates[0].value)) for option in options]
-    alike = [option for option, shape in zip(options, shapes, strict=True) if shape == shapes[0]]
-    return [replace(option, probability=WORTH_GIVING) for option in alike if len(alike) >= _SHORTEST_SERIES]
 
 
 def _separate(options: Sequence[Option]) -> Iterator[Candidate]:

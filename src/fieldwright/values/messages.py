@@ -29,7 +29,8 @@ class Header(NamedTuple):
 def headers(text: str) -> list[Header]:
     """The blocks of mail headers, and the lines that say who wrote what follows."""
     blocks = (block for block in _HEADER.finditer(text) if "@" in block[0] or block[0].count("\n") > 2)
-    found = [Header(*block.span(), bool(text[: block.start()].strip())) for block in blocks]
+    opening = len(text) - len(text.lstrip())
+    found = [Header(*block.span(), block.start() > opening) for block in blocks]
     for wrote in _WROTE.finditer(text):
         reach = max(wrote.start() - _LONGEST_HEADER, 0)
         found.append(Header(max(text.rfind("\n", reach, wrote.start()) + 1, reach), wrote.end(), True))

@@ -54,6 +54,7 @@ class Discourse:
         self._quoted = quoted if is_answered else []
         self._cues = _cues(conventions.language)
         self._before, self._after = cache(self._read_before), cache(self._read_after)
+        self._around = cache(self._surroundings)
         self._revised: dict[int, tuple[bool, Revision]] = {}
         if self._quoted or (len(text) <= _OPENING and self._cues["revision"].search(text)):
             for revision in self._revisions():
@@ -152,7 +153,7 @@ class Discourse:
             reasons = {"cue": cue, "near": 1 - gap / _CORRECTION_REACH}
         else:
             return {}
-        (unit, words), (own_unit, own_words) = map(self._surroundings, (old.span, new.span))
+        (unit, words), (own_unit, own_words) = map(self._around, (old.span, new.span))
         return reasons | {"unit": float(bool(unit) and unit == own_unit), "words": min(len(words & own_words), 2) / 2}
 
     def _is_correction(self, value: _Value) -> bool:
