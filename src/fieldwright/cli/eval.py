@@ -8,6 +8,7 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlsplit
 
 import typer
 
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 def command(
     settings: Settings,
     context: typer.Context,
-    cases: Annotated[Path, typer.Argument(metavar="CASES", help="Ground truth, as JSON Lines or a JSON array.")],
+    cases: Annotated[Path, typer.Argument(metavar="CASES", help="Ground truth, as JSON Lines, a JSON array or a ZIP.")],
     url: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Score the server at this address.")] = None,
     api_key: Annotated[
         str | None, typer.Option(metavar="KEY", help="The server's key. The default is FIELDWRIGHT_API_KEY.")
@@ -89,21 +90,33 @@ def command(
     if as_json:
         emit(json.dumps(asdict(summary) | ({"comparison": asdict(comparison)} if comparison else {}), indent=2))
     else:
-        show_summary(summary)
+        names = {case.id: case.name for case in labelled if case.name}
+        show_summary(summary, names)
         if comparison:
-            show_comparison(comparison)
+            show_comparison(comparison, names)
     for problem in filter(None, (misnamed_labels(outcomes), miswritten_labels(outcomes))):
         warn(problem)
     if report is not None:
         from fieldwright.evaluation.report import render
 
-        write_file(report, render(cases.name, outcomes, summary, comparison, settings))
+        write_file(
+            report, render(cases.name, _subject(settings, results, url), outcomes, summary, comparison, settings)
+        )
         tell(f"Wrote {report}.")
     if summary.failed == summary.cases:
         raise FieldwrightError(f"No case gave a result. {summary.failures[0].message}")
     if check and not summary.passed:
         missed = ", ".join(target.score for target in summary.targets if target.met is False)
         raise FieldwrightError(f"The run misses its target for {missed}.")
+
+
+def _subject(settings: Settings, results: Path | None, url: str | None) -> str:
+    if results is not None:
+        return f"Scored the results in {results.name}, with the profile that their batch was given."
+    if url is not None:
+        return f"Scored the server at {urlsplit(url).netloc.rpartition('@')[2]}, with the profiles that it had in use."
+    profile = f"the profile {settings.profile.name}" if isinstance(settings.profile, Path) else "the default profile"
+    return f"Scored {profile}, {f'with the model {settings.model}' if settings.model else 'without an LLM'}."
 
 
 def _with_progress(outputs: Iterable[Output], total: int) -> Iterator[Output]:

@@ -56,7 +56,9 @@ def command(
         limits=settings.limits,
     )
     learned.profile.save(output)
-    for case, field, label in learned.unfound:
+    names = {case.id: case.name for case in labelled}
+    for id, field, label in learned.unfound:
+        case = names.get(id) or id
         tell(f"Warning: case {case}: {field} is labelled {label!r}, which was not found. Check the name and the value.")
     emit(f"Learned from {learned.cases} cases. Use it with --profile {one_line(output)}")
     if not learned.is_better:

@@ -14,14 +14,16 @@ _MOST_ROWS = 25
 _STYLES = {"met": "green", "better": "green", "missed": "red", "worse": "red"}
 
 
-def show_summary(summary: Summary) -> None:
+def show_summary(summary: Summary, names: Mapping[str, str]) -> None:
     """Print the parts first, so that the verdict is what stays on the screen."""
     screen = console()
     if len(summary.schemas) > 1:
         screen.print(_parts("Schema", summary.schemas), "")
     screen.print(_parts("Field", summary.fields), "")
     for failure in summary.failures:
-        screen.print(one_line(f"Failed: {failure.id}: {failure.message}"), style="red", soft_wrap=True)
+        screen.print(
+            one_line(f"Failed: {names.get(failure.id, failure.id)}: {failure.message}"), style="red", soft_wrap=True
+        )
     scores = table("Score", "Value", "95% interval", "Target", "", numeric=("Value",))
     targets = {target.score: target for target in summary.targets}
     for name, label in SCORE_NAMES.items():
@@ -35,7 +37,7 @@ def show_summary(summary: Summary) -> None:
     screen.print(f"\nCases: {summary.cases:,}, of which {summary.failed:,} failed. {verdict}", style="bold")
 
 
-def show_comparison(comparison: Comparison) -> None:
+def show_comparison(comparison: Comparison, names: Mapping[str, str]) -> None:
     screen = console()
     screen.print("", _changes("Score", [(name, SCORE_NAMES[name], each) for name, each in comparison.scores.items()]))
     if comparison.f1_change_interval:
@@ -46,7 +48,9 @@ def show_comparison(comparison: Comparison) -> None:
         screen.print(f"\n{title} values: {len(mistakes):,}", style="bold")
         listing = _capped(table("Case", "Field", column, "Expected"), len(mistakes), "first")
         for each in mistakes[:_MOST_ROWS]:
-            listing.add_row(*map(one_line, (each.id, each.field, quoted(each.predicted), quoted(each.expected))))
+            listing.add_row(
+                *map(one_line, (names.get(each.id, each.id), each.field, quoted(each.predicted), quoted(each.expected)))
+            )
         if mistakes:
             screen.print(listing)
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+import io
 import logging
 import math
 import re
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -218,6 +219,19 @@ class PdfFile:
 
 def _skipped(name: str, reason: object) -> Problem:
     return Problem(None, "attachment_skipped", f"The attachment {name!r} was not read. {reason}")
+
+
+def unlocked(data: bytes, password: str) -> bytes | None:
+    """The file without its encryption, if only the password opens it."""
+    with _LOCK:
+        with suppress(pdfium.PdfiumError), pdfium.PdfDocument(data):
+            return None
+        try:
+            with pdfium.PdfDocument(data, password=password) as pdf:
+                pdf.save(file := io.BytesIO(), flags=raw.FPDF_REMOVE_SECURITY)
+        except (pdfium.PdfiumError, UnicodeError) as error:
+            raise _explained(getattr(error, "err_code", None), password) from error
+    return file.getvalue()
 
 
 def _opened(data: bytes, password: str | None) -> pdfium.PdfDocument:

@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import atexit
 import json
+import shutil
+import tempfile
+import zipfile
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
@@ -12,6 +17,7 @@ from typing import Any
 from fieldwright.errors import FormatError, UsageError
 from fieldwright.evaluation.records import Record, read_records
 
+_LISTING = "cases.jsonl"
 _SCHEMA_FILES = (".json", ".yaml", ".yml")
 
 
@@ -27,20 +33,38 @@ class Case:
     """The sender or layout. Cases of one group are never on both sides of a cross-validation."""
     spans: Mapping[str, list[int]] = field(default_factory=dict)
     """For some paths, the start and end that the value's evidence must have."""
+    name: str | None = None
+    """What reports call it in place of its id."""
 
 
 def read_cases(path: Path | str, schema: Any = None) -> list[Case]:
-    """Every case of a ground-truth file. `schema` serves those that name none."""
+    """Every case of a ground-truth file, or of a ZIP that holds one. `schema` serves those that name none."""
     if not isinstance(path, str | PathLike):
         raise not_a_file(path)
     cases: dict[str, Case] = {}
-    for record in read_records(Path(path)):
+    for record in read_records(_unpacked(Path(path)) if zipfile.is_zipfile(path) else Path(path)):
         case = _case(record, schema)
         if cases.setdefault(case.id, case) is not case:
             raise repeated_id(record, case.id)
     if not cases:
         raise FormatError(f"{path} holds no cases. Add a line with `input` or `file`, `schema` and `expected`.")
     return list(cases.values())
+
+
+def _unpacked(archive: Path) -> Path:
+    """Its `cases.jsonl`, in a folder that lasts as long as the process, since files are read when their turn comes."""
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            listed = [name for name in opened.namelist() if name.rpartition("/")[2] == _LISTING]
+            if len(listed) != 1:
+                raise FormatError(f"{archive} must hold one {_LISTING}. Give the ZIP of Export, Ground truth.")
+            atexit.register(shutil.rmtree, temporary := tempfile.mkdtemp(prefix="fieldwright-"), ignore_errors=True)
+            if sum(member.file_size for member in opened.infolist()) > shutil.disk_usage(temporary).free:
+                raise UsageError(f"There is no room to unpack {archive}. Free some space, or set TMPDIR.")
+            opened.extractall(folder := Path(temporary, archive.name))
+            return Path(opened.extract(listed[0], folder))
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
+        raise FormatError(f"Cannot unpack {archive}: {error}. Export it again, or unpack it yourself.") from error
 
 
 def not_a_file(cases: object) -> UsageError:
@@ -106,6 +130,7 @@ def _case(record: Record, default_schema: Any) -> Case:
         expected,
         None if group is None else str(group),
         spans,
+        name if isinstance(name := content.get("name"), str) else None,
     )
 
 

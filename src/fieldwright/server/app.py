@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import socket
+import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
@@ -30,6 +31,8 @@ from fieldwright.server.routes import (
     parts,
     profiles,
     refuse_schema_in_query,
+    schemas,
+    thresholds,
 )
 from fieldwright.server.service import Service
 
@@ -43,6 +46,8 @@ def serve(config: Config, listener: socket.socket) -> None:
     # The warnings of parsers, here and in the workers, may quote what they parse.
     os.environ.setdefault("PYTHONWARNINGS", "ignore")
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
+    # The folder is chosen by trying to write to it, which a full disk would turn into having no folder.
+    tempfile.gettempdir()
     service = Service(config)
     host, port = listener.getsockname()[:2]
     log.info("Storing documents in %s", service.store.location)
@@ -78,8 +83,8 @@ def create_app(service: Service) -> FastAPI:
     # The gate checks the key. This only describes it.
     key = APIKeyHeader(name=KEY_HEADER, auto_error=False, description="Needed when the server has keys.")
     guards = [Security(key), Depends(refuse_schema_in_query)]
-    for routes in (extraction, generation, exports, documents, parts, profiles, monitoring):
-        app.include_router(routes.router, dependencies=guards, responses=documented(401, 403, 422, 503))
+    for routes in (extraction, generation, schemas, exports, documents, parts, thresholds, profiles, monitoring):
+        app.include_router(routes.router, dependencies=guards, responses=documented(401, 403, 422, 503, 507))
     app.include_router(pages.router)
     app.mount("/static/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
     app.mount("/static", StaticFiles(directory=pages.STATIC))

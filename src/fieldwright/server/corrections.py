@@ -14,7 +14,7 @@ from fieldwright.limits import Limits
 from fieldwright.schemas import Field, Schema
 from fieldwright.schemas.field import Keys, write_path
 from fieldwright.server.form import Change, Node, apply, data_of, form_of, spans_of
-from fieldwright.server.schemas import compiled
+from fieldwright.server.schemas import NamedSchema, compiled
 from fieldwright.server.store.records import Json, Review, Status, Stored
 
 _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
@@ -30,8 +30,12 @@ _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
 def describe(stored: Stored, limits: Limits) -> Json:
     """The schema's fields with references and unions resolved, and the form. An open map has the data's keys."""
     records = [stored.result and stored.result["data"], stored.data]
-    outline = _describe(compiled(stored.schema, limits).root, records)["children"]
-    return {"outline": outline, "form": stored.result and _form(stored)}
+    return {"outline": outline(stored.schema, limits, records), "form": stored.result and _form(stored)}
+
+
+def outline(schema: NamedSchema, limits: Limits, records: list[Json | None]) -> list[Json]:
+    fields: list[Json] = _describe(compiled(schema, limits).root, records)["children"]
+    return fields
 
 
 def changed(stored: Stored, limits: Limits, changes: list[Change]) -> Review | None:

@@ -1,5 +1,6 @@
 """Every failure as a status and one JSON shape."""
 
+import errno
 import json
 import logging
 import traceback
@@ -25,27 +26,36 @@ _STATUSES = {
     "request_timeout": 408,
     "edit_conflict": 409,
     "wrong_status": 409,
+    "name_taken": 409,
+    "duplicate_file": 409,
     "limit_exceeded": 413,
     "unsupported_type": 415,
     "internal_error": 500,
     "overloaded": 503,
     "reader_loading": 503,
     "store_unavailable": 503,
+    "disk_full": 507,
 }
 _RETRY_SECONDS = {"overloaded": 1, "reader_loading": 15, "store_unavailable": 5}
 _MEANINGS = {
     400: "The body cannot be parsed.",
     401: "The key is missing or wrong.",
     403: "The server has no keys, and the request came from another site or under an unknown host name.",
-    404: "There is no such document, page or profile.",
+    404: "There is no such document, page, schema or profile.",
     408: "The body stopped arriving.",
-    409: "The document has changed, or its status does not allow this.",
+    409: "It has changed, its status does not allow this, or it is already there.",
     413: "The body or the document is past a limit.",
     415: "The file is not of a type that can be read.",
     422: "The request, its schema or its document cannot be used.",
     502: "The LLM failed.",
     503: "The server is busy, still fetching its reader, or cut off from its database. See `Retry-After`.",
+    507: "The server's disk has no room for a temporary file.",
 }
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+_DISK_FULL = FieldwrightError(
+    "The server's disk is full, so nothing was stored. Free some space in its temporary folder, and try again.",
+    "disk_full",
+)
 _MOST_FAULTS_LISTED = 5
 _NOT_JSON = "The body is not JSON in UTF-8. Send that, with Content-Type: application/json."
 
@@ -67,15 +77,21 @@ def response_for(error: FieldwrightError) -> JSONResponse:
     headers = {"WWW-Authenticate": "APIKey"} if status == 401 else {}
     if status == 503:
         headers["Retry-After"] = str(_RETRY_SECONDS[error.code])
-    if status == 500:
+    if status in (500, 507):
         log.error("%s", error)
     return _response(status, error.code, str(error), headers)
 
 
 def unexpected(error: Exception) -> FieldwrightError:
-    """Log a bug by its type and place alone, since its message may quote a document."""
+    """Any request may meet a full disk. A bug is logged by type and place, since its message may quote a document."""
+    if _is_disk_full(error):
+        return _DISK_FULL
     log.error("Unexpected %s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
     return FieldwrightError("The server failed unexpectedly. Report it as a bug, with its log.", "internal_error")
+
+
+def _is_disk_full(error: BaseException | None) -> bool:
+    return isinstance(error, OSError) and error.errno in _NO_ROOM
 
 
 async def _on_failure(_: Request, error: FieldwrightError) -> JSONResponse:
@@ -94,6 +110,8 @@ async def _on_http_error(_: Request, error: HTTPException) -> JSONResponse:
     # FastAPI wraps whatever is raised while it reads a body.
     if isinstance(error.__cause__, FieldwrightError):
         return response_for(error.__cause__)
+    if _is_disk_full(error.__cause__):
+        return response_for(_DISK_FULL)
     if isinstance(error.__cause__, UnicodeDecodeError):
         return _response(400, "bad_request", _NOT_JSON)
     code = HTTPStatus(error.status_code).name.lower()

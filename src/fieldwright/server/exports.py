@@ -65,6 +65,7 @@ def write_cases(documents: Iterable[Approved]) -> IO[bytes]:
             schema = document.schema
             case = {
                 "id": document.id,
+                "name": document.name,
                 **_add_source(archive, document),
                 "schema": schema.name
                 if (schema.name, schema.fingerprint) in builtin

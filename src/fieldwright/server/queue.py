@@ -56,7 +56,7 @@ class Queue:
     async def _extract(self, claim: Claim) -> None:
         try:
             found = await self._service.extract(
-                tasks.extract_for_review, claim.schema, claim.options, claim.source, claim.part
+                tasks.extract_for_review, claim.schema, claim.options, claim.source, claim.part, claim.file_digest
             )
         except FieldwrightError as error:
             if error.code == "reader_loading":

@@ -6,13 +6,14 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import BaseModel, Field, NonNegativeInt
+from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt
 
 from fieldwright.errors import Problem
 from fieldwright.schemas.field import FieldType
 from fieldwright.server.form import Action
 from fieldwright.server.shapes import Error, Part, Result, Strict, TextRequest
-from fieldwright.server.store.records import Status
+from fieldwright.server.store.records import Reason, Status
+from fieldwright.server.store.thresholds import LEAST_PERCENT
 from fieldwright.values.mention import Scalar
 
 LARGEST_INTEGER = 2**31 - 1
@@ -28,6 +29,13 @@ Spans = Annotated[
     dict[str, list[Span]],
     Field(description="For corrected values, keyed like `line_items[0].total`, their starts and ends in the text."),
 ]
+
+
+def _as_name(name: str) -> str:
+    """It stands in a URL's path."""
+    if not name.isprintable() or "/" in name or not any(map(str.isalnum, name)):
+        raise ValueError("write a name with a letter or digit in it, and no slash")
+    return name.strip()
 
 
 class NamedText(TextRequest):
@@ -51,6 +59,8 @@ class DocumentSummary(BaseModel):
     updated_at: datetime
     part: Part | None = Field(description="Its place in a file of several documents.")
     duplicate_of: str | None = Field(description="The id of an older document that it repeats.")
+    approved_unread: bool = Field(description="Whether a threshold approved it, and no person.")
+    key_values: dict[str, str] = Field(description="A few values by which to know it, as text.")
 
 
 class FieldOutline(BaseModel):
@@ -91,12 +101,14 @@ class Document(DocumentSummary):
 class SchemaUse(BaseModel):
     schema_id: SchemaId
     schema_name: str
+    label: str = Field(description="Tells it from other schemas of that name, or without one.")
     counts: dict[Status, int]
 
 
 class DocumentList(BaseModel):
     documents: list[DocumentSummary]
     total: int = Field(description="How many match, whatever the limit.")
+    counts: dict[Status, int] = Field(description="How many match in each state, whatever `status` asks for.")
     schemas: list[SchemaUse] = Field(description="How many documents the whole store has, by schema and status.")
 
 
@@ -122,6 +134,74 @@ class Edit(Strict):
         "review", description="`queued` extracts a document without corrections again."
     )
     check_type: bool | None = Field(None, description="With `queued`, false extracts a document of another type.")
+    schema_name: str | None = Field(None, description="With `queued`, the schema to change to.")
+    password: str | None = Field(None, description="With `queued`, unlocks a PDF. It is not stored.")
+    discard_corrections: bool = Field(False, description="With `queued`, go on even if that loses a reviewer's work.")
+
+
+class BulkRequest(Strict):
+    action: Literal["approve", "extract", "delete"]
+    documents: dict[UUID, Number] = Field(max_length=1000, description="Each id, with the version that you saw.")
+    schema_name: str | None = Field(None, description="With `extract`, the schema to change to.")
+    discard_corrections: bool = Field(False, description="With `extract`, take corrected and approved ones too.")
+
+
+class BulkOutcome(BaseModel):
+    done: int
+    skipped: dict[str, Reason] = Field(description="Each id that was left as it is, and why.")
+
+
+class ThresholdStep(BaseModel):
+    confidence: float
+    above: int = Field(description="How many it would approve unread.")
+    reviewed: int = Field(description="How many of those a person has approved or corrected.")
+    corrected: int = Field(description="How many of those needed a correction.")
+
+
+class Threshold(BaseModel):
+    confidence: float | None
+    documents: int = Field(description="How many extracted documents the steps are counted on.")
+    steps: list[ThresholdStep]
+
+
+class ThresholdChoice(Strict):
+    confidence: float | None = Field(ge=LEAST_PERCENT / 100, le=1, description="With null, none is approved unread.")
+    approve_waiting: bool = Field(False, description="Also approve those that already wait for review.")
+
+
+class Approvals(BaseModel):
+    approved: int
+
+
+class WrittenSchema(Strict):
+    inline: dict[str, Any] | Annotated[str, Field(min_length=1)] = Field(
+        alias="schema", description="A JSON Schema, or shorthand.", examples=["tenant name, rent amount"]
+    )
+
+
+class NewSchema(WrittenSchema):
+    name: Annotated[str, Field(min_length=1, max_length=60, examples=["Lease"]), AfterValidator(_as_name)]
+
+
+class SchemaEdit(NewSchema):
+    version: Number
+
+
+class SchemaShown(BaseModel):
+    name: str
+    schema_id: SchemaId
+    definition: dict[str, Any] = Field(alias="schema")
+    version: int | None = Field(description="Only a saved schema has one, and can be edited.")
+
+
+class PreviewRequest(WrittenSchema):
+    document: UUID | None = None
+
+
+class Preview(BaseModel):
+    definition: dict[str, Any] = Field(alias="schema", description="As JSON Schema.")
+    outline: list[FieldOutline]
+    data: dict[str, Any] | None
 
 
 class Neighbour(BaseModel):
@@ -185,14 +265,26 @@ class Profile(BaseModel):
     schema_name: str
     documents: int
     unfound: int = Field(description="Approved values that are not in their documents, and so taught nothing.")
-    f1_before: float = Field(description="With the shipped profile.")
+    f1_before: float = Field(description="With the profile that was in use.")
     f1_after: float = Field(description="Cross-validated.")
+    is_better: bool = Field(description="Whether it mends errors and does no harm. Only then is it put to use.")
     active: bool
     created_at: datetime
 
 
 class ProfileList(BaseModel):
     profiles: list[Profile]
+    learning: SchemaId | None = Field(description="The schema that this server is learning just now.")
+    failures: dict[str, str] = Field(description="By `schema_id`, why the last attempt to learn failed.")
+
+
+class Unfound(BaseModel):
+    """An approved value that is not in its document."""
+
+    document_id: str
+    document_name: str
+    field: str
+    value: Any
 
 
 class LearnRequest(Strict):

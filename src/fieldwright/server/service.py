@@ -48,7 +48,10 @@ class Service:
         self.reader_loading = self.settings.reader is True and not reader.is_ready()
         self.queued = asyncio.Event()
         """Set when a document joins the queue."""
-        self.learning = asyncio.Lock()
+        self.learning: str | None = None
+        """The id of the schema whose profile is being learned."""
+        self.learning_failures: dict[str, str] = {}
+        """Why the last attempt for a schema failed, for whoever did not wait for its answer."""
         self.exporting = asyncio.Lock()
 
     async def warm_up(self) -> None:
@@ -70,13 +73,16 @@ class Service:
     async def schema(self, name: str | None, inline: dict[str, Any] | str | None) -> NamedSchema:
         """The schema that a request names or carries."""
         if inline is None or inline == "":
-            if (name := name or DEFAULT_SCHEMA) not in self.config.schemas:
-                raise SchemaError(
-                    f"There is no schema named {name[:80]!r}. Use one of {', '.join(self.config.schemas)}, "
-                    "or send a JSON Schema as `schema`.",
-                    "unknown_schema",
-                )
-            return self.config.schemas[name]
+            if (name := name or DEFAULT_SCHEMA) in self.config.schemas:
+                return self.config.schemas[name]
+            if saved := await asyncio.to_thread(self.store.schemas.get, name):
+                return saved[0]
+            names = [*self.config.schemas, *await asyncio.to_thread(self.store.schemas.names)]
+            raise SchemaError(
+                f"There is no schema named {name[:80]!r}. Use one of {', '.join(names)}, "
+                "or send a JSON Schema as `schema`.",
+                "unknown_schema",
+            )
         if name:
             raise SchemaError("The request has two schemas. Give `schema_name` or `schema`, not both.")
         text = inline if isinstance(inline, str) else json.dumps(inline, ensure_ascii=False, separators=(",", ":"))

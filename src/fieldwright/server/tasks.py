@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 from fieldwright.batch.lines import identity
 from fieldwright.documents import Document, render_page, select_pages
 from fieldwright.errors import FieldwrightError, Problem
-from fieldwright.evaluation.provenance import digest
 from fieldwright.extraction.sources import open_source
 from fieldwright.parts.ranges import chosen_pages
+from fieldwright.schemas import load_schema
 from fieldwright.server.schemas import NamedSchema, compiled
 from fieldwright.server.store.records import Approved, Extracted, Json, Lesson
 from fieldwright.settings import Settings
@@ -21,6 +21,7 @@ from fieldwright.settings import Settings
 if TYPE_CHECKING:
     from fieldwright.extraction.extractor import Extractor
 
+_PDF_HEADER_BYTES = 1024
 _WARM_UP_TEXT = "Alder Ltd\nInvoice 1001 of 4 March 2025\nTotal 10.00 EUR"
 
 
@@ -52,11 +53,12 @@ def extract(
     return json.dumps(answers if every else answers[0]).encode(), list(warnings)
 
 
-def extract_for_review(setup: Setup, source: str | bytes, part: Json | None) -> list[Extracted]:
+def extract_for_review(
+    setup: Setup, source: str | bytes, part: Json | None, file_digest: str | None
+) -> list[Extracted]:
     """Each document's result, text and word boxes. `part` is the place that an earlier run gave it in the file."""
     extractor, found = _ready_extractor(setup), []
     whole = open_source(source, setup.settings.password, setup.settings.limits)
-    file_digest = digest(source) if isinstance(source, bytes) else None
     for result, document in extractor.extract_parts(whole, pages=setup.pages):
         schema = next(schema for schema in setup.schemas if schema.name == result.schema)
         line = result.to_dict() | ({"part": part} if part else {})
@@ -68,6 +70,21 @@ def extract_for_review(setup: Setup, source: str | bytes, part: Json | None) -> 
 
 def draw(settings: Settings, source: bytes, page: int) -> bytes:
     return render_page(source, page, password=settings.password, limits=settings.limits)
+
+
+def unlock(source: bytes, password: str) -> bytes | None:
+    """A PDF without its lock, so that the password need not be stored. None for any other file."""
+    from fieldwright.documents.pdf import unlocked
+
+    return unlocked(source, password) if b"%PDF-" in source[:_PDF_HEADER_BYTES] else None
+
+
+def draft(settings: Settings, source: str | bytes, pages: str | None) -> NamedSchema:
+    from fieldwright.extraction.suggestion import suggest_schema
+
+    document = _own_pages(open_source(source, settings.password, settings.limits), pages)
+    suggested = suggest_schema(document, locale=settings.locale, limits=settings.limits)
+    return NamedSchema.of(load_schema(suggested, limits=settings.limits))
 
 
 def generate(
@@ -98,6 +115,7 @@ def grade(arguments: dict[str, Any]) -> dict[str, Any]:
 def learn(setup: Setup, approved: list[Approved]) -> Lesson:
     from fieldwright import learning
     from fieldwright.evaluation.cases import Case
+    from fieldwright.extraction.profile import Profile
 
     settings = replace(setup.settings, model=None, escalate_below=None, profile=None)
     schema = _ready_extractor(replace(setup, settings=settings)).schema
@@ -105,13 +123,11 @@ def learn(setup: Setup, approved: list[Approved]) -> Lesson:
     opened = lru_cache(maxsize=1)(lambda source: open_source(source, settings.password, settings.limits))
 
     def own(document: Approved) -> Any:
-        if document.pages is None:
-            return document.source
-        whole = opened(document.source)
-        return select_pages(whole, chosen_pages(document.pages, whole.page_count))
+        return _own_pages(opened(document.source), document.pages) if document.pages else document.source
 
     learned = learning.learn(
         [Case(document.id, own(document), schema, document.data) for document in approved],
+        in_use=Profile.from_bytes(given[0]) if isinstance(given := setup.settings.profile, tuple) else None,
         locale=settings.locale,
         password=settings.password,
         reader=settings.reader,
@@ -119,7 +135,11 @@ def learn(setup: Setup, approved: list[Approved]) -> Lesson:
     )
     # Without its cases, so that a deleted document leaves no text in the store.
     content = learned.profile.to_bytes(with_cases=False)
-    return Lesson(content, learned.cases, len(learned.unfound), learned.f1_before, learned.f1_after)
+    return Lesson(content, learned.cases, learned.unfound, learned.f1_before, learned.f1_after, learned.is_better)
+
+
+def _own_pages(whole: Document, pages: str | None) -> Document:
+    return select_pages(whole, chosen_pages(pages, whole.page_count)) if pages else whole
 
 
 def _ready_extractor(setup: Setup) -> Extractor:

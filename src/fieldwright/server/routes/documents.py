@@ -3,14 +3,16 @@
 import asyncio
 import json
 from dataclasses import asdict, replace
-from typing import Annotated
+from typing import Annotated, get_args
 from uuid import UUID
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
 
 from fieldwright.errors import DocumentError, FieldwrightError, UsageError
+from fieldwright.evaluation.provenance import digest
 from fieldwright.server import corrections, reading, tasks
 from fieldwright.server.errors import AsciiJSONResponse, documented
 from fieldwright.server.form import Change
@@ -18,6 +20,8 @@ from fieldwright.server.gate import form_limits
 from fieldwright.server.review_shapes import (
     LARGEST_INTEGER,
     SCHEMA_ID,
+    BulkOutcome,
+    BulkRequest,
     Document,
     DocumentList,
     DocumentSummary,
@@ -29,7 +33,8 @@ from fieldwright.server.review_shapes import (
 )
 from fieldwright.server.routes import Running
 from fieldwright.server.service import Service
-from fieldwright.server.shapes import Choices, Upload
+from fieldwright.server.shapes import Choices, FileRequest
+from fieldwright.server.store.listings import Filter, Order
 from fieldwright.server.store.records import Status, Stored, stale
 
 router = APIRouter(prefix="/documents", tags=["Review"])
@@ -38,7 +43,7 @@ _BODY_FAILURES = documented(400, 408, 413)
 _EITHER_BODY = {
     "required": True,
     "content": {
-        "multipart/form-data": {"schema": Upload.model_json_schema()},
+        "multipart/form-data": {"schema": FileRequest.model_json_schema()},
         "application/json": {"schema": NamedText.model_json_schema()},
     },
 }
@@ -48,18 +53,23 @@ _EITHER_BODY = {
     "",
     status_code=202,
     response_model=DocumentSummary,
-    responses=_BODY_FAILURES,
+    responses=_BODY_FAILURES | documented(409),
     openapi_extra={"requestBody": _EITHER_BODY},
 )
-async def add_document(request: Request, service: Running, choices: Annotated[Choices, Depends()]) -> Response:
+async def add_document(
+    request: Request,
+    service: Running,
+    choices: Annotated[Choices, Depends()],
+    once: Annotated[bool, Query(description="Refuse a file or text that is already here under this schema.")] = False,
+) -> Response:
     """Queue a file or a text. The answer comes once it is safely stored. Each further document in it gets an entry."""
     try:
         if "json" in request.headers.get("content-type", "").partition(";")[0].lower():
             text = NamedText.model_validate(await _json(request))
-            return await _queue(service, text, text.name, choices)
+            return await _queue(request, service, text, choices, once)
         async with request.form(**form_limits(service.limits)) as form:
-            upload = Upload.model_validate(dict(form) | {"schema_name": form.getlist("schema_name")})
-            return await _queue(service, upload, upload.file.filename or "File", choices)
+            upload = FileRequest.model_validate(dict(form) | {"schema_name": form.getlist("schema_name")})
+            return await _queue(request, service, upload, choices, once)
     except ValidationError as error:
         raise RequestValidationError([{**fault, "loc": ("body", *fault["loc"])} for fault in error.errors()]) from None
 
@@ -69,16 +79,36 @@ async def list_documents(
     service: Running,
     status: Annotated[list[Status], Query(default_factory=list, description="Only documents in these states.")],
     schema_id: Annotated[str | None, Query(pattern=SCHEMA_ID)] = None,
+    search: Annotated[str, Query(max_length=200, description="Words that must each be in its name or a value.")] = "",
+    sort: Annotated[Order, Query(description="`priority` is failed checks, then the least confident.")] = "priority",
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
     offset: Annotated[int, Query(ge=0, le=LARGEST_INTEGER)] = 0,
 ) -> Response:
-    """The documents, least confident first. Those without a result follow, oldest first."""
-    found = await asyncio.to_thread(service.store.documents.find, status, schema_id, limit, offset)
-    uses = await asyncio.to_thread(service.store.documents.census)
-    matching = (use.counts for use in uses if schema_id in (None, use.schema_id))
-    total = sum(count for counts in matching for state, count in counts.items() if state in status or not status)
-    listed = [asdict(summary) for summary in found]
-    return AsciiJSONResponse({"documents": listed, "total": total, "schemas": [asdict(use) for use in uses]})
+    """The queue. A search ignores case, accents and punctuation."""
+    documents, wanted = service.store.documents, Filter(tuple(status), schema_id, search)
+    uses = await asyncio.to_thread(documents.census)
+    if search:
+        counts = await asyncio.to_thread(documents.count, wanted)
+    else:
+        own = [use for use in uses if schema_id in (None, use.schema_id)]
+        counts = {state: sum(use.counts[state] for use in own) for state in get_args(Status)}
+    total = sum(count for state, count in counts.items() if state in status or not status)
+    found = await asyncio.to_thread(documents.find, wanted, limit, offset, sort) if total else []
+    listed = {"documents": [*map(asdict, found)], "schemas": [*map(asdict, uses)]}
+    return AsciiJSONResponse(listed | {"total": total, "counts": counts})
+
+
+@router.post("/bulk", responses=_BODY_FAILURES)
+async def change_documents(body: BulkRequest, service: Running) -> BulkOutcome:
+    """Approve, extract again or delete many documents. One that has changed since you saw it is left as it is."""
+    bulk, versions = service.store.bulk, {str(id): version for id, version in body.documents.items()}
+    if body.action == "extract":
+        schema = await service.schema(body.schema_name, None) if body.schema_name else None
+        skipped = await asyncio.to_thread(bulk.extract, versions, schema, discard_corrections=body.discard_corrections)
+        service.queued.set()
+    else:
+        skipped = await asyncio.to_thread(bulk.approve if body.action == "approve" else bulk.delete, versions)
+    return BulkOutcome(done=len(versions) - len(skipped), skipped=skipped)
 
 
 @router.get("/{id}", response_model=Document, responses=documented(404))
@@ -100,10 +130,9 @@ async def edit_document(id: UUID, edit: Edit, service: Running) -> Response:
     if stored.summary.version != edit.version:
         raise stale()
     if edit.status == "queued":
-        _require_untouched(stored, edit)
-        options = stored.options if edit.check_type is None else replace(stored.options, check_type=edit.check_type)
-        stored = await asyncio.to_thread(documents.requeue, str(id), edit.version, options)
-        service.queued.set()
+        stored = await _requeue(service, stored, edit)
+    elif edit.schema_name or edit.password:
+        raise UsageError("A schema or password needs a new extraction. Set `status` to `queued`.", "invalid_request")
     else:
         arguments = stored, service.limits, edit.status, edit.data or {}, edit.spans
         review = await service.helpers.run(corrections.replaced, *arguments)
@@ -154,23 +183,53 @@ async def _json(request: Request) -> object:
         raise RequestValidationError([{"type": "json_invalid"}]) from None
 
 
-async def _queue(service: Service, body: NamedText | Upload, name: str, choices: Choices) -> Response:
+async def _queue(
+    request: Request, service: Service, body: NamedText | FileRequest, choices: Choices, once: bool
+) -> Response:
     schema, options = await service.order(body, choices)
+    documents = service.store.documents
     async with service.helpers.turn:
-        source = body.text if isinstance(body, NamedText) else await body.file.read()
+        source: str | bytes
+        if isinstance(body, NamedText):
+            name, source, password = body.name, body.text, None
+        else:
+            name, source, password = body.file.filename or "File", await body.file.read(), body.password
         if not source or source.isspace():
             raise DocumentError("The document is empty. Check that it was sent in full.", "empty_document")
         service.limits.enforce("max_characters" if isinstance(source, str) else "max_bytes", len(source), "Its size")
-        summary = await asyncio.to_thread(service.store.documents.add, name, source, schema, options)
+        mark = await asyncio.to_thread(digest, source)
+        if once and (original := await asyncio.to_thread(documents.holding, mark, options.offered or [schema])):
+            raise FieldwrightError(f"It is already here, as {original}.", "duplicate_file")
+        if password:
+            source = await service.helpers.run(tasks.unlock, source, password) or source
+        if await request.is_disconnected():
+            raise ClientDisconnect
+        summary = await asyncio.to_thread(documents.add, name, source, schema, options, mark)
     service.queued.set()
     return AsciiJSONResponse(asdict(summary), 202, {"Location": f"/documents/{summary.id}"})
 
 
-def _require_untouched(stored: Stored, edit: Edit) -> None:
-    if edit.data is not None or stored.summary.corrected or stored.summary.status == "approved":
+async def _requeue(service: Service, stored: Stored, edit: Edit) -> Stored:
+    own, options, schema, unlocked = stored.summary, stored.options, None, None
+    is_reviewed = own.corrected or (own.status == "approved" and not own.approved_unread)
+    if edit.data is not None or (is_reviewed and not edit.discard_corrections):
         raise FieldwrightError(
-            "Extracting again would discard a reviewer's work. Add the document anew instead.", "wrong_status"
+            "Extracting again would discard a reviewer's work. Send `discard_corrections` to go on.", "wrong_status"
         )
+    if edit.check_type is not None:
+        options = replace(options, check_type=edit.check_type)
+    if edit.schema_name:
+        schema, options = await service.schema(edit.schema_name, None), replace(options, offered=())
+    async with service.helpers.turn:
+        if edit.password and isinstance(
+            source := await asyncio.to_thread(service.store.documents.source, own.id), bytes
+        ):
+            unlocked = await service.helpers.run(tasks.unlock, source, edit.password)
+        if edit.password and not unlocked:
+            raise UsageError("This file is no locked PDF. If it holds one, save that and add it by itself.")
+        stored = await asyncio.to_thread(service.store.documents.requeue, stored, options, schema, unlocked)
+    service.queued.set()
+    return stored
 
 
 async def _change(service: Service, id: str, edit: Edit) -> Stored:

@@ -47,6 +47,8 @@ async def export(
     approved = await asyncio.to_thread(documents.approved_lines, schema_id)
     if not approved:
         raise FieldwrightError("There is nothing to export. Approve a document first.", "not_found")
+    if format == "cases" and not await asyncio.to_thread(next, documents.approved(schema_id), None):
+        raise FieldwrightError("Ground truth needs a record that a person has approved. Review one.", "not_found")
     name = "cases.zip" if format == "cases" else f"records.{format}"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     if format == "cases":

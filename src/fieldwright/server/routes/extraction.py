@@ -9,7 +9,7 @@ from fieldwright.server import tasks
 from fieldwright.server.errors import documented
 from fieldwright.server.headers import described, problems_header
 from fieldwright.server.routes import Running
-from fieldwright.server.shapes import Choices, FileRequest, FlatResult, Result, SchemaNames, TextRequest
+from fieldwright.server.shapes import Choices, FileRequest, FlatResult, Result, TextRequest
 
 router = APIRouter(tags=["Extraction"])
 
@@ -45,12 +45,6 @@ async def extract_file(
     async with service.extractors.turn:
         answer = await service.extract(tasks.extract, *order, await form.file.read(), form.password, details, every)
     return _response(*answer)
-
-
-@router.get("/schemas")
-async def list_schemas(service: Running) -> SchemaNames:
-    """The names that `schema_name` takes."""
-    return SchemaNames(available_schemas=list(service.config.schemas))
 
 
 def _response(body: bytes, warnings: list[Problem]) -> Response:

@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
 from fieldwright.errors import FieldwrightError, UsageError
+from fieldwright.server.store.listings import list_the_unlisted
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = 0x6669656C64
@@ -46,7 +47,8 @@ class Database:
                 yield connection
         except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
             raise FieldwrightError(
-                "The database cannot be reached, is locked or is full. Check it, and try again.", "store_unavailable"
+                "The database cannot be reached, is locked, or its disk is full. Check it, and try again.",
+                "store_unavailable",
             ) from error
 
     def scrub(self) -> None:
@@ -66,6 +68,7 @@ class Database:
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
             command.upgrade(config, "head")
+            list_the_unlisted(connection)
 
 
 def _url(address: str) -> URL:

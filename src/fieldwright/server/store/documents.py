@@ -1,8 +1,9 @@
 """Add, find, review and delete documents."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
 from typing import Any, get_args
 from uuid import uuid4
 
@@ -13,6 +14,7 @@ from fieldwright.errors import FieldwrightError
 from fieldwright.evaluation.provenance import digest
 from fieldwright.server.schemas import NamedSchema
 from fieldwright.server.store.database import Database
+from fieldwright.server.store.listings import Filter, Order, ordering, relist
 from fieldwright.server.store.records import (
     Approved,
     Json,
@@ -26,15 +28,18 @@ from fieldwright.server.store.records import (
     stale,
 )
 from fieldwright.server.store.tables import (
+    FILE_DIGEST,
     SCHEMA_COLUMNS,
     SOURCE_COLUMNS,
     WHOLE,
     AnyRow,
     contents,
+    data_of,
     documents,
     files,
     identities,
     label,
+    listings,
     now,
     options_of,
     schema_of,
@@ -46,7 +51,9 @@ _CONTENT = "corrections", "spans", "form", "result", "result_version"
 _SUMMARY_COLUMNS = (
     *(column for column in documents.c if column.name not in _CONTENT),
     documents.c.corrections.is_not(None).label("corrected"),
+    select(listings.c.key_values).where(listings.c.document_id == documents.c.id).label("key_values"),
 )
+_UNNAMED = "custom"
 _DATA_COLUMNS = documents.c.corrections, documents.c.result
 UNEXTRACTED: Json = {
     **dict.fromkeys(("confidence", "error", "corrections", "form", "result")),
@@ -61,7 +68,15 @@ class Documents:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, name: str, source: str | bytes, schema: NamedSchema, options: Options | None = None) -> Summary:
+    def add(
+        self,
+        name: str,
+        source: str | bytes,
+        schema: NamedSchema,
+        options: Options | None = None,
+        mark: str | None = None,
+    ) -> Summary:
+        """`mark` is the digest of the file as it came, if that was locked."""
         id, time = str(uuid4()), now()
         document = insert(documents).values(
             id=id,
@@ -77,7 +92,7 @@ class Documents:
             "id": id,
             "name": label(name),
             "is_text": isinstance(source, str),
-            "digest": None if isinstance(source, str) else digest(source),
+            "digest": mark or digest(source),
             "source": source.encode(errors="surrogatepass") if isinstance(source, str) else source,
         }
         content = {"document_id": id, "file_id": id, "schema_definition": schema.definition}
@@ -85,15 +100,31 @@ class Documents:
             connection.execute(document)
             connection.execute(insert(files), file)
             connection.execute(insert(contents), content | {"options": options and asdict(options)})
+            relist(connection, id)
             return _summary(_row(connection, id, *_SUMMARY_COLUMNS), None)
 
-    def find(self, statuses: Collection[Status], schema_id: str | None, limit: int, offset: int) -> list[Summary]:
-        order = documents.c.confidence.asc().nulls_last(), documents.c.created_at, documents.c.id
-        query = select(*_SUMMARY_COLUMNS).where(*_matching(statuses, schema_id)).order_by(*order)
+    def find(self, filter: Filter, limit: int, offset: int = 0, order: Order = "priority") -> list[Summary]:
+        query = select(listings.c.document_id).where(*filter.conditions()).order_by(*ordering(order))
         with self._database.transaction() as connection:
-            rows = connection.execute(query.limit(limit).offset(offset)).all()
-            originals = _originals(connection, [row.id for row in rows])
-        return [_summary(row, originals.get(row.id)) for row in rows]
+            ids = connection.scalars(query.limit(limit).offset(offset)).all()
+            rows = {row.id: row for row in connection.execute(select(*_SUMMARY_COLUMNS).where(documents.c.id.in_(ids)))}
+            originals = _originals(connection, [*rows])
+        return [_summary(rows[id], originals.get(id)) for id in ids if id in rows]
+
+    def count(self, filter: Filter) -> dict[Status, int]:
+        """How many match in each state, whatever the filter says of states."""
+        query = select(listings.c.status, func.count()).where(*replace(filter, statuses=()).conditions())
+        with self._database.transaction() as connection:
+            found = connection.execute(query.group_by(listings.c.status)).all()
+        return dict.fromkeys(get_args(Status), 0) | dict(found)
+
+    def holding(self, file_digest: str, schemas: Sequence[NamedSchema]) -> str | None:
+        """The name of this same file, if it is here under one of these schemas."""
+        alike = documents.c.schema_id.in_([schema.fingerprint for schema in schemas]), documents.c.status != "failed"
+        query = select(files.c.name).select_from(WHOLE).where(files.c.digest == file_digest, *alike)
+        with self._database.transaction() as connection:
+            name: str | None = connection.scalar(query.limit(1))
+        return name
 
     def census(self) -> list[SchemaUse]:
         groups = documents.c.schema_id, documents.c.schema_name, documents.c.status
@@ -102,8 +133,10 @@ class Documents:
             for id, name, status, count in connection.execute(
                 select(*groups, func.count()).group_by(*groups).order_by(*groups)
             ):
-                uses.setdefault(id, SchemaUse(id, name, dict.fromkeys(get_args(Status), 0))).counts[status] += count
-        return list(uses.values())
+                uses.setdefault(id, SchemaUse(id, name, name, dict.fromkeys(get_args(Status), 0))).counts[status] += (
+                    count
+                )
+            return sorted(_labelled(connection, [*uses.values()]), key=lambda use: use.label.casefold())
 
     def get(self, id: str) -> Stored:
         with self._database.transaction() as connection:
@@ -127,23 +160,19 @@ class Documents:
             change(connection, id, version, review.identity, **values)
             return _stored(connection, id)
 
-    def requeue(self, id: str, version: int, options: Options) -> Stored:
+    def requeue(self, stored: Stored, options: Options, schema: NamedSchema | None, unlocked: bytes | None) -> Stored:
+        """Extract it again, perhaps under another schema or from its file without the lock."""
         with self._database.transaction() as connection:
-            change(connection, id, version, (), status="queued", **UNEXTRACTED)
-            connection.execute(update(contents).where(contents.c.document_id == id).values(options=asdict(options)))
-            return _stored(connection, id)
+            if not requeue(connection, stored.summary.id, stored.summary.version, options, schema):
+                raise stale()
+            if unlocked:
+                connection.execute(update(files).where(files.c.id == stored.file_id).values(source=unlocked))
+            return _stored(connection, stored.summary.id)
 
     def delete(self, id: str) -> None:
         with self._database.transaction() as connection:
-            file_id = _row(connection, id, files.c.id).id
-            # Its documents go one at a time, so that the last to go sees that it is the last.
-            file = files.c.id == file_id
-            connection.execute(select(files.c.id).where(file).with_for_update(key_share=True))
-            if not connection.execute(delete(documents).where(documents.c.id == id)).rowcount:
+            if not remove(connection, id):
                 raise missing("document")
-            connection.execute(
-                delete(files).where(file, ~select(contents).where(contents.c.file_id == file_id).exists())
-            )
         self._database.scrub()
 
     def approved_lines(self, schema_id: str | None) -> list[tuple[Json, NamedSchema, str | None]]:
@@ -153,23 +182,21 @@ class Documents:
             documents.c.name,
             documents.c.validation_errors,
             files.c.name.label("file"),
-            files.c.digest,
+            FILE_DIGEST,
         )
-        query = (
-            select(*own, *SCHEMA_COLUMNS, *_DATA_COLUMNS).select_from(WHOLE).where(*_matching(["approved"], schema_id))
-        )
+        query = select(*own, *SCHEMA_COLUMNS, *_DATA_COLUMNS).select_from(WHOLE).where(*_approved(schema_id))
         lines, schemas = [], dict[NamedSchema, NamedSchema]()
         with self._database.transaction() as connection:
             for row in connection.execute(query.order_by(documents.c.created_at).execution_options(yield_per=100)):
                 kept = {key: row.result.get(key) for key in ("confidence", "warnings", "part", "document_type")}
                 line = {"id": row.id, "name": row.name, "source_file": row.file, "schema": row.schema_name, **kept}
-                line |= {"data": _data(row), "validation_errors": row.validation_errors}
+                line |= {"data": data_of(row), "validation_errors": row.validation_errors}
                 lines.append((line, schemas.setdefault(schema_of(row), schema_of(row)), row.digest))
         return lines
 
     def approved(self, schema_id: str | None) -> Iterator[Approved]:
-        """The approved documents that fit their schema, newest first. Each is loaded when its turn comes."""
-        conditions = _matching(["approved"], schema_id)
+        """Those that a person approved and that fit their schema, newest first. Each is loaded in its turn."""
+        conditions = *_approved(schema_id), ~documents.c.approved_unread
         with self._database.transaction() as connection:
             listed = select(documents.c.id).where(*conditions).order_by(documents.c.created_at.desc())
             ids = connection.scalars(listed).all()
@@ -180,7 +207,7 @@ class Documents:
                 row = connection.execute(query.where(documents.c.id == id)).first()
             if row is not None and not is_other_type({"validation_errors": row.validation_errors}):
                 text = json.loads(row.layout)["text"] if (pages := options_of(row).pages) else None
-                yield Approved(id, row.name, schema_of(row), source_of(row), _data(row), pages, text)
+                yield Approved(id, row.name, schema_of(row), source_of(row), data_of(row), pages, text)
 
 
 def named(schema: NamedSchema) -> Json:
@@ -198,6 +225,44 @@ def change(connection: Connection, id: str, version: int, identity: Sequence[str
         _row(connection, id, documents.c.id)
         raise stale()
     identify(connection, id, identity)
+
+
+def requeue(connection: Connection, id: str, version: int, options: Options, schema: NamedSchema | None) -> bool:
+    if not advance(connection, id, version, status="queued", **UNEXTRACTED, **(named(schema) if schema else {})):
+        return False
+    identify(connection, id, ())
+    content = {"options": asdict(options)} | ({"schema_definition": schema.definition} if schema else {})
+    connection.execute(update(contents).where(contents.c.document_id == id).values(content))
+    return True
+
+
+def remove(connection: Connection, id: str) -> bool:
+    file_id = connection.scalar(select(contents.c.file_id).where(contents.c.document_id == id))
+    # Its documents go one at a time, so that the last to go sees that it is the last.
+    file = files.c.id == file_id
+    connection.execute(select(files.c.id).where(file).with_for_update(key_share=True))
+    removed = connection.execute(delete(documents).where(documents.c.id == id)).rowcount
+    connection.execute(delete(files).where(file, ~select(contents).where(contents.c.file_id == file_id).exists()))
+    return removed == 1
+
+
+def _labelled(connection: Connection, uses: list[SchemaUse]) -> Iterator[SchemaUse]:
+    """A schema without a name is called by its fields, and those of one name are numbered by age."""
+    namesakes, seen = Counter(use.schema_name for use in uses), Counter[str]()
+
+    def first(use: SchemaUse) -> AnyRow | None:
+        query = select(listings.c.created_at, contents.c.schema_definition).where(listings.c.schema_id == use.schema_id)
+        query = query.join(contents, contents.c.document_id == listings.c.document_id)
+        return connection.execute(query.order_by(listings.c.created_at).limit(1)).first()
+
+    unclear = [use for use in uses if use.schema_name == _UNNAMED or namesakes[use.schema_name] > 1]
+    yield from (use for use in uses if use not in unclear)
+    for row, use in sorted(((row, use) for use in unclear if (row := first(use))), key=lambda pair: pair[0].created_at):
+        name = use.schema_name
+        if name == _UNNAMED and (fields := list(json.loads(row.schema_definition).get("properties") or ())):
+            name = label(", ".join(fields[:3])) + ("…" if fields[3:] else "")
+        seen[name] += 1
+        yield replace(use, label=name if seen[name] == 1 else f"{name} (version {seen[name]})")
 
 
 def _originals(connection: Connection, ids: list[str]) -> dict[str, AnyRow]:
@@ -223,12 +288,16 @@ def _originals(connection: Connection, ids: list[str]) -> dict[str, AnyRow]:
 def advance(connection: Connection, id: str, version: int, **values: Any) -> bool:
     """Write the next version of a document, unless someone else already has."""
     current = update(documents).where(documents.c.id == id, documents.c.version == version)
-    return connection.execute(current.values(version=version + 1, updated_at=now(), **values)).rowcount == 1
+    if not connection.execute(
+        current.values(version=version + 1, updated_at=now(), approved_unread=False, **values)
+    ).rowcount:
+        return False
+    relist(connection, id)
+    return True
 
 
-def _matching(statuses: Collection[Status], schema_id: str | None) -> list[ColumnElement[bool]]:
-    conditions: list[ColumnElement[bool]] = [documents.c.status.in_(statuses)] if statuses else []
-    return [*conditions, documents.c.schema_id == schema_id] if schema_id else conditions
+def _approved(schema_id: str | None) -> list[ColumnElement[bool]]:
+    return [documents.c.status == "approved", *([documents.c.schema_id == schema_id] if schema_id else [])]
 
 
 def _row(connection: Connection, id: str, *columns: ColumnElement[Any]) -> AnyRow:
@@ -240,14 +309,14 @@ def _row(connection: Connection, id: str, *columns: ColumnElement[Any]) -> AnyRo
 
 def _stored(connection: Connection, id: str) -> Stored:
     own = documents.c.spans, documents.c.form, documents.c.result_version
-    file = contents.c.schema_definition, contents.c.options, contents.c.file_id, files.c.digest
+    file = contents.c.schema_definition, contents.c.options, contents.c.file_id, FILE_DIGEST
     row = _row(connection, id, *_SUMMARY_COLUMNS, *_DATA_COLUMNS, *own, *file)
     return Stored(
         summary=_summary(row, _originals(connection, [id]).get(id)),
         schema=schema_of(row),
         result=row.result,
         result_version=row.result_version,
-        data=row.result and _data(row),
+        data=row.result and data_of(row),
         spans=row.spans,
         form=row.form,
         options=options_of(row),
@@ -262,8 +331,3 @@ def _summary(row: AnyRow, original: AnyRow | None) -> Summary:
     if original:
         values["validation_errors"] = [*row.validation_errors, duplicate_error(original.name)]
     return Summary(**values, duplicate_of=original.id if original else None)
-
-
-def _data(row: AnyRow) -> Json:
-    data: Json = row.result["data"] if row.corrections is None else row.corrections
-    return data

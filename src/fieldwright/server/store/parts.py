@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 from fieldwright.evaluation.provenance import digest
 from fieldwright.server.store.database import Database
 from fieldwright.server.store.documents import UNEXTRACTED, change, named
+from fieldwright.server.store.listings import relist
 from fieldwright.server.store.records import Json, Stored
 from fieldwright.server.store.tables import WHOLE, AnyRow, contents, documents, files, now
 
@@ -106,3 +107,4 @@ def _renumber(connection: Connection, file_id: str) -> None:
         part = row.part | {"index": index, "count": len(rows)} if rows[1:] else None
         name = row.name if index == 1 else f"{row.name}#{index}"
         connection.execute(update(documents).where(documents.c.id == row.id).values(part=part, name=name))
+    relist(connection, *(row.id for row in rows))

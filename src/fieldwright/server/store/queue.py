@@ -15,19 +15,23 @@ from fieldwright.errors import FieldwrightError
 from fieldwright.server.schemas import NamedSchema
 from fieldwright.server.store.database import Database
 from fieldwright.server.store.documents import advance, identify, named
+from fieldwright.server.store.listings import relist
 from fieldwright.server.store.records import Extracted, Json, Options
 from fieldwright.server.store.tables import (
+    FILE_DIGEST,
     SCHEMA_COLUMNS,
     SOURCE_COLUMNS,
     WHOLE,
     contents,
     documents,
     files,
+    listings,
     now,
     options_of,
     schema_of,
     source_of,
 )
+from fieldwright.server.store.thresholds import approve_unread
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +45,7 @@ class Claim:
     options: Options
     part: Json | None
     """Which document it is, if the file has been split before."""
+    file_digest: str | None
 
 
 class Claims:
@@ -52,20 +57,22 @@ class Claims:
     def resume(self) -> None:
         """Put back what was under way when a server stopped."""
         running = update(documents).where(documents.c.status == "running")
+        running = running.values(status="queued", version=documents.c.version + 1, updated_at=now())
         with self._database.transaction() as connection:
-            connection.execute(running.values(status="queued", version=documents.c.version + 1, updated_at=now()))
+            relist(connection, *connection.scalars(running.returning(documents.c.id)))
 
     def claim(self, patience: timedelta, postponed: Collection[str] = ()) -> Claim | None:
         """A document that was claimed longer ago than `patience`, or else the oldest of a schema not `postponed`."""
         oldest = select(documents.c.id, documents.c.version).order_by(documents.c.created_at).limit(1)
         abandoned = oldest.where(documents.c.status == "running", documents.c.updated_at < now() - patience)
         waiting = oldest.where(documents.c.status == "queued", documents.c.schema_id.not_in(postponed))
-        content = select(*SCHEMA_COLUMNS, *SOURCE_COLUMNS, contents.c.options, documents.c.part).select_from(WHOLE)
+        content = select(*SCHEMA_COLUMNS, *SOURCE_COLUMNS, FILE_DIGEST, contents.c.options, documents.c.part)
         with self._database.transaction() as connection:
             while found := connection.execute(abandoned).first() or connection.execute(waiting).first():
                 if advance(connection, found.id, found.version, status="running"):
-                    row = connection.execute(content.where(documents.c.id == found.id)).one()
-                    return Claim(found.id, found.version + 1, schema_of(row), source_of(row), options_of(row), row.part)
+                    row = connection.execute(content.select_from(WHOLE).where(documents.c.id == found.id)).one()
+                    order = schema_of(row), source_of(row), options_of(row)
+                    return Claim(found.id, found.version + 1, *order, row.part, row.digest)
         return None
 
     def finish(self, claim: Claim, found: Sequence[Extracted]) -> None:
@@ -89,9 +96,11 @@ class Claims:
                     fresh = {"id": id, "name": f"{file.name}#{index + 1}", "version": 1, "spans": {}}
                     connection.execute(insert(documents).values(**fresh, **times, **_outcome(each)))
                     connection.execute(insert(contents).values(document_id=id, file_id=file.id, **content))
+                    relist(connection, id)
                 else:
                     connection.execute(update(contents).where(contents.c.document_id == id).values(**content))
                 identify(connection, id, each.identity)
+                approve_unread(connection, listings.c.document_id == id)
 
     def fail(self, claim: Claim, error: FieldwrightError) -> None:
         reason = {"code": error.code, "message": str(error)}

@@ -8,6 +8,7 @@ from fieldwright.errors import FieldwrightError
 from fieldwright.server.schemas import NamedSchema
 
 Status = Literal["queued", "running", "review", "approved", "failed"]
+Reason = Literal["changed", "deleted", "corrected", "approved", "unextracted"]
 Json = dict[str, Any]
 
 
@@ -52,6 +53,8 @@ class Summary:
     updated_at: str
     part: Json | None
     duplicate_of: str | None
+    approved_unread: bool
+    key_values: dict[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +107,7 @@ class SchemaUse:
 
     schema_id: str
     schema_name: str
+    label: str
     counts: dict[Status, int]
 
 
@@ -113,9 +117,11 @@ class Lesson:
 
     content: bytes
     documents: int
-    unfound: int
+    unfound: Sequence[tuple[str, str, Any]]
+    """Each value that is not in its document: the document's id, the field and the value."""
     f1_before: float
     f1_after: float
+    is_better: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +135,7 @@ class ProfileSummary:
     unfound: int
     f1_before: float
     f1_after: float
+    is_better: bool
     active: bool
     created_at: str
 

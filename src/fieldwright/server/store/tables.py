@@ -18,10 +18,13 @@ from sqlalchemy import (
     String,
     Table,
     Text,
+    case,
+    false,
+    true,
 )
 
 from fieldwright.server.schemas import NamedSchema
-from fieldwright.server.store.records import Options
+from fieldwright.server.store.records import Json, Options
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -52,6 +55,7 @@ documents = Table(
     # What reviewers edit. `corrections` and `spans` are derived from it.
     Column("form", _JSON),
     Column("result_version", Integer, nullable=False, server_default="0"),
+    Column("approved_unread", Boolean, nullable=False, server_default=false()),
     Index("ix_documents_queue", "status", "created_at"),
     Index("ix_documents_census", "schema_id", "schema_name", "status"),
 )
@@ -65,6 +69,7 @@ files = Table(
     Column("is_text", Boolean, nullable=False),
     Column("digest", String(32)),
     Column("source", LargeBinary, nullable=False),
+    Index("ix_files_digest", "digest"),
 )
 
 # Apart from `documents`, so that a correction does not rewrite a long layout.
@@ -89,6 +94,42 @@ identities = Table(
     Index("ix_identities_digest", "digest"),
 )
 
+# Narrow, so that a search can read all of it. That finds any part of a value on both databases, with no extension, and
+# unlike SQLite's full-text index it keeps no word of a deleted document.
+listings = Table(
+    "listings",
+    metadata,
+    Column("document_id", ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True),
+    Column("status", String(16), nullable=False),
+    Column("schema_id", String(64), nullable=False),
+    Column("name", Text, nullable=False),
+    Column("created_at", DateTime, nullable=False),
+    # The confidence: 2 less with a failed check, and 2 without a result.
+    Column("priority", Double, nullable=False),
+    # Null if the extraction had an error or a warning.
+    Column("clean_confidence", Double),
+    Column("corrected", Boolean, nullable=False),
+    Column("key_values", _JSON, nullable=False),
+    Column("words", Text, nullable=False),
+    Index("ix_listings_schema", "schema_id", "created_at"),
+)
+
+schemas = Table(
+    "schemas",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("schema_id", String(64), nullable=False),
+    Column("definition", Text, nullable=False),
+)
+
+thresholds = Table(
+    "thresholds",
+    metadata,
+    Column("schema_id", String(64), primary_key=True),
+    Column("confidence", Double, nullable=False),
+)
+
 profiles = Table(
     "profiles",
     metadata,
@@ -102,11 +143,23 @@ profiles = Table(
     Column("f1_after", Double, nullable=False),
     Column("created_at", DateTime, nullable=False),
     Column("content", LargeBinary, nullable=False),
+    Column("is_better", Boolean, nullable=False, server_default=true()),
     sqlite_autoincrement=True,
+)
+
+# The approved values that learning did not find. Apart from `profiles`, so that they go with their document.
+unfound = Table(
+    "unfound",
+    metadata,
+    Column("document_id", ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True),
+    Column("profile_id", ForeignKey("profiles.id", ondelete="CASCADE"), primary_key=True),
+    Column("labels", _JSON, nullable=False),
 )
 
 SCHEMA_COLUMNS = documents.c.schema_name, documents.c.schema_id, contents.c.schema_definition
 SOURCE_COLUMNS = files.c.is_text, files.c.source
+# As in a batch, equal texts may be two records, such as two short messages.
+FILE_DIGEST = case((~files.c.is_text, files.c.digest)).label("digest")
 WHOLE = documents.join(contents).join(files)
 
 
@@ -122,6 +175,11 @@ def options_of(row: AnyRow) -> Options:
 def source_of(row: AnyRow) -> str | bytes:
     source: bytes = row.source
     return source.decode(errors="surrogatepass") if row.is_text else source
+
+
+def data_of(row: AnyRow) -> Json:
+    data: Json = row.result["data"] if row.corrections is None else row.corrections
+    return data
 
 
 def label(text: str) -> str:

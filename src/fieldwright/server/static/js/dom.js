@@ -31,7 +31,11 @@ export function icon(name) {
 }
 
 export function iconButton(name, label, onclick) {
-  return h("button", { className: "quiet square", title: label, ariaLabel: label, onclick }, icon(name));
+  return h(
+    "button",
+    { type: "button", className: "quiet square", title: label, ariaLabel: label, onclick },
+    icon(name),
+  );
 }
 
 /** A message, with what stands in backticks set as code. */
@@ -69,4 +73,9 @@ export function offer(select, options, chosen = select.value) {
     );
   }
   if (options.some(([value]) => value === chosen)) select.value = chosen;
+}
+
+/** A number between its caption and a note, for a row of `.figures`. */
+export function figure(caption, value, note) {
+  return h("div", {}, h("small", {}, caption), h("strong", {}, value), h("small", {}, note));
 }

@@ -1,6 +1,7 @@
 // Download the approved records.
 
-import { request } from "./api.js";
+import { download } from "./api.js";
+import { once } from "./dialogs.js";
 import { $, fill, h, offer, remark } from "./dom.js";
 import { approvedBySchema, total } from "./queue.js";
 
@@ -13,18 +14,13 @@ const FORMATS = {
   toml: ["TOML", "Without empty fields"],
   cases: ["Ground truth", "For eval and learn"],
 };
-const REVOKE_MILLISECONDS = 60_000;
 
-async function download(format) {
+async function save(format) {
   const query = new URLSearchParams({ format });
   if ($("export-schema").value) query.set("schema_id", $("export-schema").value);
   try {
-    const response = await request("GET", `export?${query}`);
-    const name = response.headers.get("Content-Disposition").split('"')[1];
-    const href = URL.createObjectURL(await response.blob());
-    h("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), REVOKE_MILLISECONDS);
-    const losses = JSON.parse(response.headers.get("X-Format-Losses") ?? "[]");
+    const { name, headers } = await download(`export?${query}`);
+    const losses = JSON.parse(headers.get("X-Format-Losses") ?? "[]");
     fill(
       $("export-remarks"),
       remark("good", `Saved ${name}.`),
@@ -37,9 +33,10 @@ async function download(format) {
 
 fill(
   $("export-formats"),
-  Object.entries(FORMATS).map(([format, [name, use]]) =>
-    h("button", { onclick: () => download(format) }, h("strong", {}, name), h("small", {}, use)),
-  ),
+  Object.entries(FORMATS).map(([format, [name, use]]) => {
+    const button = h("button", {}, h("strong", {}, name), h("small", {}, use));
+    return Object.assign(button, { onclick: once(button, () => save(format)) });
+  }),
 );
 $("open-export").onclick = () => {
   offer($("export-schema"), [["", `All schemas (${total(["approved"])} approved)`], ...approvedBySchema()]);

@@ -1,106 +1,191 @@
-// Add files or pasted text, under a named schema or one that is written on the spot.
+// Add files or pasted text. Each file is a row with its state, and they are sent one at a time.
 
-import { api } from "./api.js";
-import { $, count, fill, offer, remark, title } from "./dom.js";
+import { request } from "./api.js";
+import { toast } from "./dialogs.js";
+import { $, count, fill, h, iconButton, offer, remark } from "./dom.js";
+import { chosenFiles, droppedFiles } from "./dropping.js";
 import { showProgress } from "./progress.js";
-import { refresh, showWaiting } from "./queue.js";
+import { refresh, showAll } from "./queue.js";
+import { editSchema, schemaChoices } from "./schema-editor.js";
 
-const OWN_SCHEMA = "";
+const SCHEMA_KEY = "fieldwright-schema";
 const NAME_LENGTH = 48;
-const FAILS_EVERY_DOCUMENT = ["invalid_schema", "unknown_schema", "unreachable", "store_unavailable"];
-let files = [];
+const FAILS_EVERY_DOCUMENT = ["unknown_schema", "unreachable", "store_unavailable", "disk_full"];
+const STATES = {
+  ready: ["Ready", "queued"],
+  sending: ["Uploading", "running"],
+  added: ["Added", "good"],
+  duplicate: ["Duplicate", "unsure"],
+  failed: ["Not added", "bad"],
+};
+
+/** Each is `{ name, file, state, row }`, and has a `stop` while it is sent. */
+let uploads = [];
+/** Whether files are being sent, those that are added meanwhile too. */
+let isRunning = false;
+
+export const isUploading = () => isRunning;
+const inState = (...states) => uploads.filter((upload) => states.includes(upload.state));
 
 export async function openIntake() {
-  if (!$("intake-schema").length) {
-    const names = (await api("GET", "schemas")).available_schemas;
-    offer($("intake-schema"), [...names.map((name) => [name, title(name)]), [OWN_SCHEMA, "Write my own…"]], "invoice");
-  }
-  fill($("intake-errors"));
+  if ($("intake").open) return;
   $("intake").showModal();
+  if (!isRunning) await offerSchemas(localStorage.getItem(SCHEMA_KEY));
 }
 
-function setFiles(chosen) {
-  files = [...chosen];
-  const names = files.length === 1 ? files[0].name : count(files.length, "file");
-  $("chosen-files").textContent = files.length ? names : "Drop files here, or browse";
+async function offerSchemas(wanted) {
+  const choices = await schemaChoices();
+  offer($("intake-schema"), choices, choices.some(([name]) => name === wanted) ? wanted : "invoice");
+  render();
 }
 
-async function submit() {
-  const name = $("intake-schema").value;
-  const schema = name === OWN_SCHEMA ? { schema: $("own-schema").value } : { schema_name: name };
+function add(found) {
+  const mark = ({ name, file }) => [name, file?.size, file?.lastModified].join();
+  const listed = new Set(inState("ready", "sending").map(mark));
+  for (const each of found.filter((each) => !listed.has(mark(each)))) {
+    uploads.push(Object.assign(each, { row: $("uploads").appendChild(h("li")) }));
+    setState(each, "ready");
+  }
+  fill($("intake-errors"), !found.length && remark("unsure", "That folder holds no files."));
+  render();
+}
+
+function remove(upload) {
+  upload.stop?.abort();
+  upload.row.remove();
+  uploads = uploads.filter((each) => each !== upload);
+  render();
+}
+
+function setState(upload, state, message) {
+  const [label, tone] = STATES[state];
+  const force = () => {
+    setState(Object.assign(upload, { isForced: true }), "ready");
+    return submit([]);
+  };
+  upload.state = state;
+  fill(
+    upload.row,
+    h("div", {}, h("strong", { title: upload.name }, upload.name), message && h("small", { className: tone }, message)),
+    state === "duplicate" && h("button", { type: "button", onclick: force }, "Add anyway"),
+    h("span", { className: `badge ${tone}` }, label),
+    state !== "added" && iconButton("close", `Remove ${upload.name}`, () => remove(upload)),
+  );
+}
+
+function render() {
+  const [added, left] = [inState("added").length, inState("ready", "sending").length];
+  const isDone = uploads.length > 0 && !left && !inState("failed").length && !$("pasted").value;
+  $("intake-count").textContent = !uploads.length
+    ? ""
+    : added
+      ? `${added} of ${uploads.length} added`
+      : count(uploads.length, "file");
+  $("pasted-label").hidden = uploads.length > 0 && !$("pasted").value;
+  $("intake-hide").hidden = !isRunning;
+  $("intake-cancel").textContent = !left && added ? "Close" : "Cancel";
+  $("intake-submit").hidden = isRunning || isDone;
+  $("intake-submit").disabled = !$("intake-schema").value;
+  $("intake-schema").disabled = $("intake-new-schema").disabled = isRunning;
+  showProgress("upload", isRunning && left && `Uploading, ${count(left, "file")} left`, 1 - left / uploads.length);
+}
+
+async function submit(retried) {
+  for (const upload of retried) setState(upload, "ready");
+  if (isRunning) return;
+  isRunning = true;
+  localStorage.setItem(SCHEMA_KEY, $("intake-schema").value);
+  fill($("intake-errors"));
+  render();
+  try {
+    await sendText();
+    for (let next; (next = inState("ready")[0]);) await send(next);
+  } catch (error) {
+    fill($("intake-errors"), remark("bad", error.message));
+  }
+  isRunning = false;
+  render();
+  if (inState("ready", "failed", "duplicate").length || $("pasted").value.trim()) $("intake").showModal();
+  else close();
+  await showAll("To review");
+}
+
+async function sendText() {
   const text = $("pasted").value;
-  if (!files.length && !text.trim()) return ["Choose a file, or paste some text."];
-  if (name === OWN_SCHEMA && !schema.schema.trim()) return ["Write the fields to extract, or choose a schema."];
-  const errors = [...(await addText(text, schema)), ...(await addFiles(schema))];
-  await showWaiting();
-  return [...new Set(errors)];
-}
-
-async function addText(text, schema) {
-  if (!text.trim()) return [];
+  if (!text.trim()) return;
   const name = Array.from(text.trim().split(/\n|\s{2}/, 1)[0])
     .slice(0, NAME_LENGTH)
     .join("");
-  try {
-    await api("POST", "documents", { text, name, ...schema });
-  } catch (error) {
-    return [error.message];
-  }
+  await request("POST", "documents", { text, name, schema_name: $("intake-schema").value });
   $("pasted").value = "";
-  return [];
 }
 
-/** The files that could not be added stay chosen, to be tried again. */
-async function addFiles(schema) {
-  const [all, left, errors] = [files, new Set(files), []];
-  for (const [index, file] of all.entries()) {
-    showProgress("upload", `Uploading ${index + 1} of ${all.length}`, index / all.length);
+async function send(upload) {
+  const { signal } = (upload.stop = new AbortController());
+  setState(upload, "sending");
+  upload.row.scrollIntoView({ block: "nearest" });
+  render();
+  try {
     const form = new FormData();
-    for (const [name, value] of Object.entries({ file, ...schema })) form.set(name, value);
-    try {
-      await api("POST", "documents", form);
-      left.delete(file);
-      if (index === 0) refresh();
-    } catch (error) {
-      const fatal = FAILS_EVERY_DOCUMENT.includes(error.code);
-      errors.push(fatal ? error.message : `${file.name}: ${error.message}`);
-      if (fatal) break;
-    }
+    form.set("file", await readable(upload.file), upload.name);
+    form.set("schema_name", $("intake-schema").value);
+    form.set("password", $("intake-password").value);
+    await request("POST", `documents?once=${!upload.isForced}`, form, signal);
+    setState(upload, "added");
+    if (inState("added").length === 1) refresh();
+  } catch (error) {
+    if (signal.aborted) return;
+    const isFatal = FAILS_EVERY_DOCUMENT.includes(error.code);
+    setState(upload, error.code === "duplicate_file" ? "duplicate" : "failed", !isFatal && error.message);
+    if (isFatal) throw error;
   }
-  showProgress("upload", null);
-  setFiles(left);
-  return errors;
 }
 
-export const isUploading = () => $("intake-submit").disabled;
+/** `fetch` would blame the network for a file that has gone. */
+async function readable(file) {
+  try {
+    await file.slice(0, 1).arrayBuffer();
+  } catch {
+    throw new Error("It cannot be read, or has changed since it was chosen. Choose it again.");
+  }
+  return file;
+}
 
-setFiles([]);
+function close() {
+  for (const upload of uploads) upload.stop?.abort();
+  uploads = [];
+  $("pasted").value = $("intake-password").value = "";
+  fill($("uploads"));
+  fill($("intake-errors"));
+  $("intake").close();
+  render();
+}
+
+render();
 $("open-intake").onclick = openIntake;
-$("files").onchange = (event) => {
-  setFiles(event.target.files);
-  event.target.value = "";
+$("files").onchange = $("folder").onchange = ({ target }) => {
+  add(chosenFiles(target.files));
+  target.value = "";
 };
-$("intake-schema").onchange = (event) => ($("own-schema-label").hidden = event.target.value !== OWN_SCHEMA);
-$("intake").onsubmit = async (event) => {
+$("intake-new-schema").onclick = async () => offerSchemas((await editSchema({})) ?? $("intake-schema").value);
+$("intake-cancel").onclick = () => {
+  if (isRunning) toast(`Stopped. ${count(inState("added").length, "file")} had been added.`);
+  close();
+};
+// Escape during an upload only hides it. A file chooser that is dismissed sends this event too.
+$("intake").oncancel = ({ target }) => void (target === $("intake") && !isRunning && close());
+$("intake").onsubmit = (event) => {
   event.preventDefault();
-  $("intake-submit").disabled = true;
-  const errors = await submit();
-  $("intake-submit").disabled = false;
-  fill(
-    $("intake-errors"),
-    errors.map((message) => remark("bad", message)),
-  );
-  if (errors.length) $("intake").showModal();
-  else $("intake").close();
+  if (uploads.length || $("pasted").value.trim()) submit(inState("failed"));
+  else fill($("intake-errors"), remark("bad", "Choose a file, or paste some text."));
 };
 
 document.ondragover = (event) => {
   if (event.dataTransfer.types.includes("Files")) event.preventDefault();
 };
-document.ondrop = (event) => {
-  if (!event.dataTransfer.files.length) return;
+document.ondrop = async (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
-  if (isUploading()) return;
-  setFiles([...files, ...event.dataTransfer.files]);
-  openIntake();
+  add(await droppedFiles(event.dataTransfer));
+  await openIntake();
 };

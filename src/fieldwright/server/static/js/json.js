@@ -6,6 +6,6 @@ export function parse(text) {
   );
 }
 
-export function stringify(data) {
-  return JSON.stringify(data, (_, value) => (typeof value === "bigint" ? JSON.rawJSON(`${value}`) : value));
+export function stringify(data, indent) {
+  return JSON.stringify(data, (_, value) => (typeof value === "bigint" ? JSON.rawJSON(`${value}`) : value), indent);
 }

@@ -1,119 +1,167 @@
 // The list of documents, kept in step with the server.
 
 import { api } from "./api.js";
-import { $, confidenceTone, count, fill, h, icon, offer, percent, title } from "./dom.js";
+import { $, count, fill, h, offer, title } from "./dom.js";
+import { entry } from "./entries.js";
 import { showProgress } from "./progress.js";
 
 const TABS = { "To review": ["review", "running", "queued"], Approved: ["approved"], Failed: ["failed"] };
-const STATES = { queued: "Waiting", running: "Reading", failed: "Failed" };
-const NO_RECORD = { duplicate: "Duplicate", wrong_document_type: "Another type" };
+const VIEW_KEY = "fieldwright-view";
 const PAGE = 100;
 const BUSY_MILLISECONDS = 800;
 const IDLE_MILLISECONDS = 5000;
+const TYPING_MILLISECONDS = 200;
 
-/** It sends `choose` with a document's id, and `update` after each answer from the server. */
-export const queue = Object.assign(new EventTarget(), { documents: [], schemas: [], chosen: null });
+/** It sends `choose` with a document's id, `update` after each answer from the server, and `filter` when that changes. */
+export const queue = Object.assign(new EventTarget(), { documents: [], matching: 0, schemas: [], chosen: null });
 
-let tab = "To review";
-let offset = 0;
+/** What is listed, which a reload keeps. */
+const view = { tab: "To review", schema: "", search: "", sort: "priority", offset: 0 };
+/** The id of the first document of the next page. */
+let beyond;
+/** Where the chosen document stood, so that moving on starts from there even if a correction has moved it. */
+let place = null;
 let shown = "";
 let latestRequest = 0;
+let latestLoad;
 let timer;
+let typingTimer;
 let mostPending = 0;
 
-export async function refresh() {
-  const thisRequest = ++latestRequest;
-  const query = new URLSearchParams([
-    ...TABS[tab].map((status) => ["status", status]),
-    ["limit", PAGE],
-    ["offset", offset],
-  ]);
-  if ($("queue-schema").value) query.set("schema_id", $("queue-schema").value);
+/** Resolves once the list is as new as this call, even if a later call has overtaken it. */
+export function refresh() {
+  return (latestLoad = load(++latestRequest));
+}
+
+async function load(thisRequest) {
+  const query = new URLSearchParams([...filter(), ["sort", view.sort], ["limit", PAGE + 1], ["offset", view.offset]]);
+  clearTimeout(timer);
   try {
     const answer = await api("GET", `documents?${query}`);
-    if (thisRequest !== latestRequest) return;
-    if (offset && !answer.documents.length) return await turn(-1);
-    Object.assign(queue, { documents: answer.documents, schemas: answer.schemas });
+    if (thisRequest !== latestRequest) return await latestLoad;
+    if (view.schema && !answer.schemas.some((use) => use.schema_id === view.schema)) return await show({ schema: "" });
+    if (view.offset && !answer.documents.length) return await turn(answer.total > PAGE ? -1 : -Infinity);
+    Object.assign(queue, {
+      documents: answer.documents.slice(0, PAGE),
+      matching: answer.total,
+      schemas: answer.schemas,
+    });
+    beyond = answer.documents[PAGE]?.id;
     render(answer);
     queue.dispatchEvent(new Event("update"));
   } catch (error) {
     showProgress("server", error.message);
   } finally {
-    clearTimeout(timer);
-    timer = setTimeout(refresh, total(["queued", "running"]) ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
+    const pause = total(["queued", "running"]) ? BUSY_MILLISECONDS : IDLE_MILLISECONDS;
+    if (thisRequest === latestRequest) timer = setTimeout(refresh, pause);
   }
+}
+
+/** The query for what is listed, on all its pages. */
+export function filter() {
+  const pairs = [
+    ...TABS[view.tab].map((status) => ["status", status]),
+    ["schema_id", view.schema],
+    ["search", view.search],
+  ];
+  return pairs.filter(([, value]) => value);
 }
 
 /** The number of documents in these states, of one schema or of all. */
 export function total(statuses, schemaId) {
   const uses = queue.schemas.filter((use) => !schemaId || use.schema_id === schemaId);
-  return uses.flatMap((use) => statuses.map((status) => use.counts[status])).reduce((sum, each) => sum + each, 0);
+  return sum(uses.flatMap((use) => statuses.map((status) => use.counts[status])));
 }
 
-/** The schemas in the store as options of a select, each with its number of approved documents. */
+/** The schemas in the store as options of a select. */
+export function schemaOptions() {
+  return queue.schemas.map((use) => [use.schema_id, title(use.label)]);
+}
+
 export function approvedBySchema() {
-  return queue.schemas.map((use) => [use.schema_id, `${title(use.schema_name)} (${use.counts.approved} approved)`]);
+  return schemaOptions().map(([id, label]) => [id, `${label} (${total(["approved"], id)} approved)`]);
 }
 
 export function mark(id) {
+  if (id !== queue.chosen) place = null;
   queue.chosen = id;
+  const index = queue.documents.findIndex((each) => each.id === id);
+  const isFailing = queue.documents[index]?.validation_errors.some(({ code }) => code !== "duplicate");
+  if (index >= 0 && (place?.isFailing ?? isFailing) === isFailing) place = { index, isFailing };
   $("documents").setAttribute("aria-activedescendant", `document-${id}`);
-  for (const item of $("documents").children) item.ariaSelected = item.id === `document-${id}`;
+  for (const item of $("documents").children) item.ariaSelected = item.dataset.id === id;
 }
 
-/** The id of the document that is `distance` places from the chosen one. */
-export function neighbour(distance) {
-  return queue.documents[queue.documents.findIndex((each) => each.id === queue.chosen) + distance]?.id;
+/** The id of the document after (1) or before (-1) the chosen one. */
+export function neighbour(direction) {
+  const others = [...queue.documents.map(({ id }) => id), beyond].filter((id) => id !== queue.chosen);
+  return others[(place?.index ?? 0) + Math.min(0, direction)];
 }
 
-export function step(distance) {
-  const id = neighbour(distance);
+export async function step(direction) {
+  let id = neighbour(direction);
+  if (id && id === beyond) await turn(1);
+  else if (!id && direction < 0 && view.offset) id = await turn(-1).then(() => queue.documents.at(-1)?.id);
   if (id) choose(id);
 }
 
-export function showWaiting() {
-  $("queue-schema").value = "";
-  return showTab("To review");
+/** A tab without any filter. */
+export function showAll(tab) {
+  $("search").value = "";
+  return show({ tab, schema: "", search: "" });
 }
 
-function showTab(name) {
-  [tab, offset] = [name, 0];
+function show(changes) {
+  const before = `${filter()}`;
+  Object.assign(view, { offset: 0 }, changes);
+  sessionStorage.setItem(VIEW_KEY, JSON.stringify(view));
+  place = null;
+  $("documents").scrollTop = 0;
+  if (`${filter()}` !== before) queue.dispatchEvent(new Event("filter"));
   return refresh();
 }
 
-function turn(pages) {
-  offset = Math.max(0, offset + pages * PAGE);
-  return refresh();
-}
+const turn = (pages) => show({ offset: Math.max(0, view.offset + pages * PAGE) });
+const search = () => show({ search: $("search").value.trim() });
+const sum = (numbers) => numbers.reduce((sum, each) => sum + each, 0);
 
 function choose(id) {
-  $(`document-${id}`).scrollIntoView({ block: "nearest" });
+  $(`document-${id}`)?.scrollIntoView({ block: "nearest" });
   queue.dispatchEvent(new CustomEvent("choose", { detail: id }));
 }
 
 function render(answer) {
   showProgress("server", null);
-  const state = JSON.stringify([tab, offset, answer]);
-  if (state === shown) return;
+  const state = JSON.stringify([view, answer]);
+  if (state === shown) return mark(queue.chosen);
   shown = state;
-  const schemas = queue.schemas.map((use) => [use.schema_id, title(use.schema_name)]);
-  offer($("queue-schema"), [["", "All schemas"], ...schemas]);
+  const labels = new Map(schemaOptions());
+  offer($("queue-schema"), [["", "All schemas"], ...labels], view.schema);
   for (const button of $("tabs").children) {
-    button.ariaPressed = button.name === tab;
-    button.lastChild.textContent = total(TABS[button.name], $("queue-schema").value).toLocaleString("en");
+    button.ariaPressed = button.name === view.tab;
+    button.lastChild.textContent = sum(TABS[button.name].map((status) => answer.counts[status])).toLocaleString("en");
   }
-  fill($("documents"), queue.documents.map(entry));
+  const isMixed = labels.size > 1 && !view.schema;
+  fill(
+    $("documents"),
+    queue.documents.map((each) => entry(each, isMixed && labels.get(each.schema_id))),
+  );
   mark(queue.chosen);
+  const elsewhere = sum(Object.values(answer.counts)) ? "in this tab" : "";
   $("queue-empty").hidden = queue.documents.length > 0;
-  renderPager(answer.total);
+  $("queue-empty").textContent = view.search ? `Nothing ${elsewhere} matches “${view.search}”.` : "No documents here.";
+  renderPager();
   renderProgress();
 }
 
-function renderPager(matching) {
-  $("queue-pager").hidden = matching <= PAGE;
-  $("queue-range").textContent = `${offset + 1}–${offset + queue.documents.length} of ${matching}`;
-  $("queue-back").disabled = offset === 0;
-  $("queue-on").disabled = offset + PAGE >= matching;
+function renderPager() {
+  const [first, last, all] = [view.offset + 1, view.offset + queue.documents.length, queue.matching].map((number) =>
+    number.toLocaleString("en"),
+  );
+  $("queue-pager").hidden = queue.matching <= PAGE;
+  $("queue-range").textContent = `${first}–${last} of ${all}`;
+  $("queue-back").disabled = view.offset === 0;
+  $("queue-on").disabled = !beyond;
 }
 
 function renderProgress() {
@@ -122,39 +170,35 @@ function renderProgress() {
   showProgress("extraction", pending && `Extracting ${count(pending, "document")}`, 1 - pending / mostPending);
 }
 
-function entry(summary) {
-  const { id, name, status, confidence, part, validation_errors: errors } = summary;
-  const problems = errors.filter(({ code }) => !NO_RECORD[code]);
-  const badge = STATES[status]
-    ? h("span", { className: `badge ${status}` }, STATES[status])
-    : h("span", { className: `badge ${confidenceTone(confidence)}`, title: "Confidence" }, percent(confidence));
-  return h(
-    "li",
-    { id: `document-${id}`, role: "option", onclick: () => choose(id) },
-    h("strong", { title: name }, name),
-    status === "approved" ? h("span", { className: "badge good", ariaLabel: "Approved" }, icon("check")) : badge,
-    h(
-      "small",
-      {},
-      h("span", {}, title(summary.schema_name)),
-      part && h("span", { title: part.attachment ?? "" }, `${part.index} of ${part.count}`),
-      errors.map(({ code }) => NO_RECORD[code] && h("span", { className: "failing" }, NO_RECORD[code])),
-      summary.corrected && h("span", {}, "Corrected"),
-      problems.length > 0 && h("span", { className: "failing" }, count(problems.length, "failed check")),
-    ),
-  );
-}
-
+Object.assign(view, JSON.parse(sessionStorage.getItem(VIEW_KEY)));
 fill(
   $("tabs"),
-  Object.keys(TABS).map((name) => h("button", { name, onclick: () => showTab(name) }, name, h("b"))),
+  Object.keys(TABS).map((tab) => h("button", { name: tab, onclick: () => show({ tab }) }, tab, h("b"))),
 );
-$("queue-schema").onchange = () => showTab(tab);
+$("queue-sort").value = view.sort;
+$("queue-sort").onchange = (event) => show({ sort: event.target.value });
+$("queue-schema").onchange = (event) => show({ schema: event.target.value });
 $("queue-back").onclick = () => turn(-1);
 $("queue-on").onclick = () => turn(1);
+$("search").value = view.search;
+$("search").oninput = () => {
+  clearTimeout(typingTimer);
+  typingTimer = setTimeout(search, TYPING_MILLISECONDS);
+};
+$("search").onkeydown = async (event) => {
+  if (event.key !== "Enter" || event.ctrlKey || event.metaKey || event.isComposing) return;
+  clearTimeout(typingTimer);
+  await search();
+  if (!queue.documents.length) return;
+  $("documents").focus();
+  choose(queue.documents[0].id);
+};
+$("documents").onclick = ({ target }) => {
+  if (target.closest("li") && !target.matches("input")) choose(target.closest("li").dataset.id);
+};
 $("documents").onkeydown = (event) => {
-  const distance = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!distance || event.altKey) return;
+  const direction = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!direction || event.altKey) return;
   event.preventDefault();
-  step(distance);
+  step(direction);
 };

@@ -1,30 +1,39 @@
 // Which document is open, and moving on from it.
 
 import { api, request } from "./api.js";
-import { confirmDeletion, toast } from "./dialogs.js";
-import { $, fill, h, icon } from "./dom.js";
+import { applyTo, matching } from "./batches.js";
+import { confirmDeletion, once, toast } from "./dialogs.js";
+import { $, count, fill, h, icon } from "./dom.js";
 import { Editor } from "./editor.js";
 import { openIntake } from "./intake.js";
 import { Layout } from "./layout.js";
 import { pickByKeyboard, picker } from "./picking.js";
-import { mark, neighbour, queue, refresh, total } from "./queue.js";
+import { mark, neighbour, queue, refresh, showAll, total } from "./queue.js";
 import { evidence } from "./record.js";
 import { merge, split } from "./regrouping.js";
-import { requeue } from "./requeue.js";
 import { showDocument } from "./viewer.js";
 
 const QUIET_MILLISECONDS = 300;
+
+const LOCKS = ["locked_document", "wrong_password"];
 
 let editor = null;
 /** When a key last approved a document, or was typed into a form that could not take it. */
 let lastStrayKey = -Infinity;
 /** The version of the chosen document that is on show, or null while it loads. */
 let shownVersion = null;
+let unextracted = null;
 let shownNotice = null;
 let latestOpening = 0;
 let wasButton = false;
 
 export const hasUnsavedWork = () => Boolean(editor && !editor.edits.isSaved);
+
+/** Whether every edit to the open document is saved, once that has been tried. */
+export const settle = async () => !editor || (await editor.settle());
+
+/** The document on show, if it is a record or one that failed. */
+export const openDocument = () => editor?.stored ?? unextracted;
 
 export async function approve() {
   const approving = editor;
@@ -38,7 +47,7 @@ export function startPicking() {
 }
 
 async function choose(id) {
-  if (editor && !(await editor.settle())) return showAddress(queue.chosen);
+  if (!(await settle())) return showAddress(queue.chosen);
   await open(id);
 }
 
@@ -52,7 +61,7 @@ function addressed() {
   return location.hash.match(/^#([\da-f-]{36})$/)?.[1];
 }
 
-async function moveOn(next) {
+export async function moveOn(next) {
   await refresh();
   await open(next ?? firstReady());
 }
@@ -64,7 +73,7 @@ function firstReady() {
 async function open(id) {
   const keepFocus = document.activeElement === $("documents");
   editor?.edits.close();
-  [editor, shownVersion] = [null, null];
+  [editor, shownVersion, unextracted] = [null, null, null];
   const turn = ++latestOpening;
   mark(id ?? null);
   showAddress(id);
@@ -100,22 +109,47 @@ async function showRecord(stored, layout, keepFocus, turn) {
   editor.edits.addEventListener("outdated", () => open(stored.id));
   $("notice").hidden = true;
   $("review").hidden = $("review").inert = false;
-  editor.form.begin(!keepFocus && !document.querySelector("dialog[open]"));
+  editor.form.begin(!keepFocus && !document.querySelector("dialog[open], #search:focus"));
 }
 
-function showUnextracted({ id, name, version, error }) {
+function showUnextracted(stored) {
+  const { id, name, version, error } = (unextracted = stored);
   const remove = h("button", { onclick: () => discard(id, name) }, "Delete");
-  if (!error) return showNotice("upload", name, "This document is waiting to be extracted.", remove);
-  const retry = async () => {
-    await api("PATCH", `documents/${id}`, { version, status: "queued" });
-    await moveOn(neighbour(1));
+  if (!error) return showNotice("upload", name, "This document opens as soon as it is extracted.", remove);
+  const retry = async (more) => {
+    await api("PATCH", `documents/${id}`, { version, status: "queued", ...more });
+    await moveOn(id);
   };
+  if (LOCKS.includes(error.code)) {
+    const text = "This PDF is locked. It is kept unlocked once you give its password, which is not stored.";
+    return showNotice("lock", name, text, passwordForm(retry), remove);
+  }
   const retryAll = async () => {
-    await requeue({ status: "failed" });
+    await applyTo(await matching({ status: "failed" }), "extract");
     await moveOn(undefined);
   };
   const all = total(["failed"]) > 1 && h("button", { onclick: retryAll }, "Extract all failed again");
-  showNotice("alert", name, error.message, remove, all, action("Extract again", retry));
+  showNotice(
+    "alert",
+    name,
+    error.message,
+    remove,
+    all,
+    action("Extract again", () => retry()),
+  );
+}
+
+function passwordForm(retry) {
+  const input = h("input", {
+    type: "password",
+    required: true,
+    autocomplete: "off",
+    placeholder: "Password",
+    ariaLabel: "PDF password",
+  });
+  const unlock = action("Unlock", null);
+  const onsubmit = once(unlock, () => retry({ password: input.value }).finally(() => input.select()));
+  return h("form", { onsubmit }, input, unlock);
 }
 
 function showDeleted() {
@@ -130,10 +164,18 @@ function showIdle() {
   } else if (total(["queued", "running"])) {
     showNotice("upload", "Extracting", "The first document opens as soon as it is ready.");
   } else if (total(["review"])) {
-    showNotice("left", "Choose a document", "The least confident are at the top of the queue.");
+    showNotice("left", "Choose a document", "Pick one from the queue.");
+  } else if (total(["failed"])) {
+    const heading = `${count(total(["failed"]), "document")} could not be read`;
+    showNotice("alert", heading, "No other document is waiting for review.", action("See why", showFailed));
   } else {
     showNotice("check", "Nothing left to review", "Export the approved records, learn from them, or add more.", add);
   }
+}
+
+async function showFailed() {
+  await showAll("Failed");
+  await open(queue.documents[0]?.id);
 }
 
 function action(label, onclick) {
