@@ -1,11 +1,12 @@
 import json
 import threading
+import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 
-from fieldwright import SchemaError, UsageError, evaluate
+from fieldwright import FormatError, SchemaError, UsageError, evaluate
 from tests.cli.commands import EXAMPLES, run, write_lines
 
 CHROMIUM = Path("/usr/bin/chromium")
@@ -14,6 +15,7 @@ CASES = [
     {"id": "a", "input": "Alder, 10", "schema": "invoice", "expected": {"name": "Alder", "total": 10}},
     {
         "id": "b",
+        "name": "march.pdf",
         "input": f"{ATTACK} Birch, 1.200,00",
         "schema": "invoice",
         "expected": {"name": "Birch", "total": 1200},
@@ -113,6 +115,24 @@ def test_refuses_choices_that_would_be_ignored(cases, results):
         evaluate(cases, results=results, url="http://127.0.0.1:1")
 
 
+def test_a_zip_is_scored_as_it_is_and_its_worst_field_comes_first(results, tmp_path):
+    def zipped(name, member):
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            archive.writestr(
+                member, "\n".join(map(json.dumps, [CASES[0] | {"expected": {"name": "Alder", "total": 11}}]))
+            )
+        return tmp_path / name
+
+    report = tmp_path / "report.html"
+    assert run("eval", zipped("cases.zip", "export/cases.jsonl"), "--results", results, "--report", report).status == 0
+    assert report.read_text().index(">total<") < report.read_text().index(">name<")
+    with pytest.raises(FormatError, match="must hold one cases"):
+        evaluate(zipped("other.zip", "notes.txt"))
+    (tmp_path / "torn.zip").write_bytes((tmp_path / "cases.zip").read_bytes()[:50])
+    with pytest.raises(FormatError, match="Cannot unpack"):
+        evaluate(tmp_path / "torn.zip")
+
+
 def test_cases_given_as_a_list_name_the_remedy():
     with pytest.raises(UsageError, match="JSON Lines file"):
         evaluate(CASES)
@@ -182,6 +202,12 @@ def test_the_report_stands_alone_and_shows_text_as_text(cases, results, tmp_path
         assert requests == [report.as_uri()]
         assert page.locator("script").count() == 0
         assert page.locator(".errors mark").all_inner_texts() == [ATTACK, "Birch", "1.200,00"]
+        assert "Scored the results in results.jsonl" in page.locator("h1 + p").inner_text()
+        assert page.locator(".parts a").all_inner_texts() == ["name", "total"]
+        page.locator(".parts").get_by_role("link", name="total").click()
+        assert page.locator(":target h3").inner_text() == "total"
+        page.locator(":target").get_by_role("link", name="march.pdf").click()
+        assert page.locator(":target").is_visible()
         assert page.get_by_role("img").count() == 2
         assert page.locator(".bar").count() == 4
 

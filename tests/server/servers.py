@@ -89,8 +89,12 @@ class Server(httpx2.Client):
         return self.get("/documents", params=query).raise_for_status().json()["documents"]
 
     def clear(self):
-        for document in self.listed(limit=1000):
-            self.delete(f"/documents/{document['id']}")
+        for use in self.get("/documents").json()["schemas"]:
+            self.put(f"/thresholds/{use['schema_id']}", json={"confidence": None})
+        while versions := {document["id"]: document["version"] for document in self.listed(limit=1000)}:
+            self.post("/documents/bulk", json={"action": "delete", "documents": versions}).raise_for_status()
+        for name in self.get("/schemas").json()["available_schemas"]:
+            self.delete(f"/schemas/{name}")
         for profile in self.get("/profiles").json()["profiles"]:
             self.delete(f"/profiles/{profile['id']}")
 

@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
+import pytest
 from filelock import FileLock
 
 from fieldwright.models.reader.store import location
@@ -99,3 +101,18 @@ def test_only_what_needs_the_reader_waits_for_it(tmp_path):
         fetching.release()
         warnings = server.extracted(waiting)["result"]["warnings"]
         assert "reader_unavailable" in [warning["code"] for warning in warnings]
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="This system cannot limit another process's files.")
+def test_a_full_disk_is_named_and_nothing_is_half_stored(tmp_path):
+    with serving(tmp_path) as server:
+        process = psutil.Process(server.process.pid)
+        usual = process.rlimit(psutil.RLIMIT_FSIZE)
+        process.rlimit(psutil.RLIMIT_FSIZE, (500_000, usual[1]))
+        for route in ("/documents", "/extract/file"):
+            assert code(server.post(route, files={"file": b"a" * 2_000_000})) == (507, "disk_full")
+        refused = server.post("/documents", files={"file": b"a" * 900_000})
+        assert "disk is full" in refused.json()["error"]["message"]
+        process.rlimit(psutil.RLIMIT_FSIZE, usual)
+        assert [server.add(invoice(1))] == [document["id"] for document in server.listed()]
+        assert "Unexpected" not in server.log

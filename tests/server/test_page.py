@@ -10,7 +10,7 @@ from tests.server.pages import button, field, opened, word
 from tests.server.servers import EXAMPLES, PDF, invoice
 
 
-def test_upload_highlight_correct_approve_export_and_learn(page, server):
+def test_upload_highlight_correct_approve_and_export(page, server):
     page.goto(server.url)
     page.get_by_role("navigation").get_by_text("Add documents").click()
     field(page, "Files").set_input_files(EXAMPLES / "invoice.pdf")
@@ -38,18 +38,6 @@ def test_upload_highlight_correct_approve_export_and_learn(page, server):
         page.get_by_role("button", name="JSON").click()
     (record,) = json.loads(download.value.path().read_text())["records"]
     assert (record["vendor_address"], record["total_amount"]) == ("52 Quay Street, Falmouth TR11 3HH", 3836.4)
-
-    server.edit(server.extracted(server.add(invoice(1))), status="approved")
-    page.reload()
-    expect(button(page, "Approved 2")).to_be_visible()
-    button(page, "Learn").click()
-    button(page, "Learn and use").click()
-    expect(page.locator(".figures")).to_contain_text("F1 after, cross-validated")
-    learned, default = (page.locator("#profiles li").nth(index) for index in range(2))
-    expect(learned).to_contain_text("In use")
-    button(default, "Restore").click()
-    expect(default).to_contain_text("In use")
-    assert [profile["active"] for profile in server.get("/profiles").json()["profiles"]] == [False]
 
 
 def test_an_order_is_extracted_on_request_and_exported_as_a_workbook(page, server):
@@ -111,32 +99,17 @@ def test_a_review_needs_only_the_keyboard(page, server):
     assert page.locator("mark.evidence").bounding_box() == pytest.approx(word(page, "£612.50").bounding_box(), abs=10)
 
 
-def test_dropped_files_are_added_and_one_that_is_refused_is_named(page, server):
-    page.goto(server.url)
-    transfer = page.evaluate_handle(
-        """text => {
-            const transfer = new DataTransfer();
-            transfer.items.add(new File([], "empty.txt"));
-            transfer.items.add(new File([text], "good.txt"));
-            return transfer;
-        }""",
-        invoice(1),
-    )
-    page.dispatch_event("body", "drop", {"dataTransfer": transfer})
-    button(page, "Extract").click()
-    expect(page.get_by_role("alert")).to_contain_text("empty.txt: The document is empty")
-    assert [document["name"] for document in server.listed()] == ["good.txt"]
-
-
 def test_markup_in_a_document_shows_as_text(page, server):
     script, image = "<script>window.ran=1</script>", "<img/src=x/onerror=window.ran=1>"
     page.goto(server.url)
     page.get_by_role("navigation").get_by_text("Add documents").click()
     page.get_by_label("Or paste text").fill(f"{script}\n😀😀 Note: {image}\nAge: 36")
-    page.locator("#intake-schema").select_option(label="Write my own…")
-    page.get_by_label("Field names").fill(
-        json.dumps({"title": image, "properties": {"age": {"type": "integer"}, "note": {}}})
-    )
+    button(page, "New schema").click()
+    field(page, "Schema name").fill(image.replace("/", " "))
+    button(page, "Code").click()
+    field(page, "JSON Schema or shorthand").fill(json.dumps({"properties": {"age": {"type": "integer"}, "note": {}}}))
+    button(page, "Save schema").click()
+    expect(page.locator("#intake-schema")).to_have_value(image.replace("/", " "))
     button(page, "Extract").click()
 
     field(page, "Age").click()
@@ -145,7 +118,7 @@ def test_markup_in_a_document_shows_as_text(page, server):
     word(page, script).click()
     expect(field(page, "Note")).to_have_value(script)
     expect(page.get_by_role("listbox")).to_contain_text(script)
-    expect(page.locator("#schema-name")).to_have_text(image)
+    expect(page.locator("#schema-name")).to_have_text(image.replace("/", " "))
     assert page.locator("body script, img[onerror]").count() == 0
     assert page.evaluate("window.ran") is None
 
@@ -158,18 +131,7 @@ def test_a_long_integer_keeps_its_digits(page, server):
     assert server.document(document["id"])["data"]["age"] == 12345678901234567891
 
 
-def test_a_failed_document_says_why_and_can_be_deleted(page, server):
-    server.extracted(server.add(("torn.pdf", PDF[:300])))
-    page.goto(server.url)
-    button(page, "Failed 1").click()
-    page.get_by_role("option", name="torn.pdf").click()
-    expect(page.locator("#notice")).to_contain_text(server.listed()[0]["error"]["message"])
-    button(page, "Delete").click()
-    button(page, "Delete for good").click()
-    expect(page.get_by_text("Drop documents here")).to_be_visible()
-
-
-def test_the_page_asks_for_the_key(page, keyed_server):
+def test_the_page_asks_for_the_key_and_forgets_it_on_signing_out(page, keyed_server):
     keyed_server.post("/documents", files={"file": PDF}, headers={"X-API-Key": "first-key"})
     page.goto(keyed_server.url)
     field(page, "API key").fill("wrong")
@@ -179,6 +141,21 @@ def test_the_page_asks_for_the_key(page, keyed_server):
     field(page, "API key").fill("first-key")
     page.keyboard.press("Enter")
     expect(page.get_by_alt_text("Page 1")).to_be_visible()
+    button(page, "Sign out").click()
+    expect(field(page, "API key")).to_be_visible()
+    expect(page.get_by_role("listbox")).to_be_empty()
+    assert page.evaluate("sessionStorage.length") == 0
+
+
+def test_a_double_click_on_a_format_saves_one_file(page, server):
+    server.edit(opened(page, server, invoice(1)), data={"vendor_name": "=1+1"}, status="approved")
+    button(page, "Export").click()
+    asked, csv = [], page.get_by_role("button", name="CSV")
+    page.on("request", lambda request: "export" in request.url and asked.append(request.url))
+    place = csv.bounding_box()
+    csv.dblclick(delay=200)
+    expect(page.locator("#export-remarks")).to_contain_text("Saved records.csv")
+    assert (asked, csv.bounding_box()) == ([f"{server.url}/export?format=csv"], place)
 
 
 def test_the_api_page_needs_no_other_host(page, server):

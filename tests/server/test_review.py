@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 from fieldwright.evaluation.cases import read_cases
+from fieldwright.extraction.profile import Profile
 from fieldwright.formats import FORMATS, loads
 from tests.cli.commands import half_read_mail, run, write_lines
 from tests.server.servers import PDF, code, invoice, serving
@@ -137,11 +138,14 @@ def test_exported_ground_truth_is_what_eval_reads(server, tmp_path):
         server.edit(server.extracted(id), status="approved")
     with zipfile.ZipFile(io.BytesIO(server.get("/export?format=cases").content)) as archive:
         assert not any(".." in name for name in archive.namelist())
-        archive.extractall(tmp_path)
-    text, file = read_cases(tmp_path / "cases.jsonl")
+        (export := tmp_path / "cases.zip").write_bytes(archive.fp.getvalue())
+    text, file = read_cases(export)
+    assert (text.name, file.name) == ("Text", "../../march.pdf")
     assert (file.source.read_bytes(), file.schema, file.expected["total_amount"]) == (PDF, "invoice", 3836.4)
     assert (text.source, text.expected) == ("Name: Ada\nAge: 36", {"name": "Ada", "age": 36})
-    assert run("eval", tmp_path / "cases.jsonl", "--url", server.url).status == 0
+    assert run("eval", export, "--url", server.url).status == 0
+    assert run("eval", export, "--report", tmp_path / "report.html").status == 0
+    assert "Scored the default profile, without an LLM." in (tmp_path / "report.html").read_text()
 
 
 def test_a_learned_profile_is_put_to_use_and_can_be_taken_back(server):
@@ -160,6 +164,10 @@ def test_a_learned_profile_is_put_to_use_and_can_be_taken_back(server):
     assert reference() == label(99)["reference"] != before
     server.edit(waiting, status="queued").raise_for_status()
     assert server.extracted(waiting["id"])["data"] == label(12)
+
+    again = server.post("/profiles", json=request).json()
+    assert (again["f1_before"], again["is_better"], again["active"]) == (1, False, False)
+    assert Profile.from_bytes(server.get(f"/profiles/{profile['id']}/file").content).fingerprint == request["schema_id"]
 
     server.patch(f"/profiles/{profile['id']}", json={"active": False})
     assert reference() == before

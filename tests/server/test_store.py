@@ -20,6 +20,7 @@ from fieldwright.server import corrections
 from fieldwright.server.form import Change
 from fieldwright.server.schemas import compiled, vet
 from fieldwright.server.store.database import _MIGRATIONS, Database, _url
+from fieldwright.server.store.listings import Filter
 from fieldwright.server.store.records import Extracted, Lesson, Review
 from fieldwright.server.store.store import Store
 from fieldwright.server.store.tables import contents, files, metadata
@@ -89,9 +90,24 @@ def test_a_store_of_the_first_release_opens(old_store):
     assert compiled(approved.schema, DEFAULT_LIMITS).fingerprint == approved.schema.fingerprint
 
 
+def test_documents_of_the_first_release_are_searched_sorted_and_known_again(old_store):
+    def names(search):
+        return [summary.schema_name for summary in old_store.documents.find(Filter(search=search), 10)]
+
+    assert (names(""), names("ada KING"), names("byron"), names("inv-0007")) == (
+        ["invoice", "custom"],
+        ["custom"],
+        [],
+        ["invoice"],
+    )
+    assert old_store.documents.find(Filter(("approved",)), 1)[0].key_values == {"name": "Ada King", "age": "36"}
+    assert [use.label for use in old_store.documents.census()] == ["invoice", "name, age"]
+    assert old_store.documents.holding(digest("Name: Ada Byron\nAge: 36"), [SCHEMA]) == "Text"
+
+
 def test_rows_that_were_corrected_in_the_first_release_get_their_ids(old_store):
     """Of three rows the second was removed and the third reworded. An added one has the second's quantity."""
-    (summary,) = old_store.documents.find(["review"], None, 10, 0)
+    (summary,) = old_store.documents.find(Filter(("review",)), 10)
     stored = old_store.documents.get(summary.id)
     rows = corrections.describe(stored, DEFAULT_LIMITS)["form"]["fields"]["line_items"]["rows"]
     assert [(row["id"], "removed" in row) for row in rows] == [(0, False), (1, True), (2, False), (5, False)]
@@ -113,13 +129,13 @@ def test_files_of_the_first_release_are_moved_whole(database):
         claim = store.queue.claim(PATIENT)
         assert (claim.source, store.documents.get("a").file_digest) == (b"\0\xff", digest(b"\0\xff"))
         store.queue.finish(claim, found(result("Ada")) * 2)
-        assert [summary.name for summary in store.documents.find([], None, 10, 0)] == ["a.pdf", "a.pdf#2"]
+        assert [summary.name for summary in store.documents.find(Filter(), 10)] == ["a.pdf", "a.pdf#2"]
 
 
 def test_a_file_is_kept_once_until_its_last_document_goes(store, database):
     store.documents.add("bundle", b"file", SCHEMA)
     store.queue.finish(store.queue.claim(PATIENT), [Extracted(SCHEMA, result("Ada"), "{}", "1", ["same"])] * 5)
-    first, *others = store.documents.find([], None, 10, 0)
+    first, *others = store.documents.find(Filter(), 10)
     assert [each.duplicate_of for each in (first, *others)] == [None, *[first.id] * 4]
     store.documents.delete(first.id)
     assert {store.documents.source(each.id) for each in others} == {b"file"}
@@ -172,10 +188,63 @@ def test_any_content_and_name_come_back(store, source):
 def test_documents_are_listed_least_confident_first(store):
     sure, doubtful = extracted(store, "a", 0.9), extracted(store, "b", 0.2)
     waiting = store.documents.add("note", "c", SCHEMA)
-    assert store.documents.find([], None, 10, 0) == [doubtful, sure, waiting]
-    assert store.documents.find(["review"], SCHEMA.fingerprint, 10, 1) == [sure]
-    assert store.documents.find([], "0" * 16, 10, 0) == []
+    assert store.documents.find(Filter(), 10) == [doubtful, sure, waiting]
+    assert store.documents.find(Filter(("review",), SCHEMA.fingerprint), 10, 1) == [sure]
+    assert store.documents.find(Filter(schema_id="0" * 16), 10) == []
     assert store.documents.census()[0].counts == {"queued": 1, "running": 0, "review": 2, "approved": 0, "failed": 0}
+
+
+@pytest.mark.parametrize(
+    ("search", "is_found"),
+    [
+        ("MULLER söhne", True),
+        ("1.408,60", True),
+        ("1408.6 hook", True),
+        ("de89370400", True),
+        ("東京", True),
+        ("note", True),
+        ("müller birch", False),
+        ("m%r", False),
+        ("' OR 1=1 --\0", False),
+    ],
+)
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_a_search_finds_any_value_however_it_is_written(store, search, is_found):
+    data = {"name": "Müller & Söhne", "iban": "DE89 3704 0044", "rows": [{"item": "Hook 東京都", "total": 1408.6}]}
+    store.documents.add("note", "text", SCHEMA)
+    store.queue.finish(store.queue.claim(PATIENT), found(result("") | {"data": data}))
+    assert len(store.documents.find(Filter(search=search), 10)) == is_found
+
+
+def test_a_threshold_approves_only_what_is_confident_clean_new_and_untouched(store):
+    def arrive(confidence, identity=(), **problems):
+        id = store.documents.add("note", "text", SCHEMA).id
+        outcome = Extracted(SCHEMA, result("Ada", confidence) | problems, "{}", None, identity)
+        store.queue.finish(store.queue.claim(PATIENT), [outcome])
+        return store.documents.get(id).summary
+
+    waiting, corrected = arrive(0.95), arrive(0.95)
+    store.documents.review(corrected.id, corrected.version, Review("review", {"name": "Eve"}, {}, []))
+    assert store.thresholds.set(SCHEMA.fingerprint, 0.9, approve_waiting=True) == 1
+    assert store.documents.get(waiting.id).summary.approved_unread
+    problem = [{"path": None, "code": "any", "message": ""}]
+    later = arrive(0.9, ["a"]), arrive(0.99, ["a"]), arrive(0.89), arrive(1, warnings=problem)
+    assert [each.status for each in (*later, arrive(1, validation_errors=problem))] == ["approved", *["review"] * 4]
+    assert list(store.documents.approved(None)) == []
+    described = store.thresholds.describe(SCHEMA.fingerprint)
+    assert described["steps"][45] == {"confidence": 0.95, "above": 2, "reviewed": 1, "corrected": 1}
+
+
+def test_a_bulk_step_leaves_what_has_changed_since_it_was_seen(store):
+    plain, edited, gone = (extracted(store, text) for text in "abc")
+    seen = {each.id: each.version for each in (plain, edited, gone)}
+    store.documents.review(edited.id, edited.version, Review("review", {"name": "Eve"}, {}, []))
+    store.documents.delete(gone.id)
+    assert store.bulk.approve(seen) == {edited.id: "changed", gone.id: "deleted"}
+    reasons = {plain.id: "approved", edited.id: "corrected", gone.id: "deleted"}
+    assert store.bulk.extract(seen, None, discard_corrections=False) == reasons
+    assert store.bulk.delete(seen | {plain.id: plain.version + 1}) == {edited.id: "changed", gone.id: "deleted"}
+    assert [each.key_values for each in store.documents.find(Filter(), 10)] == [{"name": "Eve"}]
 
 
 def test_racing_claims_take_each_document_once(store):
@@ -196,7 +265,7 @@ def test_a_claim_that_was_taken_over_stores_nothing(store, restarted):
     store.queue.finish(first, found(result("first"), '"first"') * 2)
     store.queue.fail(first, FieldwrightError("Too late."))
     assert (store.documents.get(id).result, store.documents.layout(id)) == (result("second"), '"second"')
-    assert [summary.status for summary in store.documents.find([], None, 10, 0)] == ["review"]
+    assert [summary.status for summary in store.documents.find(Filter(), 10)] == ["review"]
 
 
 def test_of_racing_edits_exactly_one_is_stored(store):
@@ -219,9 +288,10 @@ def test_deleting_a_document_leaves_none_of_it(store, database, tmp_path):
 
     document = extracted(store, "Zebrawood " * 2000)
     store.documents.review(document.id, document.version, Review("review", {"name": "Zebrawood Ltd"}, {}, []))
+    store.profiles.add(SCHEMA, Lesson(b"{}", 2, [(document.id, "name", "Zebrawood Ltd")], 0.5, 0.5, False))
     assert (b"Zebrawood" in on_disk()) == database.endswith(".db")
     store.documents.delete(document.id)
-    assert b"Zebrawood" not in on_disk()
+    assert b"zebrawood" not in on_disk().lower()
     with closing(Database(database)) as opened, opened.transaction() as connection:
         assert connection.execute(contents.select()).all() == []
 
@@ -237,7 +307,7 @@ def test_a_document_that_is_deleted_while_it_is_read_stays_deleted(store):
 def test_each_schema_has_one_profile_in_use_and_earlier_ones_can_be_restored(store):
     other = vet("city, zip", DEFAULT_LIMITS)
     first, _, _ = (
-        store.profiles.add(schema, Lesson(content, 2, 0, 0.5, 0.75))
+        store.profiles.add(schema, Lesson(content, 2, [], 0.5, 0.75, True))
         for schema, content in [(SCHEMA, b"first"), (SCHEMA, b"second"), (other, b"other")]
     )
     assert store.profiles.in_use(SCHEMA.fingerprint) == b"second"

@@ -42,7 +42,8 @@ def read_cases(path: Path | str, schema: Any = None) -> list[Case]:
     if not isinstance(path, str | PathLike):
         raise not_a_file(path)
     cases: dict[str, Case] = {}
-    for record in read_records(_unpacked(Path(path)) if zipfile.is_zipfile(path) else Path(path)):
+    is_archive = Path(path).suffix.lower() == ".zip" or zipfile.is_zipfile(path)
+    for record in read_records(_unpacked(Path(path)) if is_archive else Path(path)):
         case = _case(record, schema)
         if cases.setdefault(case.id, case) is not case:
             raise repeated_id(record, case.id)

@@ -19,7 +19,7 @@ const STATES = {
   failed: ["Not added", "bad"],
 };
 
-/** Each is `{ name, file, state, row }`, and has a `stop` while it is sent. */
+/** Each is `{ name, state, row }` with a `file` or a `text`, and has a `stop` while it is sent. */
 let uploads = [];
 /** Whether files are being sent, those that are added meanwhile too. */
 let isRunning = false;
@@ -98,26 +98,23 @@ async function submit(retried) {
   fill($("intake-errors"));
   render();
   try {
-    await sendText();
     for (let next; (next = inState("ready")[0]);) await send(next);
   } catch (error) {
     fill($("intake-errors"), remark("bad", error.message));
   }
   isRunning = false;
   render();
-  if (inState("ready", "failed", "duplicate").length || $("pasted").value.trim()) $("intake").showModal();
+  if (inState("ready", "failed", "duplicate").length) $("intake").showModal();
   else close();
   await showAll("To review");
 }
 
-async function sendText() {
+function addPasted() {
   const text = $("pasted").value;
   if (!text.trim()) return;
-  const name = Array.from(text.trim().split(/\n|\s{2}/, 1)[0])
-    .slice(0, NAME_LENGTH)
-    .join("");
-  await request("POST", "documents", { text, name, schema_name: $("intake-schema").value });
+  const [firstLine] = text.trim().split(/\n|\s{2}/, 1);
   $("pasted").value = "";
+  add([{ name: Array.from(firstLine).slice(0, NAME_LENGTH).join(""), text }]);
 }
 
 async function send(upload) {
@@ -126,11 +123,7 @@ async function send(upload) {
   upload.row.scrollIntoView({ block: "nearest" });
   render();
   try {
-    const form = new FormData();
-    form.set("file", await readable(upload.file), upload.name);
-    form.set("schema_name", $("intake-schema").value);
-    form.set("password", $("intake-password").value);
-    await request("POST", `documents?once=${!upload.isForced}`, form, signal);
+    await request("POST", `documents?once=${!upload.isForced}`, await bodyOf(upload), signal);
     setState(upload, "added");
     if (inState("added").length === 1) refresh();
   } catch (error) {
@@ -141,14 +134,20 @@ async function send(upload) {
   }
 }
 
-/** `fetch` would blame the network for a file that has gone. */
-async function readable(file) {
+async function bodyOf({ name, text, file }) {
+  const schema = $("intake-schema").value;
+  if (text) return { name, text, schema_name: schema };
   try {
+    // `fetch` would blame the network for a file that has gone.
     await file.slice(0, 1).arrayBuffer();
   } catch {
     throw new Error("It cannot be read, or has changed since it was chosen. Choose it again.");
   }
-  return file;
+  const form = new FormData();
+  form.set("file", file, name);
+  form.set("schema_name", schema);
+  form.set("password", $("intake-password").value);
+  return form;
 }
 
 function close() {
@@ -176,7 +175,8 @@ $("intake-cancel").onclick = () => {
 $("intake").oncancel = ({ target }) => void (target === $("intake") && !isRunning && close());
 $("intake").onsubmit = (event) => {
   event.preventDefault();
-  if (uploads.length || $("pasted").value.trim()) submit(inState("failed"));
+  addPasted();
+  if (uploads.length) submit(inState("failed"));
   else fill($("intake-errors"), remark("bad", "Choose a file, or paste some text."));
 };
 
