@@ -124,6 +124,7 @@ def test_a_schema_is_written_in_a_form_kept_and_edited(page, server):
     field(page, "Schema name").fill("Lease")
     field(page, "Field name").click()
     page.keyboard.type("tenant\nmonthly_rent")
+    field(page, "Field type").first.select_option("Name")
     field(page, "Field type").last.select_option("Amount")
     expect(page.locator("#schema-preview li")).to_have_text(["TenantName", "Monthly rentAmount"])
     button(page, "Save schema").click()

@@ -120,11 +120,11 @@ class Documents:
 
     def holding(self, file_digest: str, schemas: Sequence[NamedSchema]) -> str | None:
         """The name of this same file, if it is here under one of these schemas."""
-        alike = documents.c.schema_id.in_([schema.fingerprint for schema in schemas]), documents.c.status != "failed"
-        query = select(files.c.name).select_from(WHOLE).where(files.c.digest == file_digest, *alike)
+        wanted = {schema.fingerprint for schema in schemas}
+        query = select(files.c.name, documents.c.schema_id).select_from(WHOLE).distinct()
         with self._database.transaction() as connection:
-            name: str | None = connection.scalar(query.limit(1))
-        return name
+            rows = connection.execute(query.where(files.c.digest == file_digest, documents.c.status != "failed")).all()
+        return next((row.name for row in rows if row.schema_id in wanted), None)
 
     def census(self) -> list[SchemaUse]:
         groups = documents.c.schema_id, documents.c.schema_name, documents.c.status

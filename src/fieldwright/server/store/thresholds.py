@@ -3,7 +3,6 @@
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from fieldwright.server.store.database import Database
-from fieldwright.server.store.listings import relist
 from fieldwright.server.store.records import Json
 from fieldwright.server.store.tables import documents, identities, listings, now, thresholds
 
@@ -67,14 +66,19 @@ def approve_unread(connection: Connection, among: ColumnElement[bool]) -> int:
     confident = (
         select(listings.c.document_id)
         .join(thresholds, thresholds.c.schema_id == listings.c.schema_id)
-        .where(among, listings.c.clean_confidence >= thresholds.c.confidence, ~_HAS_DUPLICATE)
+        .where(
+            among,
+            listings.c.status == "review",
+            listings.c.clean_confidence >= thresholds.c.confidence,
+            ~_HAS_DUPLICATE,
+        )
+        .correlate(None)
     )
-    untouched = documents.c.status == "review", documents.c.corrections.is_(None), documents.c.form.is_(None)
-    approval = (
-        update(documents)
-        .where(documents.c.id.in_(confident), *untouched)
-        .values(status="approved", approved_unread=True, version=documents.c.version + 1, updated_at=now())
-    )
-    ids = connection.scalars(approval.returning(documents.c.id)).all()
-    relist(connection, *ids)
-    return len(ids)
+    # Asked for `status == "review"`, SQLite would walk the whole queue for each new document.
+    untouched = documents.c.corrections.is_(None), documents.c.form.is_(None), documents.c.result.is_not(None)
+    approval = update(documents).where(documents.c.id.in_(confident), *untouched, documents.c.status != "approved")
+    values = {"status": "approved", "approved_unread": True, "version": documents.c.version + 1, "updated_at": now()}
+    if approved := connection.execute(approval.values(values)).rowcount:
+        status = select(documents.c.status).where(documents.c.id == listings.c.document_id).scalar_subquery()
+        connection.execute(update(listings).where(listings.c.document_id.in_(confident)).values(status=status))
+    return approved

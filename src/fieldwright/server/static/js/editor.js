@@ -1,10 +1,11 @@
 // One open document: its form, the marks on its pages, and whether it is saved.
 
 import { toast } from "./dialogs.js";
-import { $, confidenceTone, fill, h, percent, remark, title } from "./dom.js";
+import { $, confidenceTone, fill, h, percent, remark } from "./dom.js";
 import { Edits } from "./edits.js";
 import { Form } from "./fields.js";
 import { anchorAt } from "./picking.js";
+import { schemaLabel } from "./queue.js";
 import { dataPaths, evidence, isCorrected, isLeaf, leaves, pathOf, walk } from "./record.js";
 import { highlight, showEvidence } from "./viewer.js";
 
@@ -91,9 +92,9 @@ export class Editor {
   }
 
   #render() {
-    const { status, confidence, schema_name: schema, validation_errors: errors } = this.stored;
+    const { status, confidence, validation_errors: errors } = this.stored;
     const isApproved = status === "approved";
-    $("schema-name").textContent = title(schema);
+    $("schema-name").textContent = schemaLabel(this.stored);
     $("record-state").className = `badge ${isApproved ? "good" : confidenceTone(confidence)}`;
     $("record-state").textContent = isApproved ? "Approved" : `${percent(confidence)} confident`;
     $("approve").hidden = isApproved;

@@ -78,6 +78,11 @@ export function schemaOptions() {
   return queue.schemas.map((use) => [use.schema_id, title(use.label)]);
 }
 
+/** What to call a document's schema. Several names may share one id, and several ids one name. */
+export function schemaLabel({ schema_id: id, schema_name: name }) {
+  return title(queue.schemas.find((use) => use.schema_id === id && use.schema_name === name)?.label ?? name);
+}
+
 export function approvedBySchema() {
   return schemaOptions().map(([id, label]) => [id, `${label} (${total(["approved"], id)} approved)`]);
 }
@@ -135,16 +140,15 @@ function render(answer) {
   const state = JSON.stringify([view, answer]);
   if (state === shown) return mark(queue.chosen);
   shown = state;
-  const labels = new Map(schemaOptions());
-  offer($("queue-schema"), [["", "All schemas"], ...labels], view.schema);
+  offer($("queue-schema"), [["", "All schemas"], ...schemaOptions()], view.schema);
   for (const button of $("tabs").children) {
     button.ariaPressed = button.name === view.tab;
     button.lastChild.textContent = sum(TABS[button.name].map((status) => answer.counts[status])).toLocaleString("en");
   }
-  const isMixed = labels.size > 1 && !view.schema;
+  const isMixed = queue.schemas.length > 1 && !view.schema;
   fill(
     $("documents"),
-    queue.documents.map((each) => entry(each, isMixed && labels.get(each.schema_id))),
+    queue.documents.map((each) => entry(each, isMixed && schemaLabel(each))),
   );
   mark(queue.chosen);
   const elsewhere = sum(Object.values(answer.counts)) ? "in this tab" : "";

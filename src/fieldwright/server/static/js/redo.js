@@ -3,7 +3,8 @@
 import { api } from "./api.js";
 import { applyTo } from "./batches.js";
 import { ask, once, toast } from "./dialogs.js";
-import { $, count, offer, title } from "./dom.js";
+import { $, count, offer } from "./dom.js";
+import { schemaLabel } from "./queue.js";
 import { moveOn, openDocument, settle } from "./review.js";
 import { draftSchema, editSchema, fetchSchema, schemaChoices } from "./schema-editor.js";
 
@@ -12,7 +13,7 @@ export async function extractAgain(documents, schemaName = "") {
   const only = documents.length === 1 && documents[0];
   const reviewed = documents.filter((each) => each.corrected || (each.status === "approved" && !each.approved_unread));
   const choose = async (name) => {
-    const kept = only ? `${title(only.schema_name)}, as now` : "Keep each document’s schema";
+    const kept = only ? `${schemaLabel(only)}, as now` : "Keep each document’s schema";
     if (name !== null) offer($("redo-schema"), [["", kept], ...(await schemaChoices())], name);
   };
   const chosen = async () => {

@@ -3,7 +3,7 @@
 import { api, request } from "./api.js";
 import { applyTo, matching } from "./batches.js";
 import { confirmDeletion, once, toast } from "./dialogs.js";
-import { $, count, fill, h, icon } from "./dom.js";
+import { $, count, fill, h, icon, remark } from "./dom.js";
 import { Editor } from "./editor.js";
 import { openIntake } from "./intake.js";
 import { Layout } from "./layout.js";
@@ -148,8 +148,12 @@ function passwordForm(retry) {
     ariaLabel: "PDF password",
   });
   const unlock = action("Unlock", null);
-  const onsubmit = once(unlock, () => retry({ password: input.value }).finally(() => input.select()));
-  return h("form", { onsubmit }, input, unlock);
+  const refusal = h("output", { role: "alert" });
+  const refuse = ({ message }) => {
+    fill(refusal, remark("bad", message));
+    input.select();
+  };
+  return h("form", { onsubmit: once(unlock, () => retry({ password: input.value }).catch(refuse)) }, input, unlock, refusal);
 }
 
 function showDeleted() {
