@@ -22,7 +22,7 @@ from fieldwright.server.store.records import Json
 from fieldwright.server.store.tables import documents, now
 
 _BATCH = 1000
-_GOODS = ["oak", "pine", "brass", "steel", "linen", "walnut", "copper", "slate", "shelf", "hook", "hinge", "panel", "bracket", "polish", "lamp", "frame"]
+_GOODS = "oak", "pine", "brass", "steel", "walnut", "shelf", "hook", "hinge", "panel", "bracket", "polish", "lamp"
 _QUERIES: dict[str, tuple[str, Order]] = {
     "The first page": ("", "priority"),
     "By name": ("", "name"),
@@ -94,9 +94,7 @@ def measure(address: str, count: int) -> None:
                 connection.execute(insert(documents), [invoice(start + each, chance) for each in range(_BATCH)])
     started = time.perf_counter()
     with closing(Database(address)) as database:
-        print(
-            f"Listing {count:,} documents, as the first start after an upgrade does: {time.perf_counter() - started:.0f} s"
-        )
+        print(f"The first start after an upgrade, with {count:,} documents: {time.perf_counter() - started:.0f} s")
         with database.transaction() as connection:
             if connection.dialect.name == "postgresql":
                 connection.exec_driver_sql("ANALYZE")  # Autovacuum would, within a minute.
