@@ -78,8 +78,9 @@ def _is_list(grid: Grid) -> bool:
 
 
 def _singles(document: Document, grids: Sequence[Grid], conventions: Conventions) -> Iterator[_Draft]:
-    cells = (cell for grid in grids for line in (*grid.paths, *(row.cells for row in grid.data)) for cell in line)
-    tabled = {word.start for cell in cells if cell for word in cell.words}
+    cells = [cell for grid in grids for row in grid.data for cell in row.cells if cell]
+    cells += [heading for grid in grids for path in grid.paths for heading in path]
+    tabled = {word.start for cell in cells for word in cell.words}
     sheet = Sheet(document)
     found, seen = outline(sheet), set()
     for pair in (*found.pairs, *found.groups):
