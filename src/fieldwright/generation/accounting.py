@@ -1,51 +1,34 @@
-"""Check that nothing which a prompt states is missing from the document."""
+"""Check that every word of a prompt is in the document, or is wording that did its work."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from fieldwright.errors import UsageError
-from fieldwright.formats import FORMATS
-from fieldwright.generation.prompts.text import tagged
-from fieldwright.generation.prompts.vocabulary import COUNT, FUNCTION_WORDS, ORDINAL, is_idle
+from fieldwright.generation.prompts.vocabulary import IDLE_WORDS, key_words, listed, singular
 
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
-_OPENING = re.compile(r"(?m)(?:^(?!Row \d)\W*(?:\d{1,3}[.)] )?|\bRow \d+: |[.!?:] +(?!Row \d))([A-Z][a-z]*\b)?")
-_GRAMMAR = re.compile(
-    rf"{ORDINAL}|{COUNT}|inside|within|next|another|root|channel|feed|enable|disable|given|provide|group"
-)
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:'[a-z]+)?")
+_BULLET = re.compile(r"(?m)^\s*\d{1,3}[.)] ")
+_GRAMMAR = IDLE_WORDS | listed("light_verbs") | {"called", "named", "titled", "entitled", "having", "but", "turned", "switched"}
 _QUOTED_PARTS, _QUOTED_LENGTH = 5, 120
 
 
-def missing_values(text: str, data: Any, excused: Iterable[str] = ()) -> list[str]:
-    """The numbers and names of the text that are neither in the data nor in an excused part of the text."""
-    held = {
-        spelling
-        for word in _WORD.findall(" ".join([json.dumps(data, ensure_ascii=False, default=str), *excused]))
-        for spelling in map(_folded, {word, *re.split("[.,]", word)})
-    }
-    text = _OPENING.sub(lambda opening: " " if _is_ordinary((opening[1] or "").lower()) else f" {opening[1]}", text)
-    stated = (word for word in _WORD.findall(text) if word[0].isdigit() or word[0].isupper())
-    lost = (word for word in stated if word.lower() not in {*FUNCTION_WORDS, *FORMATS} and _folded(word) not in held)
-    return list(dict.fromkeys(word for word in lost if not {*map(_folded, re.split("[.,]", word))} <= held))
-
-
-def leaf_values(data: Any) -> Iterator[Any]:
-    if isinstance(data, dict | list):
-        for inner in data.values() if isinstance(data, dict) else data:
-            yield from leaf_values(inner)
-    else:
-        yield data
-
-
-def _is_ordinary(word: str) -> bool:
-    """Whether a word that opens a sentence has its capital for that reason alone."""
-    return is_idle(word) or tagged(word)[1] != "W" or bool(_GRAMMAR.fullmatch(word))
+def unaccounted(text: str, data: Any, spent: Iterable[str] = ()) -> list[str]:
+    """The words and numbers of the text that are neither in the data, nor spent, nor the wording of any request."""
+    whole = " ".join([json.dumps(data, ensure_ascii=False, default=str).replace("\\t", " "), *spent])
+    held = {_folded(part) for word in _WORD.findall(whole) for part in (word, *re.split("[.,]", word), *key_words(word))}
+    return [
+        word
+        for word in dict.fromkeys(_WORD.findall(_BULLET.sub("", text)))
+        if word.lower() not in _GRAMMAR
+        and _folded(word) not in held
+        and not {*map(_folded, word.split(",") if word[0].isdigit() else key_words(word.removesuffix("'s")) or [word])} <= held
+    ]
 
 
 def _folded(word: str) -> str:
-    return re.sub(r"(?<=\d)(?:\.0+|(\.\d*?)0+)$|,", r"\1", word).casefold().lstrip("0")
+    return singular(word.casefold().removesuffix("'s").replace(",", ""))
 
 
 def not_understood(parts: Iterable[str], remedy: str = "") -> UsageError:

@@ -9,7 +9,8 @@ from typing import Any
 from fieldwright.errors import ModelError, Problem, UsageError
 from fieldwright.formats import Format
 from fieldwright.formats.paths import EVERY, Steps, spell
-from fieldwright.generation.accounting import missing_values
+from fieldwright.generation.accounting import unaccounted
+from fieldwright.generation.filling import leaves
 from fieldwright.generation.grading import steps_of
 from fieldwright.generation.shape import Shape
 from fieldwright.models.llm import LLM, Reply
@@ -81,7 +82,7 @@ class Author:
         for _ in range(_ATTEMPTS):
             reply = self._call(_FILLING, prompt, asked, _FILL)
             problems = [*validator.problems(reply.data or {}), *_echoes(reply.data)]
-            if lost := missing_values(f"a {' '.join(stated)}", reply.data):
+            if lost := unaccounted(" ".join(stated), reply.data):
                 problems.append(Problem(None, "facts_missing", f"It leaves out {', '.join(lost[:10])}."))
             if _is_cut(reply):
                 problems.append(Problem(None, "answer_cut", "The model's answer was cut off, so lists may be short."))
@@ -121,13 +122,11 @@ def _planned(reply: Reply, format: Format) -> Shape:
     return shape
 
 
-def _echoes(value: Any, place: Steps = ()) -> Iterator[Problem]:
+def _echoes(data: Any) -> Iterator[Problem]:
     """The values in which a very small model has copied the name of the function that it is calling."""
-    if isinstance(value, dict | list):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _echoes(inner, (*place, key))
-    elif isinstance(value, str) and _FILL in value.lower().replace(" ", "_"):
-        yield Problem(spell(place), "invalid", "This is the function's name. Give a real value.")
+    for place, value in leaves(data):
+        if isinstance(value, str) and _FILL in value.lower().replace(" ", "_"):
+            yield Problem(spell(place), "invalid", "This is the function's name. Give a real value.")
 
 
 def _keys(place: Steps) -> Steps:

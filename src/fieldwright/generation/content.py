@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fieldwright.errors import FormatError, ModelError, Problem, UsageError
 from fieldwright.formats import Format
-from fieldwright.formats.paths import EVERY, Steps, leaf_paths, spell
-from fieldwright.generation.accounting import leaf_values, missing_values, not_understood
-from fieldwright.generation.binding import Binding, as_data
+from fieldwright.formats.paths import EVERY, Steps, spell
+from fieldwright.generation import extracting
+from fieldwright.generation.accounting import not_understood, unaccounted
+from fieldwright.generation.binding import Binder
 from fieldwright.generation.editing import edited
-from fieldwright.generation.filling import Filler, Origin
+from fieldwright.generation.filling import Filler, Origin, leaves
 from fieldwright.generation.prompts import Outline, read_outline
 from fieldwright.generation.prompts.hints import read_hint
-from fieldwright.generation.prompts.sketch import CONTAINER, Fact
+from fieldwright.generation.prompts.outline import Fact, Group
 from fieldwright.generation.prompts.text import kind_of, unquoted
+from fieldwright.generation.prompts.vocabulary import SAMPLE_KEYS, TRUTH, key_words, same_key, singular
 from fieldwright.generation.samples import Sampler
-from fieldwright.generation.settling import add_required, as_elements, described_shape, fit_xml, home_of, with_required
 from fieldwright.generation.shape import Shape
+from fieldwright.generation.shaping import add_required, as_document, fit_xml, with_required
+from fieldwright.generation.wishes import Wishes
 from fieldwright.limits import Limits
 from fieldwright.models.usage import Usage
 from fieldwright.schemas import Schema
@@ -49,6 +52,7 @@ class Brief:
     limits: Limits
     example: Any = None
     """A document in the prompt that shows the shape."""
+    wishes: Wishes = field(default_factory=Wishes)
 
     @property
     def gives_shape(self) -> bool:
@@ -64,27 +68,27 @@ class Content:
 
 
 def compose(brief: Brief) -> Content:
-    outline, shape, record = _settle(brief)
+    outline = read_outline(brief.prompt, brief.format)
+    shape = _shape(brief, outline)
     if brief.model is None:
-        return _from_facts(brief, outline, shape, record, Usage())
-    from fieldwright.extraction.sources import open_source
+        return _from_source(brief, outline, shape) if brief.source is not None else _from_prompt(brief, outline, shape)
     from fieldwright.generation.asking import Author
 
+    unread = outline.unread or any(fact.is_unread for fact in outline.top.values())
+    is_known = brief.gives_shape or (outline.is_explicit and shape.members and not unread and not outline.top.has_values)
     request = brief.prompt
-    is_known = brief.gives_shape or (outline.is_explicit and outline.shape.members and not outline.unread)
     if brief.source is not None and not is_known:
-        request += f"\n\nTake the facts from this document:\n{open_source(brief.source, None, brief.limits).text}"
+        request += f"\n\nTake the facts from this document:\n{extracting.text_of(brief)}"
     author = Author(brief.model, request)
     if not is_known:
-        is_binding = outline.shape.members and not (outline.unread or outline.facts)
-        is_binding = is_binding and all(key in brief.prompt for key in outline.shape.members)
-        planned = author.plan(shape if is_binding else Shape(), brief.format)
-        shape = (
-            Shape(item=planned, min_items=outline.count or 1) if brief.format == "csv" and planned.members else planned
-        )
+        is_binding = not (unread or outline.top.has_values) and all(key in brief.prompt for key in shape.members)
+        is_binding = is_binding and all(node.members or not node.is_container for _, node in shape.walk())
+        shape = author.plan(_listed(shape, outline) if is_binding and shape.members else Shape(), brief.format)
+        outline.root, outline.top.is_list = "", False
     if brief.source is not None:
-        return _from_facts(replace(brief, prompt=""), Outline(brief.format), shape, (), author.usage)
-    return _from_model(brief, outline, shape, record, author, is_sampled=not outline.facts)
+        content = _from_source(brief, Outline(brief.format), shape)
+        return replace(content, usage=content.usage + author.usage)
+    return _from_model(brief, outline, shape, author, is_sampled=not outline.top.has_values or bool(unread))
 
 
 def rewrite(brief: Brief) -> Content:
@@ -93,38 +97,53 @@ def rewrite(brief: Brief) -> Content:
 
     assert brief.model
     author = Author(brief.model, brief.prompt)
-    shape = author.plan(Shape(), brief.format)
-    shape = Shape(item=shape, min_items=1) if brief.format == "csv" else shape
-    return _from_model(brief, Outline(brief.format), shape, (), author, is_sampled=False)
+    return _from_model(brief, Outline(brief.format), author.plan(Shape(), brief.format), author, is_sampled=False)
 
 
-def _settle(brief: Brief) -> tuple[Outline, Shape, Steps]:
-    """What the prompt says, the shape of the whole document, and the path of a record in it."""
+def _shape(brief: Brief, outline: Outline) -> Shape:
+    """The shape of one record, or of the whole document if the caller gave that."""
+    if not brief.gives_shape:
+        return outline.shape
+    if not (brief.schema or brief.example):
+        described = Shape({outline.root: outline.shape}) if outline.root and outline.shape.members else outline.shape
+        return with_required(described, brief.require, brief.format)
     given = Shape.of_field(brief.schema.root) if brief.schema else Shape.of_example(brief.example)
+    outline.top.is_list |= isinstance(brief.example, list)
     given = given.item if given.item and not brief.schema else given
     add_required(given, brief.require, brief.format)
-    outline = read_outline(brief.prompt, brief.format, None if given.is_leaf else given)
-    lists = [node for _, node in given.walk() if node.item and node.item.members]
-    is_several = (outline.count or 0) > 1 or any(place[0] for place in outline.facts)
-    if brief.example or (brief.schema and is_several and not lists):
-        outline.shape = given
-        outline.count = outline.count or (0 if isinstance(brief.example, list) else outline.count)
-    shape, record = (given, ()) if brief.schema and outline.shape is not given else described_shape(outline)
-    if brief.require and not brief.schema and brief.format == "csv" and shape.item:
-        shape.item = with_required(shape.item, brief.require, "csv")
-    elif brief.require and not brief.schema:
-        shape = with_required(shape if outline.shape.members else Shape(), brief.require, brief.format)
-        record = tuple(shape.members) if brief.format == "xml" and len(shape.members) == 1 else ()
-    if outline.count and brief.gives_shape and EVERY not in record:
-        if counted := next((node for _, node in shape.walk() if node.item), None):
-            counted.min_items = counted.rules["maxItems"] = max(outline.count, counted.min_items)
-        elif outline.count > 1:
-            outline.unread.append(f"{outline.count} {outline.subject}")
-    return outline, shape, record
+    return given
+
+
+def _rows_of(shape: Shape, outline: Outline) -> Steps | None:
+    """The path of the list that holds the prompt's records, if the shape has one."""
+    lists = [path for path, node in shape.walk() if node.item and EVERY not in path]
+    named = [path for path in lists if not path or same_key(path[-1], outline.subject)]
+    is_all = len(lists) == 1 and all(path[: len(lists[0])] == lists[0] for path, _ in shape.leaves())
+    is_grouped = any(fact.is_outer or (isinstance(fact.value, Group) and fact.value.has_values) for fact in outline.top.facts)
+    return None if is_grouped else named[0] if named else lists[0] if is_all else None
+
+
+def _listed(shape: Shape, outline: Outline) -> Shape:
+    """The shape with as many records, and items in each list, as the prompt asks for."""
+    top, rows = outline.top, _rows_of(shape, outline)
+    if rows is None and (top.is_list or outline.format == "csv") and not (shape.members and not top.count and all(not node.is_leaf for node in shape.members.values())):
+        shape, rows = Shape(item=shape, min_items=1, rules={} if top.is_list or not top.has_values else {"maxItems": 1}), ()
+    counts = [(rows, top.count), *((group.path, group.count) for group in _groups(top))]
+    for path, count in counts:
+        nodes = (node for place, node in shape.walk() if node.item and tuple(step for step in place if step is not EVERY) == path)
+        if count and (node := next(nodes, None)):
+            node.min_items = node.rules["maxItems"] = max(count, node.min_items)
+    return shape
+
+
+def _groups(group: Group) -> Iterator[Group]:
+    for fact in group.facts:
+        if isinstance(fact.value, Group):
+            yield from (fact.value, *_groups(fact.value))
 
 
 def _require_shape(shape: Shape) -> None:
-    if not any((isinstance(place[-1], str) and len(place) > 1) or shape.members for place, _ in shape.leaves()):
+    if not any(node.members for _, node in shape.walk()):
         raise UsageError(
             "No shape was found. Pass required paths (--require person.name) or a schema (--schema 'name, age int'), "
             "write the paths in the prompt, as in 'person.age (integer)', or name a model that can plan one (--model).",
@@ -132,128 +151,109 @@ def _require_shape(shape: Shape) -> None:
         )
 
 
-def _bound(brief: Brief, outline: Outline, shape: Shape, record: Steps) -> Binding:
-    binding = Binding(shape, brief.format, is_closed=bool(brief.schema), selects=outline.selects)
-    several = any(place[0] for place in outline.facts)
-    placed: dict[Steps, list[Fact]] = {}
-    for place, facts in outline.facts.items():
-        homes = [place]
-        if not several and outline.shape.members and EVERY in record and all(fact.is_named for fact in facts):
-            homes = [(at, *place[1:]) for at in range(min(outline.count or 1, 10_000))]  # "5 users with role admin"
-        for home in homes:
-            placed.setdefault(home_of(home, record, shape, several=several), []).extend(facts)
-    binding.add_all(placed)
-    return binding
+def _from_source(brief: Brief, outline: Outline, shape: Shape) -> Content:
+    if unread := [*outline.unread, *(str(fact.value) for fact in outline.top.values())]:
+        raise not_understood(unread, "With a source, the prompt may only give the shape, unless you name a --model.")
+    if shape.is_leaf:
+        found = extracting.captioned_values(brief)
+        _require_shape(Shape.of_example(found.data))
+        return Content(found.data, {spell(place): "extracted" for place, _ in leaves(found.data)}, found.warnings)
+    whole = shape if brief.schema or (brief.require and brief.format != "csv") else _listed(shape, outline)
+    found = extracting.from_source(brief, whole)
+    content = _filled(brief, outline, whole, found.data, Filler("extracted", None))
+    return replace(content, warnings=[*found.warnings, *content.warnings], usage=found.usage)
 
 
-def _from_facts(brief: Brief, outline: Outline, shape: Shape, record: Steps, usage: Usage) -> Content:
-    """Write what the prompt and the source state, or samples where they state nothing."""
-    from fieldwright.generation import extracting
-
-    has_keys = bool(outline.shape.members) or brief.gives_shape or brief.model is not None
-    if not has_keys and not outline.facts and not outline.unread:
-        pairs = extracting.captioned_values(brief) if brief.source is not None else None
-        _require_shape(Shape.of_example(as_data(pairs.values) if pairs else None))
-        assert pairs
-        return Content(as_data(pairs.values), dict.fromkeys(map(spell, pairs.values), "extracted"), pairs.warnings)
-    binding = _bound(brief, outline, shape, record)
-    unread, values, warnings = [*outline.unread, *binding.unplaced], binding.values, list[Problem]()
-    if brief.gives_shape and not outline.facts:  # What only describes the keys is not needed beside their paths.
-        unread = [part for part in unread if not read_hint(part).is_typed]
-        unread = [part for part in unread if not outline.shape.members or missing_values(part, None)]
-    if brief.source is not None:
+def _from_prompt(brief: Brief, outline: Outline, shape: Shape) -> Content:
+    """Write what the prompt states, or samples where it asks for them or states nothing."""
+    top, asked = outline.top, any(node.is_leaf and not node.is_container for node in shape.members.values())
+    if len(top.facts) == 1 and isinstance(inner := top.facts[0].value, Group) and inner.is_list and inner.has_values and (asked or (brief.gives_shape and not shape.at(inner.path))):
+        shape.members.pop(top.facts[0].key, None)  # The keys that were asked for are those of the list's items.
+        top = outline.top = replace(inner, path=(), parent=None)
+        outline.subject = str(inner.path[-1]).lower()
+    rows = _rows_of(shape, outline) or ()
+    if brief.gives_shape:  # What only describes the keys is not needed beside their paths.
+        for group in (top, *_groups(top)):
+            described = [fact for fact in group.facts if fact.is_unread and read_hint(str(fact.value)).is_typed]
+            group.facts = [fact for fact in group.facts if fact not in described]
+            outline.spent += [str(fact.value) for fact in described]
+    if outline.root and [*shape.members] == [outline.root] and not brief.gives_shape:
+        shape = outline.shape = shape.members[outline.root]
+    if outline.topic and top.has_values:
+        top.facts.insert(0, Fact("" if outline.subject == "recipe" else "topic", outline.topic, ("name", "title"), is_outer=True))
+    binder = Binder(outline, bool(brief.schema), partial(extracting.keys_of, brief))
+    stated = binder.bind(top, shape.at(rows) or shape)
+    for step in reversed(rows if stated else ()):
+        stated = {step: stated}
+    if binder.unplaced and not outline.unread and not top.count:
+        stated = extracting.from_prose(brief, outline, shape, binder.unplaced)
+    elif binder.unplaced or outline.unread:
+        raise not_understood([*outline.unread, *binder.unplaced])
+    is_constant = top.count > 1 and isinstance(stated, dict | list) and len(stated if isinstance(stated, list) else [0]) == 1 and bool(shape.members)
+    is_constant = is_constant and all(fact.key and not isinstance(fact.value, Group) for fact in top.facts) and not rows  # "5 users with role admin"
+    if is_constant:
+        stated = (stated if isinstance(stated, list) else [stated]) * min(top.count, 10_000)
+    is_sampled = (outline.wants_samples or not top.has_values or is_constant) and not outline.wants_blanks
+    if is_sampled and outline.unsampled:
+        raise not_understood(outline.unsampled, "Samples would not be true to it. State the facts, or name a --model.")
+    for group in (top, *_groups(top)) if outline.wants_samples and not brief.gives_shape else ():
+        node, noun = shape.at(group.path), singular(str(group.path[-1]) if group.path else outline.subject)
+        if node and (node.item or node).is_leaf and not group.has_values:
+            (node.item or node).members = {key: Shape() for key in SAMPLE_KEYS.get(noun, ())}
+    if stated is None:
         _require_shape(shape)
-        found = extracting.from_source(brief, shape)
-        values, warnings, usage = {**found.values, **values}, found.warnings, usage + found.usage
-    elif unread and has_keys and not any(place[0] for place in outline.facts):
-        found = extracting.from_prompt(brief, shape, values)
-        values, warnings = {**found.values, **values}, found.warnings
-        is_full = all(tuple(0 if step is EVERY else step for step in place) in values for place, _ in shape.leaves())
-        if (is_full and found.values) or brief.gives_shape:
-            unread = (
-                [] if outline.selects else [part for part in unread if missing_values(f"a {part}", [*values.values()])]
-            )
-    is_constant = not any(place[0] for place in outline.facts) and (outline.count or 0) > 1 and has_keys
-    is_sampled = brief.source is None and (outline.wants_samples or not values or is_constant)
-    inferred = [fact for facts in outline.facts.values() for fact in facts if not fact.is_named]
-    if is_sampled and is_constant and not brief.gives_shape:
-        unread += [text for fact in inferred for text in fact.values]
-    if not is_sampled and not brief.gives_shape and brief.format != "csv":  # A section whose values were missed
-        unread += [key for (*_, key), node in shape.leaves() if isinstance(key, str) and CONTAINER in node.rules]
-    if unread:
-        raise not_understood(unread)
-    offered = as_data(values)
-    if not is_sampled and brief.source is None and (short := _miscounted(shape, offered)):
-        raise not_understood([short], "State each of them, or ask for samples.")
-    if brief.format == "xml" and not brief.schema:
-        offered = offered if brief.gives_shape or brief.model else as_elements(shape, offered, outline)
-        fit_xml(shape)
-    filler = Filler("extracted", Sampler(outline.subject) if is_sampled else None)
-    content = _filled(brief, shape, offered, filler)
-    if lost_values := [
-        *(
-            Counter(str(value) for value in values.values() if value is not None)
-            - Counter(map(str, leaf_values(content.data)))
-        )
-    ]:
-        raise not_understood(lost_values)
-    data = edited(content.data, "\n".join(outline.edits), brief.format)
-    lost = missing_values(outline.text, data, _consumed(outline, shape))
-    if lost and not outline.selects:
+    elif not is_sampled or shape.is_leaf:
+        _check_counts(stated, top, rows)
+    if stated is not None and not rows:
+        top.is_list = isinstance(stated, list)
+    if top.count > 1 and brief.require and brief.format != "csv" and _rows_of(shape, outline) is None:
+        raise not_understood([f"{top.count} {outline.subject}"])
+    is_whole = brief.gives_shape and not brief.example and (not top.is_list or (not top.count and stated is None)) and (brief.schema or brief.format != "csv")
+    whole = shape if is_whole and _rows_of(shape, outline) is None else _listed(shape, outline)
+    stated = [stated] if whole.item and isinstance(stated, dict) else stated
+    whole.grow(stated)
+    if not brief.gives_shape and (empty := [spell(path) for path, node in whole.leaves() if node.is_container and not is_sampled]):
+        raise not_understood(empty)
+    content = _filled(brief, outline, whole, stated, Filler("extracted", Sampler(outline.subject) if is_sampled else None))
+    attributes = {key_words(place[-1]) for place, _ in leaves(content.data) if str(place[-1]).startswith("@")}
+    lost = [name for name in outline.attributes if key_words(name) not in attributes and not brief.gives_shape]
+    if lost := lost or unaccounted(outline.text, content.data, [*outline.spent, *(spell(place) for place, _ in leaves(stated))]):
         raise not_understood(lost)
-    return Content(data, content.origins, [*warnings, *content.warnings], usage)
+    return content
 
 
-def _consumed(outline: Outline, shape: Shape) -> Iterator[str]:
-    """The words of the prompt that have done their work, though the document does not hold them as written."""
-    yield from (*outline.described, *outline.edits, *outline.unread, outline.root)
-    yield from (spell((*place, *range(min(node.min_items, 100)))) for place, node in shape.walk())
-    for fact in (fact for facts in outline.facts.values() for fact in facts):
-        yield from (spell(fact.key), *fact.synonyms)
-        yield from (
-            text
-            for text in fact.values
-            if kind_of(text) in ("price", "measure")
-            or text.lower() in ("yes", "no", "on", "off", "enabled", "disabled")
-        )
+def _check_counts(stated: Any, top: Group, rows: Steps) -> None:
+    """Refuse a list that was given a length, and facts for another number of items."""
+    for group in (top, *_groups(top)):
+        path = group.path or rows
+        items = {place[: len(path) + 1] for place, _ in leaves(stated) if place[: len(path)] == path}
+        length = len(items) if all(isinstance(item[-1], int) for item in items) else 1
+        if group.count and length != group.count and (items or not group.parent or not group.parent.is_list):
+            raise not_understood([f"{group.count} items, of which {length} are stated"], "State each of them, or ask for samples.")
 
 
-def _miscounted(shape: Shape, offered: Any) -> str | None:
-    """A list that was given a length, and facts for another number of items."""
-    if shape.item and isinstance(offered := offered or [], list):
-        if shape.rules.get("maxItems") == shape.min_items != len(offered):
-            return f"{shape.min_items} items, of which {len(offered)} are stated"
-        return next(filter(None, (_miscounted(shape.item, item) for item in offered)), None)
-    inner = (_miscounted(node, offered.get(key)) for key, node in shape.members.items() if isinstance(offered, dict))
-    return next(filter(None, inner), None)
-
-
-def _from_model(
-    brief: Brief, outline: Outline, shape: Shape, record: Steps, author: Author, *, is_sampled: bool
-) -> Content:
+def _from_model(brief: Brief, outline: Outline, shape: Shape, author: Author, *, is_sampled: bool) -> Content:
     """Have the model write the values. It must keep those that the prompt plainly states."""
-    facts = [fact for facts in outline.facts.values() for fact in facts if fact.is_named or not outline.unread]
-    stated = [unquoted(text) for fact in facts for text in fact.values if kind_of(text) not in ("date", "time", "day")]
-    stated = [] if outline.selects else stated
-    if outline.shape.members and not brief.gives_shape:
-        _bound(brief, outline, shape, record)
+    facts = [] if outline.selects else outline.top.values()
+    is_read = not any(fact.is_unread for fact in facts)
+    texts = (unquoted(str(fact.value)) for fact in facts if fact.key or is_read)
+    stated = [text for text in texts if kind_of(text) not in ("date", "time", "day") and text.lower() not in TRUTH and not text.islower()]
     _require_shape(shape)
+    is_own = brief.schema and not brief.require and outline.top.count < 2
+    shape = shape if is_own or (brief.require and brief.format != "csv" and _rows_of(shape, outline) is None) else _listed(shape, outline)
     if brief.format == "xml" and not brief.schema:
         fit_xml(shape)
     # A function's parameters are an object, so a list is asked for under a key.
     asked = Shape({_ITEMS: shape}) if shape.item else shape
-    own_schema = None if brief.require or record else brief.schema
-    offered, problems = author.fill(
-        {**own_schema.json, "type": "object"} if own_schema else asked.json_schema(), stated
-    )
-    if own_schema and not problems:  # Nulls and empty lists that the schema allows are answers, not gaps.
-        origins: dict[str, Origin] = dict.fromkeys(leaf_paths(offered), "model")
-        return Content(offered, origins, own_schema.failed_checks(offered), author.usage)
+    offered, problems = author.fill({**brief.schema.json, "type": "object"} if is_own and brief.schema else asked.json_schema(), stated)
+    if is_own and brief.schema and not problems:  # Nulls and empty lists that the schema allows are answers, not gaps.
+        origins: dict[str, Origin] = {spell(place): "model" for place, _ in leaves(offered)}
+        return Content(offered, origins, brief.schema.failed_checks(offered), author.usage)
     prefix = _ITEMS if shape.item else ""
     rejected = frozenset(problem.path.removeprefix(prefix) for problem in problems if problem.path)
     filler = Filler("model", Sampler(outline.subject) if is_sampled else None, fills_optional=False, rejected=rejected)
-    content = _filled(brief, shape, offered.get(_ITEMS) if shape.item else offered, filler)
-    if lost := missing_values(f"a {' '.join(stated)}", content.data):
+    content = _filled(brief, outline, shape, offered.get(_ITEMS) if shape.item else offered, filler)
+    if lost := unaccounted(" ".join(stated), content.data):
         raise ModelError(
             f"The model {author.llm.name} left out what the prompt states: {', '.join(lost[:10])}. Use another model.",
             "facts_missing",
@@ -264,26 +264,20 @@ def _from_model(
     return replace(content, warnings=[*cut, *content.warnings], usage=author.usage)
 
 
-def _filled(brief: Brief, shape: Shape, offered: Any, filler: Filler) -> Content:
+def _filled(brief: Brief, outline: Outline, shape: Shape, offered: Any, filler: Filler) -> Content:
     """The shape with its values, valid under the schema. Optional fields are left out where they would break it."""
-    # TOML has no null, and a key that was asked for must be there.
-    filler.blank = "" if brief.format == "toml" else None
+    filler.blank = "" if brief.format == "toml" else None  # TOML has no null, and a key that was asked for must be there.
+    if brief.format == "xml" and not brief.schema and (brief.gives_shape or outline.is_explicit and not outline.top.has_values):
+        fit_xml(shape)
     for fills_optional in (filler.fills_optional and bool(filler.sampler), False):
         attempt = replace(filler, fills_optional=fills_optional, origins={}, gaps=[])
         data = attempt.fill(shape, offered)
-        records = [] if brief.schema is None else _records(data, shape, brief.schema)
-        problems = [
-            problem for one in records if brief.schema for problem in Validator(brief.schema.json).problems(one)
-        ]
-        if not problems:
-            failed = [problem for one in records if brief.schema for problem in brief.schema.failed_checks(one)]
-            samples = [path for path, origin in attempt.origins.items() if origin == "sample"]
-            which = "All" if len(samples) == len(attempt.origins) else "These"
-            notes = [
-                *_listed("sample_values", f"{which} values are samples, not facts", samples),
-                *_listed("missing_values", "No value is stated for", attempt.gaps),
-            ]
-            return Content(data, attempt.origins, [*failed, *notes])
+        records = data if shape.item and "x-kind" not in shape.rules else [data]
+        if not brief.schema:
+            return _finished(brief, outline, data, attempt, [])
+        if not (problems := [one for record in records for one in Validator(brief.schema.json).problems(record)]):
+            failed = [problem for record in records for problem in brief.schema.failed_checks(record)]
+            return _finished(brief, outline, data, attempt, failed)
     remedy = "Give that field `examples`." if filler.sampler else "State its value, or make it optional."
     raise FormatError(
         f"No values were found that satisfy the schema at {problems[0].path or 'its root'}. "
@@ -292,18 +286,33 @@ def _filled(brief: Brief, shape: Shape, offered: Any, filler: Filler) -> Content
     )
 
 
-def _records(data: Any, shape: Shape, schema: Schema) -> list[Any]:
-    """The parts of the data that the schema describes: the whole, or each of several records."""
-    if "x-kind" in shape.rules:
-        return [data]
-    inner = (
-        [(item, shape.item) for item in data]
-        if shape.item
-        else [(data[key], node) for key, node in shape.members.items()]
-    )
-    return [record for value, node in inner for record in _records(value, node, schema)]
+def _finished(brief: Brief, outline: Outline, data: Any, filler: Filler, warnings: list[Problem]) -> Content:
+    """The data in its order and under its final names."""
+    data = edited(data, brief.wishes.order, brief.format) if brief.wishes.order else data
+    sources = {"".join(key_words(_last_key(place))) for place, _ in leaves(data) if filler.origins.get(spell(place)) == filler.origin}
+    if not brief.gives_shape or (isinstance(data, list) and brief.format != "csv"):
+        data = as_document(data, outline)
+    data = data if brief.schema or brief.require else brief.wishes.keyed(data)
+    places = [(spell(place), place, value) for place, value in leaves(data)]
+    gaps = [path for path, _, value in places if filler.gaps and value == filler.blank]
+    origins = {
+        path: filler.origins.get(path) or (filler.origin if not filler.sampler or "".join(key_words(_last_key(place))) in sources else "sample")
+        for path, place, value in places
+        if not (filler.gaps and value == filler.blank)
+    }
+    samples = [path for path, origin in origins.items() if origin == "sample"]
+    which = "All" if len(samples) == len(origins) else "These"
+    notes = [
+        *_warning("sample_values", f"{which} values are samples, not facts", samples),
+        *_warning("missing_values", "No value is stated for", gaps),
+    ]
+    return Content(data, origins, [*warnings, *notes])
 
 
-def _listed(code: str, message: str, paths: list[str]) -> list[Problem]:
+def _last_key(place: Steps) -> str:
+    return next((step for step in reversed(place) if isinstance(step, str)), "")
+
+
+def _warning(code: str, message: str, paths: list[str]) -> list[Problem]:
     more = f" and {len(paths) - _PATHS_SHOWN:,} more" if len(paths) > _PATHS_SHOWN else ""
     return [Problem(None, code, f"{message}: {', '.join(paths[:_PATHS_SHOWN])}{more}.")] if paths else []

@@ -8,8 +8,8 @@ from typing import Any
 from fieldwright.formats import Format
 from fieldwright.generation.accounting import not_understood
 from fieldwright.generation.prompts import vocabulary as words
-from fieldwright.generation.prompts.sketch import key_words, same_key
 from fieldwright.generation.prompts.text import NUMBER, bare, clauses, is_literal, read_key, sentences, shield, unquoted
+from fieldwright.generation.prompts.vocabulary import key_words, same_key
 
 _REMEDY = (
     "Without --model, a key that the document has can be set, renamed, removed, kept alone "
@@ -264,7 +264,7 @@ def _value(text: str, old: Any) -> Any:
         return unquoted(value)
     if (
         (parts[1:] and not is_literal(text.split()[0]))
-        or {*parts} & (words.RESERVATIONS - {"no"} | words.PREPOSITIONS - {"on"} | words.COPULAS)
+        or {*parts} & words.listed("reservations", "prepositions", "copulas") - {"no", "on"}
         or re.fullmatch(r"today|now|tomorrow|(?:upper|lower|camel|snake)\w*|\w+'s", parts[0])
     ):
         raise _UnclearError

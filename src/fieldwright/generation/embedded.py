@@ -12,7 +12,6 @@ from fieldwright.formats.columns import nest
 from fieldwright.formats.losses import Losses
 from fieldwright.generation.blocks import blocks
 from fieldwright.generation.prompts import read_outline
-from fieldwright.generation.prompts.sketch import named_keys
 
 _NAME = "|".join(FORMATS)
 _CONVERTS = re.compile(
@@ -126,7 +125,7 @@ def _loose_formats(stretch: _Stretch, target: Format, is_example: bool) -> list[
     if stretch.label is None:
         lines = stretch.code.strip().splitlines()
         is_data = len(lines) > 1 and ", " not in lines[0] and _SAYS_CONVERT.search(stretch.instruction)
-        if not is_data or named_keys(read_outline(stretch.code[:2000], target).shape):
+        if not is_data or any(node.rules.get("type") for _, node in read_outline(stretch.code[:2000], target).shape.leaves()):
             return []
     names_keys = not _SAYS_CONVERT.search(stretch.before) and read_outline(stretch.before[-2000:], target).shape.members
     return [] if names_keys else ["yaml", "csv"]
@@ -152,7 +151,7 @@ def _stretches(prompt: str) -> Iterator[_Stretch]:
 
 
 def _bracketed(prompt: str, start: int) -> _Stretch | None:
-    if re.compile(_TOML_TABLE).match(prompt, start):
+    if re.compile(_TOML_TABLE + r"|\[[^\W\d][\w.-]*\]").match(prompt, start):
         return None
     end = prompt.rfind(_CLOSING[prompt[start]], start) + 1 or len(prompt)
     return _Stretch(prompt[start:end], prompt[:start], prompt[end:])

@@ -1,5 +1,6 @@
 """Fill a shape with the values on offer. The gaps stay empty, or get samples."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -43,7 +44,7 @@ class Filler:
             record = {
                 key: self.fill(member, given.get(key), (*place, key))
                 for key, member in shape.members.items()
-                if self.fills_optional or not member.optional or not _is_empty(given.get(key))
+                if (self.fills_optional and member.rules) or not member.optional or key in given and (not member.rules or not _is_empty(given[key]))
             }
             if self.sampler:
                 self.sampler.reconcile(
@@ -71,3 +72,11 @@ class Filler:
 
 def _is_empty(value: Any) -> bool:
     return value in (None, []) or (isinstance(value, dict) and all(map(_is_empty, value.values())))
+
+
+def leaves(value: Any, place: Steps = ()) -> Iterator[tuple[Steps, Any]]:
+    if isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(inner, (*place, key))
+    else:
+        yield place, value

@@ -16,6 +16,7 @@ from fieldwright.generation.editing import edited
 from fieldwright.generation.embedded import Embedded, find_embedded
 from fieldwright.generation.filling import Origin
 from fieldwright.generation.grading import grade
+from fieldwright.generation.wishes import read_wishes
 from fieldwright.limits import DEFAULT_LIMITS, Limits
 from fieldwright.models.usage import Usage
 from fieldwright.schemas import SchemaSpec, load_schema
@@ -76,10 +77,13 @@ def generate(
             if error.code != "not_understood" or model is None:
                 raise
             return _written(rewrite(brief), brief)
+    instruction = embedded.instruction if embedded else prompt
+    wishes, instruction = read_wishes(instruction, format)
+    brief = replace(brief, wishes=wishes, prompt=prompt if model else instruction)
     if embedded and embedded.is_schema:
-        brief = replace(brief, prompt=embedded.instruction, schema=loaded or load_schema(embedded.data, limits=limits))
+        brief = replace(brief, prompt=instruction, schema=loaded or load_schema(embedded.data, limits=limits))
     elif embedded:
-        brief = replace(brief, prompt=prompt if model else embedded.instruction, example=embedded.data)
+        brief = replace(brief, example=embedded.data)
     return _written(compose(brief), brief)
 
 
@@ -92,7 +96,8 @@ def _as_llm(model: str | LLM | None) -> LLM | None:
 
 
 def _converted(embedded: Embedded, brief: Brief) -> Generated:
-    converted = edited(embedded.data, embedded.instruction, brief.format)
+    wishes, instruction = read_wishes(embedded.instruction, brief.format, converts=True)
+    converted = wishes.keyed(edited(embedded.data, instruction, brief.format))
     written = write(converted, brief.format, embedded.losses)
     data = json.loads(write(converted, "json").text)
     if brief.schema and (problems := Validator(brief.schema.json).problems(data)):
@@ -101,14 +106,16 @@ def _converted(embedded: Embedded, brief: Brief) -> Generated:
             "schema_mismatch",
         )
     _check(written.text, brief, "A conversion keeps its source's shape, so correct the paths or the source.")
-    return Generated(brief.format, written.text, data, dict.fromkeys(leaf_paths(data), "converted"), written.losses)
+    text = wishes.written(written.text, brief.format)
+    return Generated(brief.format, text, data, dict.fromkeys(leaf_paths(data), "converted"), written.losses)
 
 
 def _written(content: Content, brief: Brief) -> Generated:
     written = write(content.data, brief.format)
     _check(written.text, brief, " ".join(loss.message for loss in written.losses) or "Correct the paths.")
     warnings = [*content.warnings, *(loss for loss in written.losses if loss.code not in _INHERENT)]
-    return Generated(brief.format, written.text, content.data, content.origins, warnings, content.usage)
+    text = brief.wishes.written(written.text, brief.format)
+    return Generated(brief.format, text, content.data, content.origins, warnings, content.usage)
 
 
 def _check(text: str, brief: Brief, remedy: str) -> None:

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from fieldwright.formats.paths import Step, Steps, spell
-from fieldwright.generation.prompts.vocabulary import DEPARTMENTS, singular
+from fieldwright.generation.prompts.vocabulary import singular
 from fieldwright.schemas.kinds import guess_kind, name_words
 
 if TYPE_CHECKING:
@@ -26,7 +26,8 @@ def _moment(fake: Faker) -> datetime:
 
 
 def _title(fake: Faker) -> str:
-    return " ".join(fake.words(2)).title()
+    nouns = "Harbour|Garden|Signal|Orchard|Bridge|Summit|River|Lantern|Compass|Meadow|Voyage|Winter"
+    return f"{_among('Silent|Golden|Northern|Hidden|Distant|Bright|Open|Last|Amber|Wild')(fake)} {_among(nouns)(fake)}"
 
 
 def _among(options: str) -> Maker:
@@ -67,7 +68,7 @@ _BY_FORMAT: dict[str, Maker] = {
 _PEOPLE = (
     "person|people|user|customer|author|owner|director|manager|employee|student|contact|borrower|driver|artist|"
     "assignee|attendee|engineer|character|patient|player|winner|member|chef|curator|teacher|coach|actor|guest|full|"
-    "organi[sz]er|client|staff|colleague|friend|doctor|passenger|subscriber|participant|volunteer|speaker|applicant|reviewer|buyer"
+    "organi[sz]er|client|staff|colleague|friend|doctor|passenger|subscriber|participant|volunteer|speaker|applicant|reviewer|buyer|profile|account"
 )
 _FIRMS = "company|companie|organi[sz]ation|vendor|supplier|merchant|publisher|employer|manufacturer|brand"
 _BY_NAME: dict[str, Maker] = {
@@ -79,7 +80,7 @@ _BY_NAME: dict[str, Maker] = {
     r"(pet|dog|cat|animal)s? name": _among("Biscuit|Luna|Milo|Pepper|Clover|Otis|Nala|Ziggy"),
     r"species": _among("dog|cat|rabbit|parrot|hamster"),
     r"category": _among("Home|Office|Outdoors|Electronics|Kitchen|Travel"),
-    r"department": _among(DEPARTMENTS),
+    r"department": _among("Sales|Engineering|Finance|Marketing|Support|Operations|Legal|Design"),
     r"industry|sector": _among("Retail|Software|Logistics|Healthcare|Energy|Education"),
     r"os": _among("Debian|Ubuntu|Windows|macOS"),
     r"(host|server)s? name": _BY_FORMAT["hostname"],

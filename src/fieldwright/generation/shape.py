@@ -25,6 +25,8 @@ class Shape:
     rules: dict[str, Any] = field(default_factory=dict)
     """JSON Schema keywords, such as `type` and `enum`."""
     optional: bool = False
+    is_container: bool = False
+    """Whether it is said to hold other keys, though none may be named."""
 
     @classmethod
     def of_field(cls, source: Field) -> Shape:
@@ -77,6 +79,22 @@ class Shape:
             node.optional = False
         node.rules = {**(rules or {}), **node.rules}
         return True
+
+    def grow(self, data: Any) -> None:
+        """Make room for the data. Keys that only it has are optional, and come first if it has them first."""
+        if isinstance(data, list):
+            self.item, self.members = self.item or Shape(self.members), {}
+            for item in data:
+                self.item.grow(item)
+        elif isinstance(data, dict):
+            self.item = None
+            is_asked = any(not member.optional for key, member in self.members.items() if member.is_leaf and not member.is_container)
+            for key, value in data.items():
+                self.members.setdefault(key, Shape(optional=True)).grow(value)
+            if not is_asked and "x-kind" not in self.rules and len(data) == len(self.members):
+                self.members = {key: self.members[key] for key in data}
+            elif not is_asked and "x-kind" not in self.rules:
+                self.members = {key: self.members[key] for key in (*[key for key in self.members if key in data], *self.members)}
 
     def walk(self, place: Steps = ()) -> Iterator[tuple[Steps, Shape]]:
         """This shape and every one inside it."""

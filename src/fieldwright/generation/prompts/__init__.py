@@ -1,6 +1,6 @@
-"""Read the shape and the facts that an English prompt states, and keep account of what was not understood."""
+"""Read the keys and facts of a prompt. A clause is read whole, or reported as not understood."""
 
-from fieldwright.generation.prompts.outline import read_outline
-from fieldwright.generation.prompts.sketch import Outline
+from fieldwright.generation.prompts.lines import read_outline
+from fieldwright.generation.prompts.outline import Outline
 
 __all__ = ["Outline", "read_outline"]

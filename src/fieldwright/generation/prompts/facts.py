@@ -1,193 +1,188 @@
-"""Read the values in a statement such as "Ana lives in Porto", and infer a key for each from the words before it."""
+"""Read the facts of one clause, from its first word to its last."""
 
 import re
-from dataclasses import replace
+from collections.abc import Callable
 
 from fieldwright.generation.prompts import vocabulary as words
-from fieldwright.generation.prompts.sketch import Fact
-from fieldwright.generation.prompts.text import bare, clauses, kind_of, shield, tagged
+from fieldwright.generation.prompts.outline import Fact
+from fieldwright.generation.prompts.text import bare, clauses, kind_of, shield, tagged, unquoted
 
-_NAMES = "name title item product task description headline"
-_PLACES = "location city town country place venue room address region"
-_WHEN = "(time|date|day|year|number)"
-# A cue and the kind of the value after it, then the key and its synonyms. The first row that matches applies.
-_CUES = {
-    r"(titled|entitled):.*": f"title {_NAMES}",
-    r".*(called|named|known as):.*": _NAMES,
-    r"(lives?|living|resides?) in:name": f"city {_PLACES}",
-    r"(lives?|living|based|located|held) (in|at):name": _PLACES,
-    r"((works?|working|employed) )?as:name": "job role occupation title position profession",
-    r"(works?|working|employed) (at|for):name": "employer company organisation organization workplace",
-    r"(works?|working) in:name": f"department team {_PLACES}",
-    r"born( in| on)?:(date|year)": "born birth birthday birthdate dob year date",
-    r"(costs?|costing|priced( at)?|sells? for|paid|spent):.*|(at|for|@):number": "price cost amount total",
-    r"link\w*( to)?:url": "link url",
-    r".*:host": "host hostname server",
-    r"weigh(s|ing):.*": "weight",
-    r"aged:number|is:age": "age",
-    r"is:name": "description job role occupation title type kind breed species category status",
-    r"(written )?by:name": "author artist director by owner assignee",
-    rf"(.* )?from:(?!year){_WHEN}|(starts?|starting|begins?)( "
-    rf"at| on| in)?:{_WHEN}": "start begin from departure date time",
-    rf"(to|until|till|(ends?|ending)( at| on| in)?):{_WHEN}": "end to finish arrival date time",
-    r"from:name|(leaves|departs)( from)?:name": f"from origin departure company {_PLACES}",
-    r"to:name|arrives (in|at):name": "to destination recipient",
-    r"in:name": f"{_PLACES} department",
-    r"at:name": f"{_PLACES} company employer merchant vendor store shop",
-}
+_VALUE = "(?:[QLUMS]|#(?:[WK]{1,2}$)?)"
+_KEY = "(?:[WKV]{0,3}[WK]|M|[WK]+P[WK](?=[C#])|[WK]+V(?=C)|S(?=C))"
+_LINK = re.compile(r"(?P<key>[^:=]{1,60}?) ?(?:=>?|:(?= |[^\W\d])|->|→| (?:is |are |should be )?set to )(?P<value>.+)")
+_STATES = {"in stock": "true", "out of stock": "false", "sold out": "false"}
+_SWITCH = re.compile(r"(?i)(?:(enable|turn on|use(?= (?:tls|ssl|https)$))|disable|turn off|no|not|without) (?:the |an? )?([\w -]{2,30})")
 _SYNONYMS = {
-    "name": _NAMES,
-    "price": "price cost amount total salary",
-    "rate": "rate price cost",
-    "url": "url link website loc",
-    "id": "id number code sku reference",
-    "day": "day weekday date",
-    "hours": "hours time shift",
-    "number": "value",
-    "measure": "amount quantity duration weight distance size",
-}
-_MEASURES = {
-    "distance": "km|miles?",
-    "weight": "kg|lbs?|kilos?",
-    "duration": "min(ute)?s?|hours?|days?|weeks?|months?|seconds?",
-    "size": "[MGT]B",
-    "temperature": "°[CF]|degrees",
-    "volume": "ml|lit(re|er)s?",
-}
-# Each is tried in turn where the last one ended. The letters are those of `tagged`.
-_CUE = "(?P<cue>[DFCVPWK]*?)"
-_PHRASES = (
-    r"(?P<cue>[DF]*CD)(?P<value>[WK]{1,3})(?=P|VP)",
-    r"(?P<cue>(?<=[#L]))(?P<value>[WK])(?=VP)",
-    r"(?P<cue>[DFCVP]*|[DF]*[WK](?=#[WK]$))(?P<value>[#L])P?(?P<noun>[WK]P[WK]$|[WK]?[WKU](?![#LQ])|PK$)",
-    r"(?P<cue>[DFC]*V)(?P<value>U[WKV]{1,5}$)",
-    r"(?P<cue>[DFC]*[VP]+D)(?P<value>U[WK]$)",
-    rf"{_CUE}(?P<value>[QUL#MS])",
-    r"(?P<cue>[DF]*(?:[CV][DFCVP]*|[PF]+D)|F)(?P<value>[WKV]{0,2}[WKV])(?![WK#LQU])",
-    r"(?P<cue>)(?P<value>N)",
-)
-_ROW_PHRASES = (r"(?P<cue>F+V|[DFCVP]*?)(?P<value>V?[WK]*W[WK]*?)(?!K[#LQU]|[WK](?![#LQU]))", *_PHRASES)
+    "price": ("price", "cost", "amount", "total", "salary", "fee"),
+    "rate": ("rate", "price", "rent", "cost", "salary"),
+    "url": ("url", "link", "website"),
+    "ip": ("ip", "host", "address"),
+    "host": ("host",),
+    "date": ("date", "day", "birthday", "deadline"),
+    "day": ("day", "weekday", "date"),
+    "job": ("role", "job", "title", "position", "occupation"),
+    "city": ("city", "location", "town"),
+    "department": ("department", "team"),
+    "time": ("time", "hours", "start", "shift"),
+} | {kind: (kind,) for kind in ("email", "phone", "address", "age", "year", "color", "country", "month", "diet", "rank", "postcode")}
+_MEASURES = {"weight": r"[\d ](?:kg|lbs?|kilos?)$", "duration": r"[\d ](?:min|hour|hr|sec|day|week|night)\w*$"}
+_MEASURES |= {"distance": r"[\d ](?:km|miles?)$", "temperature": "°|degrees"}
 
 
-def read_statement(clause: str, keys: frozenset[str], *, is_row: bool) -> list[Fact]:
-    """The clause's facts, or none unless each word is a value, a part of its cue, or what it counts.
+def kind(text: str) -> str:
+    """What a value is by its spelling or, failing that, by being a known name."""
+    if (spelled := kind_of(text)) != "name" or not text.split():
+        return spelled
+    known, parts = words.gazetteer(), text.lower().split()
+    if known.get(parts[-1]) == "job" and not (parts[1:] and text.istitle() and known.get(parts[0]) == "person"):
+        return "job"
+    found = known.get(text.lower()) or ("person" if known.get(parts[0]) == "person" and text.istitle() else "name")
+    return "name" if text.islower() and found in ("city", "country", "person") else found
 
-    In a row, ordinary words that name no key are a value, as "apples" is in "3 apples at 0.50".
-    """
-    tokens, tags = tagged(clause, keys)
-    facts: list[Fact] = []
-    at = 0
-    if re.search(rf"(?i)\b(?:nested|inside|an? \w+ {words.NOUN})\b", clause):
-        return []
-    while at < len(tags) <= 60 and not re.fullmatch("[DFC]*" if tokens[at:] != ["each"] else ".", tags[at:]):
-        goes_on = facts and facts[-1].key == ("age",) and (plain := re.match("(?:[WK]|V(?!P))+(?![#LQU])", tags[at:]))
-        if goes_on and plain:  # "A 4-year-old beagle"
-            facts.append(_fact(["is", "a"], " ".join(tokens[at : at + plain.end()]), "CD"))
-            at += plain.end()
-            continue
-        patterns = (re.compile(pattern).match(tags, at) for pattern in (_ROW_PHRASES if is_row else _PHRASES))
-        if not (found := next((one for one in patterns if one and _holds(one, tokens)), None)):
-            return []
-        cue, value, noun = (
-            tokens[slice(*found.span(name))] if name in found.groupdict() else [] for name in ("cue", "value", "noun")
-        )
-        text, at = bare(" ".join(value)), found.end()
-        if _is_guess(found, tokens, text, facts, is_row=is_row):
-            return []
-        if found["value"] == "N":
-            inner = [read_statement(part, keys, is_row=True) for _, part in clauses(shield(text[1:-1]))]
-            if not all(inner):
-                return []
-            for fact in (fact for some in inner for fact in some):
-                is_second_name = fact.key == ("name",) and any(one.key == fact.key for one in facts)
-                facts.append(replace(fact, key=("description",), synonyms=()) if is_second_name else fact)
-        elif facts and not cue and found["value"] in ("W", "K") and not is_row:  # "A 2010 film directed by"
-            facts.append(Fact(("type",), [text], False))
-        elif noun and is_row and not facts and words.singular(noun[-1].lower()) not in keys:
-            facts += [
-                Fact(("quantity",), [_digits(text)], False, ("qty", "count", "amount")),
-                _fact([], " ".join(noun)),
-            ]
-        elif noun and found["cue"].endswith(("W", "K")):
-            facts.append(Fact((f"{cue[-1]} {noun[0]}",), [_digits(text)], False))
-        elif noun:
-            name = {"tall": "height", "high": "height", "long": "length", "wide": "width"}.get(noun[-1], " ".join(noun))
-            facts.append(Fact((name,), [_digits(text)], False, ("quantity", "count")))
+
+def cell(text: str, cues: tuple[str, ...] = ()) -> Fact:
+    """A value with no name, and the keys that suit it."""
+    measures = [name for name, unit in _MEASURES.items() if kind_of(text) == "measure" and re.search(unit, text)]
+    return Fact("", text, (*cues, *_SYNONYMS.get(kind(text), measures)), 0, kind(text), not cues)
+
+
+def read_facts(clause: str) -> list[Fact] | None:
+    """The facts, or None if any word is left over."""
+    if (pair := _LINK.fullmatch(clause)) and (key := _key(pair["key"])) and not re.search(r": | ?= ", pair["value"]):
+        value = pair["value"].strip()
+        is_doubtful = "X" in tagged(value)[1] and not value.istitle() and " " in value
+        return None if is_doubtful else [Fact(key, bare(value))]
+    if (state := re.sub(r"(?i)^(?:it's |it is |is |currently )+", "", clause).lower()) in _STATES:
+        return [Fact("in stock", _STATES[state], tuple(state.split()))]
+    if (switch := _SWITCH.fullmatch(clause)) and re.fullmatch("[WKVU]{1,3}", tagged(switch[2])[1]):
+        return [Fact(switch[2], "true" if switch[1] else "false", tuple(clause.lower().split()))]
+    clause = re.sub(r"^([A-Z]\w+(?: [A-Z]\w+)?)(?<!It)(?<!He)(?<!She)'s ", r"\1 has ", clause)
+    clause = re.sub(r"(?<=[a-z]{3})(?<!she)(?<!She)(?<!that)(?<!here)'s (?=[a-z])|(?<=\d) (?:each|apiece)\b", " ", clause)
+    tokens, tags = tagged(re.sub(r"\b(?:turned|switched|set) (?=on$|off$)|\ba (?=dozen)", "", clause))
+    facts, at = list[Fact](), 0
+    while at < len(tags):
+        for pattern, read in _PHRASES:
+            if found := pattern.match(tags, at):
+                parts = [bare(" ".join(tokens[slice(*found.span(n + 1))])) for n in range(pattern.groups)]
+                if (more := read(*parts)) is not None:
+                    facts, at = facts + more, found.end()
+                    break
         else:
-            is_object = facts[1:] and not (cue or is_row) and kind_of(text) == "price"  # "Al owes Bo $5"
-            facts.append(_fact(["amount"], text, "W") if is_object else _fact(cue, _digits(text), found["cue"]))
-    if (
-        "to" in tokens
-        and [fact.key for fact in facts if fact.key in (("start",), ("end",))] == [("end",)]
-        and facts[1:]
-    ):
-        return []  # "The numbers 1 to 5" is a range.
-    keys_fit = all(len(str(fact.key[0]).split()) <= 3 and fact.key[0] not in ("of", "into", "about") for fact in facts)
-    return facts if keys_fit else []
+            return None
+    return facts or None
 
 
-def _is_guess(found: re.Match[str], tokens: list[str], value: str, before: list[Fact], *, is_row: bool) -> bool:
-    """Whether the words round a value make no one key, as in "3 replicas using" and "a film directed by"."""
-    cue, noun = found["cue"], found.groupdict().get("noun")
-    is_bare = not (cue or noun or is_row) and kind_of(value) in ("number", "hours")
-    is_age = "C" in cue and not noun and not cue.strip("CDF") and kind_of(value) == "number"
-    return bool(
-        re.search("[WK][^WK]+[WK]|[WK]V" if before else "[WK][^WK]+[WK]", cue)
-        or re.search("PVP", cue)
-        or (before and not is_row and tokens[found.start()] in ("I", "we"))
-        or (value.endswith("'s") and found.string[found.end() :][:1] in ("W", "K"))
-        or (is_bare and before[1:])
-        or (cue == "F" and not noun and kind_of(value) == "number")
-        or (is_age and before and before[-1].key != ("name",))
-    )
+def read_pair(clause: str) -> list[Fact] | None:
+    """A clause among pairs as one more: a key, and the rest as its value."""
+    tokens, tags = tagged(clause)
+    is_unsure = "X" in tags and "every" not in tokens
+    if tags in ("W", "V", "K") and re.fullmatch(rf"{words.either('flags')}|\w+(?:ed|able)", clause):
+        return [Fact(clause, "true")]
+    for pattern in ("([WKV]{2})(W)" if "-" in tokens[-1] else "()()", "D?([WKV]{0,2}K)([PX][WKVPL#U]{1,4}|[WV][WKVPU]{0,4}L?)", "([WKV][WKVPUD]{1,3})(S)", "([WV])([WKV]|X[WKVPL#U]+)"):
+        if (found := re.fullmatch(pattern, tags)) and not is_unsure:
+            key, value = (bare(" ".join(tokens[slice(*found.span(n))])) for n in (1, 2))
+            return [Fact(key, value)]
+    return None
 
 
-def _holds(found: re.Match[str], tokens: list[str]) -> bool:
-    """A word is counted only by a number or a measure, and a name only if it is an abbreviation, as "CPUs" is."""
-    if not (noun := found.groupdict().get("noun")):
-        return (
-            not re.match("U.", found["value"])
-            or found["cue"][-1] == "D"
-            or tokens[found.start("value") - 1] in ("titled", "called", "named")
-        )
-    if any(word in ("using", "running", "including") for word in tokens[found.end("value") : found.end()]):
-        return False
-    if any(tokens[at] not in ("of", "in") for at in range(found.end("value"), found.end()) if found.string[at] == "P"):
-        return False
-    value, last = bare(tokens[found.start("value")]), tokens[found.end() - 1]
-    is_amount = kind_of(value) in ("number", "measure") or value in words.COUNTS or words.is_plural(last)
-    is_amount |= bool(re.fullmatch(r"\d+(?:st|nd|rd|th)", value))
-    is_amount &= not (value.isdigit() and value != "1" and re.fullmatch("[WK]{2}", noun) and last[-1] != "s")
-    return is_amount and (noun[-1] != "U" or last[:2].isupper()) and (noun != "PK" or last == "stock")
+def _key(text: str) -> str:
+    name = re.sub(r"(?i)^(?:(?:set|with|the|an?|my|our|its|and|also|field) )+| (?:field|element)$", "", text.strip())
+    tags = tagged(name)[1]
+    return unquoted(bare(name)) if re.fullmatch("[WKVUSMQL]{1,4}P?|[WKU]+P[WKU]+|[PCHXDF][WKV]?|[KUW]#", tags) else ""
 
 
-def _digits(value: str) -> str:
-    return str(words.COUNTS.get(value.lower(), value))
+def _pair(key: str, link: str, value: str) -> list[Fact] | None:
+    said = key.lower().split()
+    while said[1:] and said[0] in words.listed("light_verbs"):
+        said, key = said[1:], key.partition(" ")[2]
+    if link in ("on", "at") and kind_of(value) in ("date", "time") and not words.is_key_name(key) and key[-2:] != "ed":
+        key = f"{key} {kind_of(value)}"  # "The meeting is on 3 May"
+    if link not in ("", "of", "at", "to", "on", "as", "in", *words.listed("copulas")) or (link and key.endswith("ing") and link == "to"):
+        key = f"{key} {link}"
+    return [Fact(unquoted(key), value)]
 
 
-def _fact(cue: list[str], value: str, tags: str = "") -> Fact:
-    kind = kind_of(value)
-    if (
-        tags.endswith("PD")
-        and " " in value
-        and value[0].isupper()
-        and (last := value.split()[-1]).islower()
-        and words.is_key_noun(last)
-    ):
-        return Fact((last,), [value.removesuffix(f" {last}")])  # "In the Finance department"
-    if kind == "age":
-        return Fact(("age",), [re.sub(r"\D.*", "", value)], False)
-    if re.search(r"K$|[PD]W+$", tags):
-        key = " ".join(word for word, tag in zip(cue, tags, strict=True) if tag in "WK")
-        return Fact((key,), [value], tags[-1] == "K", (kind, *_SYNONYMS.get(kind, "").split()))
-    kept = [word.lower() for word, tag in zip(cue, tags, strict=True) if tag in "VPWK"]
-    content = [word for word in kept if word not in words.PREPOSITIONS]
-    said = " ".join(kept) or ("is" if "C" in tags and not (kind == "name" and value[0].isupper()) else "")
-    cued = f"{said}:{'age' if said == 'is' and re.fullmatch('[0-9]{1,2}', value) else kind}"
-    keys = next((keys for pattern, keys in _CUES.items() if re.fullmatch(pattern, cued)), "").split()
-    by_kind = [key for key, unit in _MEASURES.items() if kind == "measure" and re.search(rf"[\d ](?:{unit})$", value)]
-    by_kind += _SYNONYMS.get(kind, kind).split()
-    if not keys and (content or (kept and kind in ("name", "number"))):
-        keys = [" ".join(kept if kind == "name" or not content else content), *by_kind]
-    keys = keys or by_kind
-    return Fact((keys[0],), [value], False, (*keys[1:], *content))
+def _lower_pair(key: str, value: str) -> list[Fact] | None:
+    if "-" in value.split()[-1] and " " in value:  # "Log channel bot-logs"
+        key, _, value = f"{key} {value}".rpartition(" ")
+    is_compound = words.is_key_noun(value) and key.split()[-1] not in words.listed("classifiers")
+    return None if is_compound or value in ("name", "id", "code", "number") else _pair(key, "", value)
+
+
+def _cued(verb: str, link: str, value: str) -> list[Fact] | None:
+    """A value after a verb or a preposition, which is its key unless the wording is a known one."""
+    said = f"{verb} {link}".strip().lower()
+    stem = f"{words.singular(verb)} {link}".strip().lower()
+    if verb in words.listed("light_verbs") and " " in value and words.is_key_noun(value.split()[0]):
+        return [Fact(*value.split(" ", 1))]  # "Uses driver postgres"
+    own, cues = cell(value).cues, words.CUES.get(said) or words.CUES.get(stem) or ()
+    name = verb if verb and link in ("in", "on", "at") and own else said
+    cues = tuple(name if cue == "-" else cue for cue in cues)
+    is_place = kind(value) in ("city", "country", "department")
+    if own and ((not verb and link.lower() in ("in", "on", "at", "for", "as", "@")) or (is_place and own[0] in cues[:5] and verb)):
+        cues = (*own, *cues)
+    elif verb in words.listed("light_verbs") and link in ("from", "to"):
+        cues = words.CUES[link]
+    elif verb in words.listed("light_verbs") and own:
+        cues = own
+    elif not verb and (kind_of(value) == "number" or link.lower() in ("on", "of", "as", "for", "per", "into", "@")):
+        return [cell(value, ("", said))]
+    return [cell(value, (*(cues or (name,)), *said.split()))]
+
+
+def _counted(number: str, noun: str, verb: str = "") -> list[Fact]:
+    return [Fact(noun, str(words.count_of(number) or number), ("quantity", number, verb))]
+
+
+def _called(article: str, noun: str, name: str) -> list[Fact]:
+    if article.lower() in ("a", "an"):
+        return [cell(noun, ("type", "species", "kind")), cell(name, ("name", "title"))]
+    return [Fact(f"{noun} name", name)]
+
+
+def _note(text: str) -> list[Fact] | None:
+    parts = [read_facts(clause) for _, clause in clauses(shield(text[1:-1]))]
+    return None if None in parts else [fact for part in parts for fact in part or ()]
+
+
+def _being(value: str) -> list[Fact]:
+    is_age = kind_of(value) == "number" and 0 < words.count_of(value) < 120
+    return [cell(value, ("age",) * is_age)]
+
+
+def _times(text: str) -> list[Fact] | None:
+    found = re.fullmatch(r"[x×] ?(\d+)|(\d+) ?[x×]", text)
+    return [cell(found[1] or found[2], ("quantity", "qty", "count", "x"))] if found else None
+
+
+_TABLE: dict[str, Callable[..., list[Fact] | None]] = {
+    "(N)": _note,
+    "(L|#W|W#)": _times,
+    f"C?A({_VALUE}|[WK]+)": lambda value: [cell(value, ("name", "title"))],
+    "(D?)([WK]+)C?A([QLUM]|[WK]+)": _called,
+    f"D?(K+)P(U)C({_VALUE})": lambda key, place, value: [Fact(key, value), cell(place, ("location",))],
+    "D?([WK]?K)C?(U[WKVPDU]*[WKV])$": lambda key, value: [Fact(key, value)] if key.lower().split()[-1] in words.listed("long_texts") - {"name"} else None,
+    f"D?({_KEY})F*(C)({_VALUE}|[WKV]{{1,4}}$)": _pair,
+    f"D?({_KEY})F*C(P)([L#M])": _pair,
+    f"(V)(P?)D?(K+)P?({_VALUE})": lambda verb, link, key, value: [Fact(key, value, (verb,))] if link or verb in words.listed("light_verbs") else None,
+    "(V)(#)([WK]{1,2})(?![WK]*[#QM])": lambda verb, number, noun: _counted(number, noun, verb) if verb in words.listed("dealings") else None,
+    f"(V)(P?)D?({_VALUE}|[WK]{{1,3}}(?![WK]*[#LQMU]))": _cued,
+    "D?(#)([WKV]{0,2}[WK])(?![WK]*[#QM])(?!(?<=K)[LU])": _counted,
+    "D?((?:U(?=K))?[WKV]{0,3}K|M)(P?)([QLUMS]|#(?:[WK]{1,2}$)?)": lambda *parts: None if parts[0][0].isupper() else _pair(*parts),
+    f"D?({_KEY}|V)()({_VALUE})": _pair,
+    "D?([WKV]{0,2}[WK])(P)([L#U])": lambda key, link, value: _pair(key, link, value) if key.endswith("ing") or link in ("of", "by", "since") or (link == "to" and not value[0].isupper()) else None,
+    "([US])()(S)": _pair,
+    "D?([WK]{0,2}K)(P)([WKV]{1,3}$)": lambda key, link, value: _pair(key, "", value) if link == "to" else None,
+    "D?([WKV]{0,2}K)([WV][WKV]{0,2}|K)(?=$|[HN])": _lower_pair,
+    "P(?=D?K+[#LQMU])": list,
+    f"()(P)D?({_VALUE}|[WK]{{1,3}})": _cued,
+    "CD([WKVU]{0,2}[WK])": lambda noun: [cell(noun, () if kind(noun) == "job" else ("type", "role", "species", "breed"))],
+    "^(U)(C?)([#L])$": lambda key, link, value: _pair(key.lower(), "", value) if link and kind(key) == "name" and " " not in key and key.lower() in words.common_words() else None,
+    "C([#L])(?![WK])": _being,
+    "C(X?)([WV])$": lambda no, word: None if no not in ("", "not") else [cell(word)] if cell(word).cues and not no else [Fact(word, "false" if no else "true", ("not",))],
+    "C?D(?=[LU])": list,
+    "([QLUMS#])": lambda value: [cell(value)],
+    "D?([WKV]{0,3}[WK]|V$)": lambda value: [cell(value)],
+    "[FHC]": list,
+}
+_PHRASES = [(re.compile(pattern), read) for pattern, read in _TABLE.items()]

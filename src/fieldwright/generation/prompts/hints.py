@@ -89,9 +89,17 @@ def is_description(text: str, hint: Hint) -> bool:
     return not any(is_literal(word) and not re.fullmatch(rf"(?i){_TYPE}|null|true|false|one", word) for word in rest)
 
 
+def is_slashed(text: str) -> bool:
+    """Whether this is more likely one value with slashes, such as a path or a date, than a choice."""
+    return bool(re.fullmatch(r":? ?(?!true/|yes/)[^\s()]*/[^\s()]*", text))
+
+
 def only_describes(sentence: str) -> bool:
-    """Whether a sentence about a key gives it a type, and neither a value nor a count."""
-    return read_hint(sentence).is_typed and not _ASSIGNS.search(_EXAMPLES.sub("", _RANGE.sub("", sentence)))
+    """Whether a sentence about a key gives it neither a value nor a count."""
+    hint = read_hint(sentence)
+    if hint.is_typed:
+        return not _ASSIGNS.search(_EXAMPLES.sub("", _RANGE.sub("", sentence)))
+    return is_description(sentence, hint) and bool(hint.rules or not re.fullmatch(r"(?:is|\w+ be|=|:)(?: \S+){1,2}", sentence))
 
 
 def _rules(match: re.Match[str] | None) -> dict[str, Any]:

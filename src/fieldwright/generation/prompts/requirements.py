@@ -3,9 +3,9 @@
 import re
 
 from fieldwright.formats.paths import Steps
-from fieldwright.generation.prompts.sketch import Outline, same_key
+from fieldwright.generation.prompts.outline import Outline
 from fieldwright.generation.prompts.text import is_marked, read_key
-from fieldwright.generation.prompts.vocabulary import LIST_NOUN, NOUN, ORDINAL, ORDINALS
+from fieldwright.generation.prompts.vocabulary import LIST_NOUN, NOUN, ORDINAL, ORDINALS, same_key
 
 _NAME = r"[^\s,]+"
 _ITEM = r"(?:(?:\w+ )?(?:element|member)|item|entry|object)s?"

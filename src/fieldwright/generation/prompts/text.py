@@ -11,17 +11,18 @@ _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|i
 _DAY = r"\d\d?(?:st|nd|rd|th)?\b"
 _TIME = r"(?:\d\d?(?:[:.]\d\d)? ?[ap]m\b|\d\d?:\d\d(?::\d\d)?)"
 _UNIT = (
-    r"[kcm][gml]|[gm]|km/h|mph|lbs?|oz|[KMGT]i?B|ms|°[CF]|(?:second|minute|min|hour|day|week|month|year|mile|gram|"
-    r"cup|degree|(?:kilo|centi)?met(?:re|er)|lit(?:re|er)|kilo|tsp|tbsp)s?|feet|inches|percent|[mb]illion"
+    r"[kcm][gml]|[gmlLsh]|px|km/h|mph|lbs?|oz|[KMGT]i?B|ms|°[CF]|(?:second|minute|min|hour|day|week|month|year|mile|gram|"
+    r"cup|degree|night|sec|hr|teaspoon|tablespoon|ounce|(?:kilo|centi)?met(?:re|er)|lit(?:re|er)|kilo|tsp|tbsp)s?|feet|inches|percent|[mb]illion"
 )
 NUMBER = r"-?(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}|[1-9][0-9]{0,15})(?:\.[0-9]{1,15})?"
 _SPACED = {
     "date": rf"{_DAY}(?: of)? {_MONTH}(?:,? \d{{4}})?|{_MONTH} (?:{_DAY}(?:,? \d{{4}})?|(?:19|20)\d\d)",
-    "time": rf"{_TIME}(?: ?[-–] ?{_TIME})?",
+    "time": rf"{_TIME}(?:[-–]{_TIME})?|\d\d?[-–]{_TIME}|noon|midnight",
     "phone": r"\+\d[\d ()-]{6,18}\d|\(\d{3}\) ?\d{3}-\d{4}|0\d{1,4}(?: \d{2,6}){1,4}|(?:\d{3}-){1,2}\d{4}",
     "address": r"\d{1,5}\w? (?:[A-Z]\w+ ){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Way|Boulevard|Place|Terrace)",
+    "postcode": r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}",
     "age": r"\d{1,3}[- ](?:years?|yrs?)[- ]old",
-    "rate": rf"[$€£¥]?{NUMBER}(?: [a-z]+)? per [a-z]+",
+    "rate": rf"[$€£¥]?{NUMBER}(?: [a-z]+)? (?:per [a-z]+|an? (?:hour|day|night|week|month|year))",
     "price": rf"[$€£¥]{NUMBER}|{NUMBER} ?(?:[$€£]|euros?|dollars?|pounds|USD|EUR|GBP|CHF|JPY)",
     "measure": rf"{NUMBER}(?: ?(?:{_UNIT})|%)",
 }
@@ -34,34 +35,29 @@ _KINDS = _SPACED | {
     "host": "localhost",
     "year": r"(?:1[5-9]|20)\d\d",
     "number": NUMBER,
+    "rank": r"\d+(?:st|nd|rd|th)",
     "hours": r"\d\d?[-–]\d\d?",
     "id": r"#?[A-Za-z-]*\d[\w-]*",
-    "department": words.DEPARTMENTS,
-    "color": "|".join(words.COLOURS),
 }
 QUOTED = r"""(?:"[^"\n]{0,2000}"|“[^”\n]{0,2000}”|`[^`\n]{1,200}`|['‘](?:[^'’\n]|(?<=\w)['’](?=\w)){1,400}['’])"""
 _WHOLE = re.compile(
     rf"(?<![\w./-])(?:{QUOTED}|(?<!\d[,:])(?:{'|'.join(_SPACED.values())}|[1-9]\d{{0,2}}(?:,\d{{3}})+(?!,\d)))(?![\w-])"
     r"|\([^()\n]{0,400}\)|(?<![^\s=])\[(?![\w.-]+\])[^][\n]{0,400}\]|\b(?:Dr|Mrs?|Ms|St|Prof|(?:[A-Z]\.){1,2}[A-Z]|"
     r"[A-Z](?=\. [A-Z][a-z]+\b(?! [a-z]|:)))\. "
-    r"|\b(?:e\.g|i\.e|etc)\.(?! [A-Z])"
+    r"|\b(?:e\.g|i\.e|etc)\.(?! [A-Z])|\bbetween \S+ and \S*\d|\b(?:Inc|Ltd|Co|Jr|No|approx)\.(?= [a-z\d]|,)"
 )
 _SHIELD = {ord(mark): 0xF0000 + ord(mark) for mark in " ,;:.!?=|\t"}
 _BARE = {twin: mark for mark, twin in _SHIELD.items()}
 _AROUND_A_KEY = re.compile(
-    rf"(?i)(?:(?:{'|'.join(words.DETERMINERS)}|top-level|optional|required|nested|child|own|unique|single|new|extra) )*"
+    rf"(?i)(?:(?:{'|'.join(words.listed('determiners'))}|top-level|optional|required|nested|child|own|unique|single|new|extra) )*"
     rf"(?:(?:field|key|column|element|(?<=nested )table|(?<=nested )object) (?=\S+$))?(?P<key>.+?)"
     rf"(?:(?<!\bapi)(?<!secret) (?:(?:child )?{words.NOUN}s?|child))?"
 )
-_VERB = re.compile(
-    r"\w{2,}[^e]ed|\w{3,}ing|(?:live|work|cost|like|love|enjoy|speak|play|own|drive|run|use|take|serve|leave|depart|"
-    r"arrive|open|close|listen|earn|manage|cover|expire|sell|report|hold|employ|expect)s?|weighs|teaches|studies|makes|"
-    r"starts|ends|lasts|seats|goes|met|paid|bought|sold|spent|born|wrote|written|built|made|"
-    r"aged|won|got|due|ran|read|took|left"
-)
-_CLASSES = {"X": words.RESERVATIONS, "P": words.PREPOSITIONS, "C": words.COPULAS, "D": words.DETERMINERS}
-_FIRST = ("First", "Last", "Full", "Max", "Min", "Default", "Home", "Work")
-SWITCHES = {"true", "yes", "on", "enabled"}, {"false", "no", "off", "disabled"}
+_CLASSES = {"X": "reservations", "P": "prepositions", "C": "copulas", "D": "determiners", "F": "pronouns"}
+_CUES = {cue.split()[0] for cue in words.CUES} - words.listed("prepositions")
+_GRAMMAR = {word: tag for tag, name in _CLASSES.items() for word in words.listed(name)}
+_GRAMMAR |= dict.fromkeys(("with", "has", "have", "had", "having"), "H")
+_GRAMMAR |= dict.fromkeys(("called", "named", "titled", "entitled"), "A")
 
 
 def shield(text: str) -> str:
@@ -79,7 +75,7 @@ def sentences(text: str) -> list[str]:
 
 def clauses(text: str) -> list[tuple[str, str]]:
     """Each clause of an enumeration, after what joins it to the one before."""
-    parts = ["", *re.split(r"((?:[,;] ?| [-–—|] | ?\t)(?:and |but |plus )?| and | but (?!not))", text)]
+    parts = ["", *re.split(r"((?:[,;] ?| [-–—|/] | ?\t)(?:and |but |plus )?| and | plus | but (?!not))", text)]
     return [(joint, part.strip()) for joint, part in zip(parts[::2], parts[1::2], strict=True) if part.strip()]
 
 
@@ -95,84 +91,77 @@ def kind_of(value: str) -> str:
 
 def is_literal(word: str) -> bool:
     """Whether a word's spelling shows that it is a value."""
-    return _tag(word, frozenset()) in "QM#LU"
+    return _tag(word) in "QM#LU"
 
 
-def _tag(word: str, keys: frozenset[str]) -> str:
+def _tag(word: str) -> str:
     text, lower = bare(word), word.lower()
     if text[0] in "(\"'“‘`":
-        return "N" if text[0] == "(" else "Q"
-    if re.fullmatch(NUMBER, text) or word in words.COUNTS:
+        return "N" if text[0] == "(" else "M" if text[0] == "`" else "Q"
+    if word[-1] in ":=":
+        return "X"
+    if re.fullmatch(NUMBER, text) or lower in words.COUNTS:
         return "#"
     if re.fullmatch(r"[^\W\d][\w-]*[_.\[][\w.@*\[\]-]*|[a-z]{2,}[A-Z]\w*|@\w\S*", word):
         return "M"
-    if (
-        re.search(r"\d|\w[@/:.]+\w(?!.* )|^[/~#*$€£.\[]|^(?:true|false|null|localhost)$", text)
-        or kind_of(text) == "day"
-    ):
+    if re.search(r"\d|\w[@/:.]+\w(?!.* )|^[/~#*$€£.\[]|^(?:null|localhost)$", text) or kind_of(text) == "day":
         return "L"
-    if lower in words.FUNCTION_WORDS | words.RESERVATIONS and not (word.isupper() and word[1:]):
-        return next((tag for tag, members in _CLASSES.items() if lower in members), "F")
+    if lower in ("true", "false", "enabled", "disabled", "off", "yes"):
+        return "S"
+    if lower in _GRAMMAR and not (word.isupper() and word[1:]) and word not in ("Will", "May"):
+        return _GRAMMAR[lower]
     if word != lower:
         return "U"
-    return "K" if words.is_key_noun(word) or words.singular(word) in keys else "V" if _VERB.fullmatch(word) else "W"
+    is_verb = {word, word.removesuffix("s"), words.singular(word)} & words.listed("verbs", "participles", "light_verbs")
+    return "K" if words.is_key_noun(word) else "V" if is_verb or re.fullmatch(r"\w{2,}[^e]ed", word) else "W"
 
 
 @lru_cache(maxsize=4096)
-def tagged(clause: str, keys: frozenset[str] = frozenset()) -> tuple[list[str], str]:
+def tagged(clause: str) -> tuple[list[str], str]:
     """The clause's words, of which a proper name is one, and a letter for each.
 
     Values: Quoted, Marked by its spelling, # a number, another Literal, Upper case, Switch. Words: Key noun, Verb,
-    another Word. Grammar: Preposition, Copula, Determiner, another Function word, X a reservation. And a Note.
+    another Word. Grammar: Preposition, Copula, Determiner, Has, A "called", a Function word, X a reservation. A Note.
     """
-    tokens = re.sub(r"\b(\d+) ?[x×] ", r"\1 ", clause).split()
-    tags = [_tag(word, keys) for word in tokens]
-    if tags == ["P"] and clause.istitle():  # "Home, About and Contact"
-        return tokens, "U"
-    if tags[1:] and tags[0] == "U":  # A clause's first word may have its capital for no other reason.
-        first, lower = tokens[0], _tag(tokens[0].lower(), keys)
-        is_verb = (
-            lower == "V" and first.endswith(("ed", "s", "et")) and tags[1] != "C" and not (keys and "by" in tokens)
-        )
-        if lower in "K#" or is_verb or first in _FIRST:
-            tokens[0], tags[0] = first if first.isupper() else first.lower(), lower
-        elif first.isupper() and tags[1:] in (["#"], ["L"], ["Q"]):
-            tags[0] = "W"
-        elif tags[1] in "L#" and tags[2:3] in (["F"], ["C"]) and first.lower() in words.common_words():
-            tokens[0], tags[0] = first.lower(), "K"  # "Account 00123 has"
-        elif tags[1] == "D" or tokens[1] in ("it", "them", "me", "us"):  # "Ship it to Leeds" gives an order.
-            tags[0] = "X" if tokens[1] != "the" or first.lower() in words.common_words() else "U"
-    if tags[1:] and tokens[-1] in SWITCHES[0] | SWITCHES[1]:
-        tags[-1] = "S"
+    tokens = clause.split()
+    tags = [_tag(word) for word in tokens]
     for at, word in enumerate(tokens):
-        tags[at] = "K" if word.isupper() and words.is_key_noun(word) and tags[1:] else tags[at]
-        is_verb = (
-            at > 0 and word[-1] == "s" and tags[at] == "W" and tokens[at - 1].lower() in ("it", "he", "she", "who")
-        )
-        tags[at] = (
-            "V"
-            if is_verb
-            or (at and word in ("costs", "starts", "ends") and "".join(tags[at + 1 : at + 2]) in ("#", "L", "P"))
-            else tags[at]
-        )
-        is_called = at and tokens[at - 1] in ("called", "named") and tags[at + 1 : at + 2] not in (["W"], ["K"])
-        tags[at] = "L" if (is_called and tags[at] in "WKV") or (at and tokens[at:] == ["A"]) else tags[at]
-        tags[at] = "L" if word in words.COLOURS and tags[at + 1 : at + 2] not in (["W"], ["K"]) else tags[at]
+        before, after, lower = "".join(tags[:at]), "".join(tags[at + 1 :]), _tag(word.lower())
+        is_name = words.gazetteer().get(word.lower()) if tags[at] == "U" and not at else None
+        opens_key = not at and not is_name and (re.match("K+[^K]|W[#LS]|C?S", after) or (re.match("#[VW]", after) and not word.endswith("s"))) and not word.isupper()
+        is_key = lower == "K" and after and (not at or word.isupper())
+        if tags[at] == "U" and (is_key or opens_key or (not at and lower == "V" and re.match("P?[L#]|[WK]", after) or (not at and after and word.lower() in _CUES) and not is_name)):
+            tokens[at], tags[at] = word if word.isupper() else word.lower(), lower
+        elif word.lower() in ("on", "no") and not after and (at or word.lower() == "no"):
+            tags[at] = "S"
+        elif (word == "A" and (at or not after)) or (word.istitle() and tags[at] in "PX" and not before + after):
+            tags[at] = "U"
+        elif (tags[at] in "WK" or word == "does") and after and word[-1] == "s" and re.fullmatch("[UF]+", before):
+            tags[at] = "V"  # "Tom brings salad"
+        elif tags[at] == "W" and word.endswith("ing") and before.endswith("UC") and after:
+            tags[at] = "V"
+        elif word in ("costs", "starts", "ends", "cost" * (before[-1:] == "W" and tokens[at - 1][-1] == "s")) and re.match("[#LP]", after):
+            tags[at] = "V"
     line = "".join(
-        "l" if word in ("of", "the", "de", "van", "von", "da", "&") else "T" if word == "The" else tag
-        for word, tag in zip(tokens, tags, strict=True)
+        "l" if word in ("of", "the", "de", "van", "von", "da", "&", "to" * bool(re.search("A|^K", "".join(tags[:at])) and "from" not in tokens)) else "T" if word.istitle() and tag in "DPXH" else tag
+        for at, (word, tag) in enumerate(zip(tokens, tags, strict=True))
     )
-    for run in reversed(list(re.finditer(r"T?U(?:l{0,2}U)*", line))):
+    for run in reversed(list(re.finditer(r"(?:(?<=.)T+|^T(?=l*U))?U(?:[lT]{0,2}U)*", line))):
         start, end = run.span()
-        is_numbered = words.is_key_noun(tokens[start]) or (tags[start - 1] in "VKD" and not tags[end + 1 :])
-        end += bool(start and is_numbered and re.fullmatch(r"\w?\d[\w.]{0,5}", "".join(tokens[end : end + 1])))
+        start += tags[start] in "PXH" and not start
+        end -= bool(end - start == 2 and re.fullmatch("[A-F][+-]?", tokens[end - 1]) and words.gazetteer().get(tokens[start].lower()) == "person")
+        if not start and end > 1 and words.is_key_noun(tokens[end - 1]) and re.match("[CLS#]", line[end:]) and not words.gazetteer().get(tokens[0].lower()):
+            tags[:end] = "K" * end  # "Base URL is"
+            continue
+        is_numbered = words.is_key_noun(tokens[start]) or (start and tags[start - 1] in "KAD" and not tags[end + 1 :])
+        end += bool(is_numbered and re.fullmatch(r"\w?\d[\w.]{0,5}", "".join(tokens[end : end + 1])))
         tokens[start:end], tags[start:end] = [" ".join(tokens[start:end])], ["U"]
     return tokens, "".join(tags)
 
 
 def is_marked(name: str) -> bool:
     """Whether quotes or spelling set a name apart."""
-    return bool(name) and " " not in name and _tag(name, frozenset()) in "QM"
+    return bool(name) and " " not in name and _tag(name) in "QM"
 
 
 def read_key(text: str) -> Steps:
@@ -189,7 +178,7 @@ def read_key(text: str) -> Steps:
         re.sub(r"(?i)^(?:in|is|has|on) | (?:of|per|in|to) |(?<=ed) (?:at|on|by|in)$| me$", " ", name).lower().split()
     )
     is_plain = name.lower() in ("a", "from", "to", "by", "on", "when", "who") or not {*inner} & (
-        words.FUNCTION_WORDS | words.RESERVATIONS
+        words.FUNCTION_WORDS | words.listed("reservations")
     )
-    is_name = re.fullmatch(r"@?[^\W\d][\w/-]*(?: [^\W\d][\w/-]*){0,3}", name)
+    is_name = inner[:1] != ["using"] and " set to " not in name and not (inner[1:] and inner[0] in words.COUNTS) and re.fullmatch(r"@?[^\W\d][\w/-]*(?: [^\W\d][\w/-]*){0,3}", name)
     return (name,) if is_name and is_plain else ()
