@@ -174,7 +174,7 @@ def test_a_json_schema_in_the_prompt_is_the_shape():
         ('Convert to YAML:\n```\n{"a": 1}\n```\n```\n{"b": 2}\n```', "yaml", {}, UsageError, "several documents"),
         ("Three cities: Rome, Lyon", "json", {}, UsageError, "3 items, of which 2"),
         ("The name is Ada and the age is old", "json", {"schema": "name, age int"}, FormatError, "age"),
-        ("The name is Ada and the port is 80", "json", {"schema": "name str"}, UsageError, "“80”"),
+        ("The name is Ada and the port is 80", "json", {"schema": "name str"}, UsageError, "“the port is 80”"),
         ('Convert {"a": 1} to YAML', "yaml", {"require": ["b"]}, FormatError, "keeps its source's shape"),
         ('Convert {"a": "x"} to YAML', "yaml", {"schema": "a int"}, FormatError, "breaks the schema"),
         ("Convert this YAML:\na: [1\nb: 2\nc: 3", "json", {}, FormatError, "Not valid YAML"),
@@ -188,7 +188,7 @@ def test_a_json_schema_in_the_prompt_is_the_shape():
 )
 def test_says_why_there_is_no_document(prompt, format, options, error, message):
     with pytest.raises(error, match=message):
-        generate(prompt, format, **options)
+        generate(prompt, format, reader=False, **options)
 
 
 def plan(*paths):

@@ -134,7 +134,7 @@ PEOPLE = [{"name": "Ana", "age": 31}, {"name": "Ben", "age": 45}]
         (
             "yaml",
             "host localhost, timeout 30 seconds, verbose off",
-            {"host": "localhost", "timeout": 30, "timeout_unit": "seconds", "verbose": False},
+            {"host": "localhost", "timeout": "30 seconds", "verbose": False},
         ),
         ("yaml", "Under web put port 80; under log put level info", {"web": {"port": 80}, "log": {"level": "info"}}),
         (
@@ -192,8 +192,9 @@ def test_keeps_the_facts(format, prompt, data):
         ("Ship it to 14 Elm Street", "Ship it"),
         ("Leeds beat Derby 3-1 on Saturday", "3-1"),
         ("The hours field under shop is a string that is always 'late'", "late"),
-        ("A pizza with ham and olives", "olives"),
-        ("5 fake German customers with name and email", "German"),
+        ("Flight BA117 departs London at 08:25 and arrives in New York at 11:10", "arrives"),
+        ("Ana and Ben are 30", "Ana|Ben"),
+        ("port 80, and a comment above it", "comment"),
         ("Write a Kubernetes manifest with name web", "Kubernetes"),
         ("3 fake users with name and age. Half of them should be retired.", "Half of them"),
     ],
@@ -202,6 +203,34 @@ def test_quotes_what_it_does_not_understand(prompt, quoted):
     with pytest.raises(UsageError, match=f"(?s){quoted}.*--require or --schema.*--model") as raised:
         generate(prompt, "json", reader=False)
     assert raised.value.code == "not_understood"
+
+
+@pytest.mark.parametrize("prompt", ["5 fake German customers with name", "The 8 planets as a list with name and mass"])
+def test_samples_do_not_stand_in_for_knowledge(prompt):
+    with pytest.raises(UsageError, match="--model"):
+        generate(f"Write {prompt}", "json", reader=False)
+
+
+def test_values_keep_their_written_form():
+    made = generate("python 3.10, version 2.0, zip 02134, price 19.90, retries 3, wait_for 30s", "json", reader=False)
+    assert [*made.data.values()] == ["3.10", "2.0", "02134", 19.9, 3, "30s"]
+
+
+@pytest.mark.parametrize(
+    ("format", "prompt", "text"),
+    [
+        ("csv", "A semicolon-separated CSV with columns name, age: Tom 41, Lena 29", "name;age\nTom;41\nLena;29\n"),
+        ("csv", 'Convert to CSV with tabs, no header: [{"a": 1, "b": "x"}]', "1\tx\n"),
+        ("json", "Minified JSON with camelCase keys: user id 17", '{"userId":17}\n'),
+    ],
+)
+def test_meets_wishes_about_the_writing(format, prompt, text):
+    assert generate(prompt, format, reader=False).text == text
+
+
+def test_refuses_a_wish_that_it_cannot_meet():
+    with pytest.raises(UsageError, match="indent"):
+        generate("YAML with port 80, indented with 4 spaces", "yaml", reader=False)
 
 
 def test_the_count_and_every_field_of_fake_records_are_kept():

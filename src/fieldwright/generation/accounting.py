@@ -10,20 +10,27 @@ from fieldwright.generation.prompts.vocabulary import IDLE_WORDS, key_words, lis
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:'[a-z]+)?")
 _BULLET = re.compile(r"(?m)^\s*\d{1,3}[.)] ")
-_GRAMMAR = IDLE_WORDS | listed("light_verbs") | {"called", "named", "titled", "entitled", "having", "but", "turned", "switched"}
+_GRAMMAR = (
+    IDLE_WORDS
+    | listed("light_verbs")
+    | {"called", "named", "titled", "entitled", "having", "but", "turned", "switched"}
+)
 _QUOTED_PARTS, _QUOTED_LENGTH = 5, 120
 
 
 def unaccounted(text: str, data: Any, spent: Iterable[str] = ()) -> list[str]:
     """The words and numbers of the text that are neither in the data, nor spent, nor the wording of any request."""
     whole = " ".join([json.dumps(data, ensure_ascii=False, default=str).replace("\\t", " "), *spent])
-    held = {_folded(part) for word in _WORD.findall(whole) for part in (word, *re.split("[.,]", word), *key_words(word))}
+    held = {
+        _folded(part) for word in _WORD.findall(whole) for part in (word, *re.split("[.,]", word), *key_words(word))
+    }
     return [
         word
         for word in dict.fromkeys(_WORD.findall(_BULLET.sub("", text)))
-        if word.lower() not in _GRAMMAR
+        if (word.lower() not in _GRAMMAR or word in ("IT", "US", "OK", "Will"))
         and _folded(word) not in held
-        and not {*map(_folded, word.split(",") if word[0].isdigit() else key_words(word.removesuffix("'s")) or [word])} <= held
+        and not {*map(_folded, word.split(",") if word[0].isdigit() else key_words(word.removesuffix("'s")) or [word])}
+        <= held
     ]
 
 

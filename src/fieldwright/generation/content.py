@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -22,7 +21,7 @@ from fieldwright.generation.prompts.outline import Fact, Group
 from fieldwright.generation.prompts.text import kind_of, unquoted
 from fieldwright.generation.prompts.vocabulary import SAMPLE_KEYS, TRUTH, key_words, same_key, singular
 from fieldwright.generation.samples import Sampler
-from fieldwright.generation.shape import Shape
+from fieldwright.generation.shape import MAX_VALUES, Shape
 from fieldwright.generation.shaping import add_required, as_document, fit_xml, with_required
 from fieldwright.generation.wishes import Wishes
 from fieldwright.limits import Limits
@@ -75,7 +74,9 @@ def compose(brief: Brief) -> Content:
     from fieldwright.generation.asking import Author
 
     unread = outline.unread or any(fact.is_unread for fact in outline.top.values())
-    is_known = brief.gives_shape or (outline.is_explicit and shape.members and not unread and not outline.top.has_values)
+    is_known = brief.gives_shape or (
+        outline.is_explicit and shape.members and not unread and not outline.top.has_values
+    )
     request = brief.prompt
     if brief.source is not None and not is_known:
         request += f"\n\nTake the facts from this document:\n{extracting.text_of(brief)}"
@@ -119,27 +120,34 @@ def _rows_of(shape: Shape, outline: Outline) -> Steps | None:
     lists = [path for path, node in shape.walk() if node.item and EVERY not in path]
     named = [path for path in lists if not path or same_key(path[-1], outline.subject)]
     is_all = len(lists) == 1 and all(path[: len(lists[0])] == lists[0] for path, _ in shape.leaves())
-    is_grouped = any(fact.is_outer or (isinstance(fact.value, Group) and fact.value.has_values) for fact in outline.top.facts)
+    is_grouped = any(
+        fact.is_outer or (isinstance(fact.value, Group) and fact.value.has_values) for fact in outline.top.facts
+    )
     return None if is_grouped else named[0] if named else lists[0] if is_all else None
 
 
 def _listed(shape: Shape, outline: Outline) -> Shape:
     """The shape with as many records, and items in each list, as the prompt asks for."""
     top, rows = outline.top, _rows_of(shape, outline)
-    if rows is None and (top.is_list or outline.format == "csv") and not (shape.members and not top.count and all(not node.is_leaf for node in shape.members.values())):
-        shape, rows = Shape(item=shape, min_items=1, rules={} if top.is_list or not top.has_values else {"maxItems": 1}), ()
-    counts = [(rows, top.count), *((group.path, group.count) for group in _groups(top))]
+    if (
+        rows is None
+        and (top.is_list or outline.format == "csv")
+        and not (shape.members and not top.count and all(not node.is_leaf for node in shape.members.values()))
+    ):
+        shape, rows = (
+            Shape(item=shape, min_items=1, rules={} if top.is_list or not top.has_values else {"maxItems": 1}),
+            (),
+        )
+    counts = [(rows, top.count), *((group.path, group.count) for group in top.groups())]
     for path, count in counts:
-        nodes = (node for place, node in shape.walk() if node.item and tuple(step for step in place if step is not EVERY) == path)
+        nodes = (
+            node
+            for place, node in shape.walk()
+            if node.item and tuple(step for step in place if step is not EVERY) == path
+        )
         if count and (node := next(nodes, None)):
             node.min_items = node.rules["maxItems"] = max(count, node.min_items)
     return shape
-
-
-def _groups(group: Group) -> Iterator[Group]:
-    for fact in group.facts:
-        if isinstance(fact.value, Group):
-            yield from (fact.value, *_groups(fact.value))
 
 
 def _require_shape(shape: Shape) -> None:
@@ -166,70 +174,85 @@ def _from_source(brief: Brief, outline: Outline, shape: Shape) -> Content:
 
 def _from_prompt(brief: Brief, outline: Outline, shape: Shape) -> Content:
     """Write what the prompt states, or samples where it asks for them or states nothing."""
-    top, asked = outline.top, any(node.is_leaf and not node.is_container for node in shape.members.values())
-    if len(top.facts) == 1 and isinstance(inner := top.facts[0].value, Group) and inner.is_list and inner.has_values and (asked or (brief.gives_shape and not shape.at(inner.path))):
-        shape.members.pop(top.facts[0].key, None)  # The keys that were asked for are those of the list's items.
-        top = outline.top = replace(inner, path=(), parent=None)
-        outline.subject = str(inner.path[-1]).lower()
-    rows = _rows_of(shape, outline) or ()
-    if brief.gives_shape:  # What only describes the keys is not needed beside their paths.
-        for group in (top, *_groups(top)):
-            described = [fact for fact in group.facts if fact.is_unread and read_hint(str(fact.value)).is_typed]
-            group.facts = [fact for fact in group.facts if fact not in described]
-            outline.spent += [str(fact.value) for fact in described]
-    if outline.root and [*shape.members] == [outline.root] and not brief.gives_shape:
-        shape = outline.shape = shape.members[outline.root]
-    if outline.topic and top.has_values:
-        top.facts.insert(0, Fact("" if outline.subject == "recipe" else "topic", outline.topic, ("name", "title"), is_outer=True))
-    binder = Binder(outline, bool(brief.schema), partial(extracting.keys_of, brief))
-    stated = binder.bind(top, shape.at(rows) or shape)
-    for step in reversed(rows if stated else ()):
-        stated = {step: stated}
-    if binder.unplaced and not outline.unread and not top.count:
-        stated = extracting.from_prose(brief, outline, shape, binder.unplaced)
-    elif binder.unplaced or outline.unread:
-        raise not_understood([*outline.unread, *binder.unplaced])
-    is_constant = top.count > 1 and isinstance(stated, dict | list) and len(stated if isinstance(stated, list) else [0]) == 1 and bool(shape.members)
-    is_constant = is_constant and all(fact.key and not isinstance(fact.value, Group) for fact in top.facts) and not rows  # "5 users with role admin"
-    if is_constant:
-        stated = (stated if isinstance(stated, list) else [stated]) * min(top.count, 10_000)
+    _tidy(brief, outline, shape)
+    top, rows = outline.top, _rows_of(shape, outline) or ()
+    stated = _stated(brief, outline, shape, rows)
+    is_constant = top.count > 1 and isinstance(stated, list) and len(stated) == 1 and bool(shape.members)
+    if is_constant := is_constant and all(fact.key for fact in top.facts) and not top.groups():
+        stated *= min(top.count, MAX_VALUES)  # "5 users with role admin"
     is_sampled = (outline.wants_samples or not top.has_values or is_constant) and not outline.wants_blanks
     if is_sampled and outline.unsampled:
         raise not_understood(outline.unsampled, "Samples would not be true to it. State the facts, or name a --model.")
-    for group in (top, *_groups(top)) if outline.wants_samples and not brief.gives_shape else ():
-        node, noun = shape.at(group.path), singular(str(group.path[-1]) if group.path else outline.subject)
-        if node and (node.item or node).is_leaf and not group.has_values:
-            (node.item or node).members = {key: Shape() for key in SAMPLE_KEYS.get(noun, ())}
     if stated is None:
         _require_shape(shape)
     elif not is_sampled or shape.is_leaf:
         _check_counts(stated, top, rows)
-    if stated is not None and not rows:
-        top.is_list = isinstance(stated, list)
-    if top.count > 1 and brief.require and brief.format != "csv" and _rows_of(shape, outline) is None:
+    top.is_list = top.is_list if stated is None or rows else isinstance(stated, list)
+    is_one = bool(brief.schema or (brief.require and brief.format != "csv")) and _rows_of(shape, outline) is None
+    if is_one and top.count > 1 and brief.require:
         raise not_understood([f"{top.count} {outline.subject}"])
-    is_whole = brief.gives_shape and not brief.example and (not top.is_list or (not top.count and stated is None)) and (brief.schema or brief.format != "csv")
-    whole = shape if is_whole and _rows_of(shape, outline) is None else _listed(shape, outline)
+    whole = shape if is_one and not (top.count or isinstance(stated, list)) else _listed(shape, outline)
     stated = [stated] if whole.item and isinstance(stated, dict) else stated
     whole.grow(stated)
-    if not brief.gives_shape and (empty := [spell(path) for path, node in whole.leaves() if node.is_container and not is_sampled]):
+    if not is_sampled and (empty := [spell(path) for path, node in whole.leaves() if node.is_container]):
         raise not_understood(empty)
-    content = _filled(brief, outline, whole, stated, Filler("extracted", Sampler(outline.subject) if is_sampled else None))
+    sampler = Sampler(outline.subject) if is_sampled else None
+    content = _filled(brief, outline, whole, stated, Filler("extracted", sampler))
     attributes = {key_words(place[-1]) for place, _ in leaves(content.data) if str(place[-1]).startswith("@")}
     lost = [name for name in outline.attributes if key_words(name) not in attributes and not brief.gives_shape]
-    if lost := lost or unaccounted(outline.text, content.data, [*outline.spent, *(spell(place) for place, _ in leaves(stated))]):
+    keys = (spell(place) for place, _ in leaves(stated))  # XML and feeds may have named these otherwise.
+    if lost := lost or unaccounted(outline.text, content.data, [*outline.spent, *keys]):
         raise not_understood(lost)
     return content
 
 
+def _tidy(brief: Brief, outline: Outline, shape: Shape) -> None:
+    """Settle what only the whole prompt shows."""
+    top, asked = outline.top, any(node.is_leaf and not node.is_container for node in shape.members.values())
+    if outline.root and [*shape.members] == [outline.root] and not brief.gives_shape:
+        shape.members = shape.members[outline.root].members or shape.members
+    inner = top.facts[0].value if len(top.facts) == 1 else None
+    if isinstance(inner, Group) and inner.is_list and inner.has_values:
+        if asked or top.is_list or (brief.gives_shape and not shape.at(inner.path)):
+            shape.members.pop(top.facts[0].key, None)  # The keys that were asked for are those of this list's items.
+            top = outline.top = replace(inner, path=(), parent=None)
+            outline.subject = str(inner.path[-1]).lower()
+    if outline.topic and top.has_values:
+        key = "" if outline.subject == "recipe" else "topic"
+        top.facts.insert(0, Fact(key, outline.topic, ("name", "title"), is_outer=True))
+    for group in (top, *top.groups()):
+        node, noun = shape.at(group.path), singular(str(group.path[-1]) if group.path else outline.subject)
+        if brief.gives_shape:  # What only describes the keys is not needed beside their paths.
+            described = [fact for fact in group.facts if fact.is_unread and read_hint(str(fact)).is_typed]
+            group.facts = [fact for fact in group.facts if fact not in described]
+            outline.spent += map(str, described)
+        elif outline.wants_samples and node and (node.item or node).is_leaf and not group.has_values:
+            (node.item or node).members = {key: Shape() for key in SAMPLE_KEYS.get(noun, ())}
+
+
+def _stated(brief: Brief, outline: Outline, shape: Shape, rows: Steps) -> Any:
+    """The prompt's facts as data, by the rules or else by extraction."""
+    binder = Binder(outline, bool(brief.schema), partial(extracting.keys_of, brief))
+    stated = binder.bind(outline.top, shape.at(rows) or shape)
+    if outline.unread or (binder.unplaced and outline.top.count):
+        raise not_understood([*outline.unread, *binder.unplaced])
+    if binder.unplaced:
+        return extracting.from_prose(brief, outline, shape, binder.unplaced)
+    for step in reversed(rows if stated else ()):
+        stated = {step: stated}
+    return stated
+
+
 def _check_counts(stated: Any, top: Group, rows: Steps) -> None:
     """Refuse a list that was given a length, and facts for another number of items."""
-    for group in (top, *_groups(top)):
+    for group in (top, *top.groups()):
         path = group.path or rows
         items = {place[: len(path) + 1] for place, _ in leaves(stated) if place[: len(path)] == path}
         length = len(items) if all(isinstance(item[-1], int) for item in items) else 1
         if group.count and length != group.count and (items or not group.parent or not group.parent.is_list):
-            raise not_understood([f"{group.count} items, of which {length} are stated"], "State each of them, or ask for samples.")
+            raise not_understood(
+                [f"{group.count} items, of which {length} are stated"], "State each of them, or ask for samples."
+            )
 
 
 def _from_model(brief: Brief, outline: Outline, shape: Shape, author: Author, *, is_sampled: bool) -> Content:
@@ -237,15 +260,25 @@ def _from_model(brief: Brief, outline: Outline, shape: Shape, author: Author, *,
     facts = [] if outline.selects else outline.top.values()
     is_read = not any(fact.is_unread for fact in facts)
     texts = (unquoted(str(fact.value)) for fact in facts if fact.key or is_read)
-    stated = [text for text in texts if kind_of(text) not in ("date", "time", "day") and text.lower() not in TRUTH and not text.islower()]
+    stated = [
+        text
+        for text in texts
+        if kind_of(text) not in ("date", "time", "day") and text.lower() not in TRUTH and not text.islower()
+    ]
     _require_shape(shape)
     is_own = brief.schema and not brief.require and outline.top.count < 2
-    shape = shape if is_own or (brief.require and brief.format != "csv" and _rows_of(shape, outline) is None) else _listed(shape, outline)
+    shape = (
+        shape
+        if is_own or (brief.require and brief.format != "csv" and _rows_of(shape, outline) is None)
+        else _listed(shape, outline)
+    )
     if brief.format == "xml" and not brief.schema:
         fit_xml(shape)
     # A function's parameters are an object, so a list is asked for under a key.
     asked = Shape({_ITEMS: shape}) if shape.item else shape
-    offered, problems = author.fill({**brief.schema.json, "type": "object"} if is_own and brief.schema else asked.json_schema(), stated)
+    offered, problems = author.fill(
+        {**brief.schema.json, "type": "object"} if is_own and brief.schema else asked.json_schema(), stated
+    )
     if is_own and brief.schema and not problems:  # Nulls and empty lists that the schema allows are answers, not gaps.
         origins: dict[str, Origin] = {spell(place): "model" for place, _ in leaves(offered)}
         return Content(offered, origins, brief.schema.failed_checks(offered), author.usage)
@@ -266,8 +299,14 @@ def _from_model(brief: Brief, outline: Outline, shape: Shape, author: Author, *,
 
 def _filled(brief: Brief, outline: Outline, shape: Shape, offered: Any, filler: Filler) -> Content:
     """The shape with its values, valid under the schema. Optional fields are left out where they would break it."""
-    filler.blank = "" if brief.format == "toml" else None  # TOML has no null, and a key that was asked for must be there.
-    if brief.format == "xml" and not brief.schema and (brief.gives_shape or outline.is_explicit and not outline.top.has_values):
+    filler.blank = (
+        "" if brief.format == "toml" else None
+    )  # TOML has no null, and a key that was asked for must be there.
+    if (
+        brief.format == "xml"
+        and not brief.schema
+        and (brief.gives_shape or (outline.is_explicit and not outline.top.has_values))
+    ):
         fit_xml(shape)
     for fills_optional in (filler.fills_optional and bool(filler.sampler), False):
         attempt = replace(filler, fills_optional=fills_optional, origins={}, gaps=[])
@@ -289,14 +328,19 @@ def _filled(brief: Brief, outline: Outline, shape: Shape, offered: Any, filler: 
 def _finished(brief: Brief, outline: Outline, data: Any, filler: Filler, warnings: list[Problem]) -> Content:
     """The data in its order and under its final names."""
     data = edited(data, brief.wishes.order, brief.format) if brief.wishes.order else data
-    sources = {"".join(key_words(_last_key(place))) for place, _ in leaves(data) if filler.origins.get(spell(place)) == filler.origin}
+    sources = {
+        "".join(key_words(_last_key(place)))
+        for place, _ in leaves(data)
+        if filler.origins.get(spell(place)) == filler.origin
+    }
     if not brief.gives_shape or (isinstance(data, list) and brief.format != "csv"):
         data = as_document(data, outline)
     data = data if brief.schema or brief.require else brief.wishes.keyed(data)
     places = [(spell(place), place, value) for place, value in leaves(data)]
     gaps = [path for path, _, value in places if filler.gaps and value == filler.blank]
     origins = {
-        path: filler.origins.get(path) or (filler.origin if not filler.sampler or "".join(key_words(_last_key(place))) in sources else "sample")
+        path: filler.origins.get(path)
+        or (filler.origin if not filler.sampler or "".join(key_words(_last_key(place))) in sources else "sample")
         for path, place, value in places
         if not (filler.gaps and value == filler.blank)
     }

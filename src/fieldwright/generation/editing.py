@@ -17,7 +17,7 @@ _REMEDY = (
     "added, as in 'set server.port to 80'."
 )
 _ASIDE = re.compile(
-    rf"(?i)\\n|(?:\b(?:as|in|into|to|from) (?:an? )?)?(?<![\w./=-]){words.FORMAT}(?![\w-]|"
+    rf"(?i)\\n|(?:\b(?:as|in|into|to|from) (?:an? )?)?(?<![\w./=-]){words.expanded('<format>')}(?![\w-]|"
     rf"\.\w)(?: (?:file|format|code))?|"
     r"\b(?:please|for me|while you're at it|at the same time|as well|too|entirely|completely)\b|"
     r"\b(?:with )?one row (?:per|for each) \w+|\bno (?:explanation|commentary)s?|\bkeep(?:ing)? every \w+"

@@ -125,7 +125,9 @@ def _loose_formats(stretch: _Stretch, target: Format, is_example: bool) -> list[
     if stretch.label is None:
         lines = stretch.code.strip().splitlines()
         is_data = len(lines) > 1 and ", " not in lines[0] and _SAYS_CONVERT.search(stretch.instruction)
-        if not is_data or any(node.rules.get("type") for _, node in read_outline(stretch.code[:2000], target).shape.leaves()):
+        if not is_data or any(
+            node.rules.get("type") for _, node in read_outline(stretch.code[:2000], target).shape.leaves()
+        ):
             return []
     names_keys = not _SAYS_CONVERT.search(stretch.before) and read_outline(stretch.before[-2000:], target).shape.members
     return [] if names_keys else ["yaml", "csv"]

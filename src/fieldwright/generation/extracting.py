@@ -64,16 +64,27 @@ def from_prose(brief: Brief, outline: Outline, shape: Shape, unread: list[str]) 
     text = outline.text[start:]
     if shape.is_leaf:
         data = captioned_values(replace(brief, source=text)).data
-        if not data or unaccounted(prose, data):
+        is_lumped = any(re.search(";|, .*, ", str(value)) for _, value in leaves(data))
+        if not data or is_lumped or unaccounted(prose, data):
             keys = Shape({key: Shape() for key in _EVERYDAY_KEYS})
             data = {key: value for key, value in _extract(brief, text, keys, _SURE).data.items() if value is not None}
-        is_whole = bool(data) and not unaccounted(prose, data, [cue for fact in outline.top.values() for cue in fact.cues])
+        is_whole = bool(data) and not unaccounted(
+            prose, data, [cue for fact in outline.top.values() for cue in fact.cues]
+        )
     else:
         data = _extract(brief, text, shape, _PLAIN).data
         values = [value for _, value in leaves(data) if value is not None]
-        left = [word for word in unaccounted(prose, data) if is_literal(word) and not re.search(rf"(?m)^{word} [a-z]", prose)]
+        left = [
+            word
+            for word in unaccounted(prose, data)
+            if is_literal(word) and not re.search(rf"(?m)^{word} [a-z]", prose)
+        ]
         is_full = len(values) == len([*leaves(data)]) and len({*values}) == len(values)
-        is_whole = bool(values) and (not left or (is_full and outline.selects)) and (is_full or outline.selects or brief.gives_shape)
+        is_whole = (
+            bool(values)
+            and (not left or (is_full and outline.selects))
+            and (is_full or outline.selects or brief.gives_shape)
+        )
     if not is_whole:
         raise not_understood(unread)
     outline.spent.append(prose)
@@ -82,6 +93,8 @@ def from_prose(brief: Brief, outline: Outline, shape: Shape, unread: list[str]) 
 
 def keys_of(brief: Brief, text: str, values: list[str]) -> dict[str, str]:
     """The everyday key under which extraction is sure of each of these values, where there is one."""
+    if not brief.reader:
+        return {}
     found = _extract(brief, text, Shape({key: Shape() for key in _EVERYDAY_KEYS}), _SURE).data
     return {value: key for value in values for key in found if found[key] == unquoted(value)}
 

@@ -44,7 +44,9 @@ class Filler:
             record = {
                 key: self.fill(member, given.get(key), (*place, key))
                 for key, member in shape.members.items()
-                if (self.fills_optional and member.rules) or not member.optional or key in given and (not member.rules or not _is_empty(given[key]))
+                if (self.fills_optional and member.rules)
+                or not member.optional
+                or (key in given and (not member.rules or not _is_empty(given[key])))
             }
             if self.sampler:
                 self.sampler.reconcile(

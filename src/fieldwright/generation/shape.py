@@ -88,13 +88,19 @@ class Shape:
                 self.item.grow(item)
         elif isinstance(data, dict):
             self.item = None
-            is_asked = any(not member.optional for key, member in self.members.items() if member.is_leaf and not member.is_container)
+            is_asked = any(
+                not member.optional
+                for key, member in self.members.items()
+                if member.is_leaf and not member.is_container
+            )
             for key, value in data.items():
                 self.members.setdefault(key, Shape(optional=True)).grow(value)
             if not is_asked and "x-kind" not in self.rules and len(data) == len(self.members):
                 self.members = {key: self.members[key] for key in data}
             elif not is_asked and "x-kind" not in self.rules:
-                self.members = {key: self.members[key] for key in (*[key for key in self.members if key in data], *self.members)}
+                self.members = {
+                    key: self.members[key] for key in (*[key for key in self.members if key in data], *self.members)
+                }
 
     def walk(self, place: Steps = ()) -> Iterator[tuple[Steps, Shape]]:
         """This shape and every one inside it."""

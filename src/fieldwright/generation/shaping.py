@@ -68,7 +68,11 @@ def as_document(data: Any, outline: Outline) -> Any:
         return _as_rows(data, singular(subject) or "value")
     if isinstance(data, list) and format in ("toml", "xml"):
         plural = subject if is_plural(subject) else "items" if outline.top.is_list else f"{subject or 'item'}s"
-        data = {root or (plural if is_plural(subject) else subject or plural): {singular(plural): data} if format == "xml" else data}
+        data = {
+            root or (plural if is_plural(subject) else subject or plural): {singular(plural): data}
+            if format == "xml"
+            else data
+        }
     elif root and not (is_rooted and root in data):
         data = {root: data}
     elif format == "xml" and not is_rooted:
@@ -102,10 +106,18 @@ def _as_elements(data: Any, outline: Outline, parent: str) -> Any:
             name = f"@{key.lstrip('@')}"
         elif isinstance(value, list) and is_plural(name) and same_key(name, parent):
             name = singular(name)
-        elif isinstance(value, list) and is_plural(name) and (is_everyday or f"{singular(name)} of the {name}" in outline.text):
+        elif (
+            isinstance(value, list)
+            and is_plural(name)
+            and (is_everyday or f"{singular(name)} of the {name}" in outline.text)
+        ):
             value = {singular(name): value}
         named[name] = value
-    if len(plain := [key for key in named if key[0] != "@"]) == 1 < len(named) and plain[0] in ("text", "content", "value"):
+    if len(plain := [key for key in named if key[0] != "@"]) == 1 < len(named) and plain[0] in (
+        "text",
+        "content",
+        "value",
+    ):
         named[_XML_TEXT] = named.pop(plain[0])
     if parent == "rss":
         version = named.pop("@version", None) or "2.0"

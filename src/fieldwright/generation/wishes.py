@@ -64,7 +64,11 @@ class Wishes:
     def _cased(self, key: Any) -> str:
         snake, name = "_".join(name_words(str(key))), str(key)
         cases = {"ca": to_camel(snake), "pa": to_pascal(snake), "sn": snake, "ke": snake.replace("_", "-")}
-        return name if name[:1] in "@#" else (cases | {"up": name.upper(), "lo": name.lower()})[self.case[:2].lower()] or name
+        return (
+            name
+            if name[:1] in "@#"
+            else (cases | {"up": name.upper(), "lo": name.lower()})[self.case[:2].lower()] or name
+        )
 
     def written(self, text: str, format: Format) -> str:
         """A valid document, laid out as wished."""
@@ -75,7 +79,9 @@ class Wishes:
             mark = next((mark for name, mark in _DELIMITERS.items() if name in self.delimiter.lower()), ",")
             out, rows = io.StringIO(), [*csv.reader(io.StringIO(text, newline=""))]
             quoting = csv.QUOTE_ALL if self.quotes else csv.QUOTE_MINIMAL
-            csv.writer(out, delimiter=mark, quoting=quoting, lineterminator="\n").writerows(rows[bool(self.no_header) : 1 if self.only_header else None])
+            csv.writer(out, delimiter=mark, quoting=quoting, lineterminator="\n").writerows(
+                rows[bool(self.no_header) : 1 if self.only_header else None]
+            )
             return out.getvalue()
         return text
 
@@ -87,11 +93,15 @@ def read_wishes(text: str, format: Format, *, converts: bool = False) -> tuple[W
         is_met = dict.fromkeys(("no_header", "only_header", "quotes"), format == "csv") | {"compact": format == "json"}
         if not (is_met | {"delimiter": format == "csv" or converts, "order": not converts}).get(name, True):
             continue
-        matches = re.finditer(rf"(?<!\w){QUOTED}(?<!['\"][;|]['\"])|(?P<wish>{_AROUND.format(pattern)})", text, re.IGNORECASE)
+        matches = re.finditer(
+            rf"(?<!\w){QUOTED}(?<!['\"][;|]['\"])|(?P<wish>{_AROUND.format(pattern)})", text, re.IGNORECASE
+        )
         for match in reversed([match for match in matches if match["wish"]]):
             value = next(filter(None, match.groups()[1:]), match[0])
             if name != "indent" or format == "json" or count_of(value) == 2:
-                is_of_source = converts and re.search(r"(?i)\b(?:this|these|following|my|from) $", text[: match.start()])
+                is_of_source = converts and re.search(
+                    r"(?i)\b(?:this|these|following|my|from) $", text[: match.start()]
+                )
                 found |= {} if is_of_source else {name: value}
                 rest = text[match.end() :]
                 text = text[: match.start()].rstrip(" ") + (rest if match.start() else rest.lstrip(" ,."))

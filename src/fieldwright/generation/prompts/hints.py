@@ -99,7 +99,9 @@ def only_describes(sentence: str) -> bool:
     hint = read_hint(sentence)
     if hint.is_typed:
         return not _ASSIGNS.search(_EXAMPLES.sub("", _RANGE.sub("", sentence)))
-    return is_description(sentence, hint) and bool(hint.rules or not re.fullmatch(r"(?:is|\w+ be|=|:)(?: \S+){1,2}", sentence))
+    return is_description(sentence, hint) and bool(
+        hint.rules or not re.fullmatch(r"(?:is|\w+ be|=|:)(?: \S+){1,2}", sentence)
+    )
 
 
 def _rules(match: re.Match[str] | None) -> dict[str, Any]:

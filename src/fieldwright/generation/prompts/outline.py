@@ -33,6 +33,10 @@ class Fact:
     is_outer: bool = False
     """Whether it is about the whole of a list, as a title is."""
 
+    @property
+    def is_quantity(self) -> bool:
+        return self.cues[:1] == ("quantity",)
+
     def __str__(self) -> str:
         return self.value if isinstance(self.value, str) else self.key
 
@@ -52,6 +56,11 @@ class Group:
     @property
     def has_values(self) -> bool:
         return any(isinstance(fact.value, str) or fact.value.has_values for fact in self.facts)
+
+    def groups(self, latest: int = 0) -> list[Group]:
+        """Those inside this one, the outermost first."""
+        inner = [fact.value for fact in self.facts[-latest:] if isinstance(fact.value, Group)]
+        return [*inner, *(one for group in inner for one in group.groups(latest))]
 
     def values(self) -> list[Fact]:
         return [one for fact in self.facts for one in ([fact] if isinstance(fact.value, str) else fact.value.values())]

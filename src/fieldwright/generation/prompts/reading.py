@@ -1,351 +1,256 @@
 """Read sentences clause by clause, keeping track of the object or list that each is about."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from fieldwright.formats.paths import Steps
 from fieldwright.generation.prompts import vocabulary as words
 from fieldwright.generation.prompts.facts import cell, kind, read_facts, read_pair
-from fieldwright.generation.prompts.hints import Hint, is_description, is_slashed, only_describes, read_hint
+from fieldwright.generation.prompts.hints import Hint, only_describes, read_hint
+from fieldwright.generation.prompts.openers import is_like, named_key, names_keys, openers
 from fieldwright.generation.prompts.outline import CLAUSE, SENTENCE, Fact, Group, Outline
 from fieldwright.generation.prompts.request import read_markup, read_request
 from fieldwright.generation.prompts.requirements import read_requirement
-from fieldwright.generation.prompts.text import bare, clauses, read_key, shield, tagged
-from fieldwright.generation.prompts.vocabulary import COUNT, HAS, KEYS, LIST_NOUN, OBJECT_NOUN, ORDINAL, either
-
-_NAME = r"(?P<name>[\w`\"'\[\].-]+(?: [\w-]+)??)"
-_A = r"(?:(?:an?|the|one|my|our|its|their|another|separate|nested|top-level) )*"
-_THEN = rf"(?: ?:| (?:{HAS}|are|is|put|set|give|add)\b:?|$|(?= \()) ?"
-_CONTEXT = re.compile(
-    r"(?i)(?:(?:i|we)(?:'m|'re| am| are)? (?:run|keep|coach|manage|setting|working|building|organi[sz]ing|planning|making|"
-    r"writing|testing|trying|putting|doing)|(?:it's|it is|this is) for|so (?:that )?(?:i|we) can|for (?:testing|my|our|an?))"
-    r" ?(?:(?!with |has |called |named )[^\W\d][\w'-]* ?)*"
-)
-_LEAD = re.compile(
-    rf"(?i)(?:(?:{either('courtesies')}(?= )|and|also|then(?: comes)?|finally|plus|add|followed by|(?:start|finish|end) with|"
-    rf"at the top(?: level)?|top[- ]level|next to \S+|group(?= \S+$)|in which(?= e)|the {ORDINAL} column is|inside it|set(?= \S+.* (?:to|=) )|(?:it |the file |the config )?{HAS}|"
-    rf"(?:there (?:is|are|should be)|(?:i|we) (?:need|want)|use|put|give)(?= an? | the | {COUNT} | `))(?: |:|$)|: ?)+"
-)
-_NAMING = re.compile(
-    rf"(?i)(?:[a-z ]+ (?:expects|needs|wants) |use |using )?(?:(?:the|these|following|just|only|{COUNT}) )*{KEYS}"
-    r"(?: (?:are|is|should be|for|named|called|of))?(?: ?[:=] ?| |$)"
-)
-_ROWS = re.compile(r"(?i)(?:(?:with|for|using|from|the|these|this|following|here are|here is) )*(?:rows|data|values)(?: are)?: ?")
-_NEXT = re.compile(
-    rf"(?i)(?:the )?(?:(?:{ORDINAL}|last|next|other)(?: one| item| entry| row| post| episode)?"
-    r"(?: is|:| has|(?= titled| called| (?-i:[\"A-Z])))|(?:another|one)(?: is| for|(?= titled| called| named| with))|"
-    r"(?:item|row|entry|record) \d+(?::| is)) ?"
-)
-_EACH = re.compile(
-    rf"(?i)(?:in which |where |for )?(?:each|every)(?: of (?:which|them))?(?: (?!with|ha[sv]){_NAME})??(?: in \S+)?"
-    rf"(?: ?:| {HAS}:?| gets| is an object with) ?"
-)
-_COUNTED = re.compile(
-    rf"(?i){_A}(?:these )?(?:(?P<count>{COUNT})|several|some|multiple) {_NAME}(?P<noun> elements| entries)?"
-    rf"(?: ?:| are| {HAS}|(?= each| called| named| titled| \(|$| (?-i:[A-Z\"+\d]))) ?"
-)
-_LISTS = (
-    rf"{_A}(?:as )?{_A}{LIST_NOUN}(?: of \w+)? (?:called|named) {_NAME}{_THEN}",
-    rf"{_A}{LIST_NOUN} of (?:(?P<count>{COUNT}) )?{_NAME}(?:{_THEN}| (?=each|in which|(?-i:[A-Z\"\d])))",
-    rf"{_A}{_NAME} {LIST_NOUN}(?: of (?:objects|tables))?(?:{_THEN}| (?=each)| of )",
-)
-_OBJECTS = (
-    rf"(?:(?:under|in|inside) )?{_A}{OBJECT_NOUN} (?:called |named |for |(?=[\[`\"])){_NAME}{_THEN}",
-    rf"(?:(?:under|in|inside|for) )?{_A}{_NAME} (?:{OBJECT_NOUN}|settings|(?:element|key|group)(?= {HAS}))(?:{_THEN}| (?=\S+ \S))",
-    rf"(?:nested )?(?:under|inside|within|for(?= (?:the )?\w+(?: use| set))) {_A}{_NAME}(?:{_THEN}| (?=\S+ \S))",
-    rf"{_A}(?P<name>\[[\w.-]+\])(?:{_THEN}| )",
-)
-_OWNER = re.compile(
-    rf"(?i){_A}{_NAME}(?: element)? (?:{HAS}|(?:should |must |will |that |which )?"
-    rf"(?={either('light_verbs')} (?!to)|(?:is )?(?:on|at) (?:port|host) )) ?"
-)
-_OPENERS = [*((re.compile(one, re.IGNORECASE), one in _LISTS) for one in (*_LISTS, *_OBJECTS)), (_COUNTED, True)]
-_LABEL = re.compile(rf"{_A}(?P<name>[^:=]{{1,60}}): (?=\S+ \S|\S+=)")
-_NOTED = re.compile(rf"{_A}(?:his |her )?(?P<name>(?!his |her )[a-z]+(?: [a-z]+)?) (?=\(\S*\)$)")
-_SERIES = re.compile(
-    r"(?i)(?:(?:the|my|our|his|her|its|it|s?he|they) )?(?P<name>(?:[\w-]+ )??(?:[\w-]+s|people|children|staff))(?::| ?=| are| were| include|) "
-)
-_ABOUT_A_KEY = re.compile(
-    r"(?P<key>.+?)(?P<about> ?\(.*| (?:as|is|are|(?:which|that) is|(?:should|must) be) .*| (?:between|from \d|such as|like|"
-    r"either|starting|ranging|for what)\b.*| in (?:[A-Z]{3}|[a-z]+s|kg|cm|km|ISO.*)| flag|: .*)?"
-)
-_UNIT = re.compile(r"in \w+|\((?:in \w+|optional|required|unique|[a-z]{1,2}|[A-Z]{3})\)|flag|for what.*|")
+from fieldwright.generation.prompts.text import bare, clauses, read_key, shield, tags_of
+from fieldwright.generation.prompts.vocabulary import is_idle, is_plural, listed, phrase
 
 
-def named_key(clause: str) -> tuple[Steps, str] | None:
-    """The key that a clause names without giving it a value, and what it says about it."""
-    found = _ABOUT_A_KEY.fullmatch(clause)
-    key, about = (read_key(found["key"]), bare(found["about"] or "").strip()) if found else ((), "")
-    hint = read_hint(about)
-    is_described = (hint.is_typed or hint.rules or re.match(r"\(.*,", about)) and is_description(about, hint)
-    is_valued = is_slashed(about) or (found and re.search("^A|[AWKV][US]", _tags(found["key"])) and not found["key"].isupper() and not re.search(" [A-Z]{2,4}$", found["key"]))
-    return (key, about) if key and not is_valued and (is_described or _UNIT.fullmatch(about)) else None
-
-
-def names_keys(parts: Sequence[str], share: float = 0.5) -> bool:
-    """Whether these are the names of keys, going by the share of those that plainly are."""
-    named = [(part, *found) for part in parts if (found := named_key(part))]
-    return share * len(parts) < sum(
-        bool(words.is_key_name(str(key[-1])) or read_hint(about).is_typed or re.search(r"[`_\[]", part))
-        for part, key, about in named
-    )
-
-
-def _tags(clause: str) -> str:
-    return tagged(clause)[1]
-
-
+@dataclass
 class Reading:
-    """One pass over the sentences of a prompt."""
-
-    def __init__(self, outline: Outline) -> None:
-        self.outline = outline
-        self.base = self.group = outline.top
-        """The group that the line is in, and the one that the clause is in."""
-        self.is_first, self.is_naming, self.joint = True, False, 0
-        self._list: Group | None = None
-        self._series = ""
-        """The tags of the first item, while a list runs on within a sentence."""
-        self._is_told = self._is_each = False
-        """Whether the sentence has said that keys follow."""
+    outline: Outline
+    base: Group
+    """The group that the line is in."""
+    group: Group
+    """The group that the clause is in."""
+    is_first: bool = True
+    is_naming: bool = False
+    """Whether bare words are keys. `is_told` if the sentence has said so."""
+    is_told: bool = False
+    joint: int = 0
+    last_list: Group | None = None
+    series: str = ""
+    """The tags of the first item, while a list runs on within a sentence."""
 
     @property
     def columns(self) -> list[str]:
         shape = self.outline.shape
         for step in self.group.path:
             shape = (shape.item or shape).members.get(step, shape) if isinstance(step, str) else shape
-        return [key for key, member in (shape.item or shape).members.items() if member.is_leaf and not member.is_container]
+        return [key for key, one in (shape.item or shape).members.items() if one.is_leaf and not one.is_container]
 
-    def sentence(self, text: str, joint: int, *, is_item: bool = False) -> None:
+    def sentence(self, text: str, joint: int, *, is_item: bool, later: str) -> None:
         outline = self.outline
-        if (placed := read_requirement(text, outline)) and placed[0] != ("root",) and only_describes(bare(placed[1])):
-            outline.put(placed[0], read_hint(bare(placed[1])))
+        path, about = read_requirement(text, outline) or ((), "")
+        if path and path != ("root",) and only_describes(bare(about)):
+            outline.put(path, read_hint(bare(about)))
             outline.spent.append(bare(text))
-            return
-        if placed and placed[0][1:] and read_hint(bare(placed[1])).is_typed:
+        elif (path[1:] and read_hint(bare(about)).is_typed) or phrase(r"(?!<commands>|<idle>|<pronouns>)\w+ it ").match(
+            text
+        ):
             outline.unread.append(bare(text))
-            return
-        if re.match(r"[A-Z]\w+ (?:it|them|me|us)\b", text) and not re.match(rf"(?i){either('commands', 'idle', 'pronouns')}\b", text):
-            outline.unread.append(bare(text))  # An order, as in "Ship it to Leeds"
-            return
-        if not (text := read_markup(text, outline)) or (_CONTEXT.fullmatch(text) and self._spend(text)):
-            return
-        is_pronoun = re.match(r"(?i)(?:s?he|it|they|his|her|its|their)\b", text)
-        is_next = self.group.is_list and (not self.group.facts or _NEXT.match(text) or _tags(text)[0] in "UQL")
-        rest = None if is_item else read_request(text, outline, is_first=self.is_first)
-        if rest is not None or not (is_pronoun or is_next) or self._series:
-            self.group = self.base
-        self.joint, self._series, self._is_told = CLAUSE if is_pronoun else joint, "", False
-        self.is_first &= words.is_idle(text)
-        self.clauses(text if rest is None else rest.strip(), is_naming=self.is_naming and is_item)
+        elif not (text := read_markup(text, outline)) or phrase("context").fullmatch(text):
+            outline.spent.append(text)
+        else:
+            is_pronoun = re.match(r"(?i)(?:s?he|it|they|his|her|its|their)\b", text)
+            is_next = not self.group.facts or phrase("next").match(text) or tags_of(text)[0] in "UQL"
+            rest = None if is_item else read_request(text, outline, is_first=self.is_first)
+            if rest is not None or self.series or not (is_pronoun or (is_next and self.group.is_list)):
+                self.group = self.base
+            self.joint, self.series, self.is_told = CLAUSE if is_pronoun else joint, "", False
+            self.is_first &= is_idle(text)
+            self.clauses(text if rest is None else rest.strip(), is_naming=self.is_naming and is_item, later=later)
 
-    def _spend(self, wording: str) -> bool:
-        self.outline.spent.append(bare(wording))
-        return True
-
-    def clauses(self, text: str, *, is_naming: bool) -> None:
+    def clauses(self, text: str, *, is_naming: bool, later: str = "") -> None:
         parts = clauses(re.sub(r"(\w=[^\s,;]+) (?=[\w.-]+=)", r"\1, ", text))
         self.is_naming, has_ended = is_naming, False
         for at, (joint, clause) in enumerate(parts):
             self.joint = self.joint if not at else SENTENCE if ";" in joint else CLAUSE
-            is_over = has_ended and "," in joint and not _EACH.match(clause)  # "a and b, c"
-            if self._series:
-                is_over |= not self._goes_on(clause) or (";" in joint and "," in parts[at - 1][0] and len(self._series) == 1)
-            if is_over and self.group is not self.base and (self._series or self.is_naming or not self.group.is_list or "and" in joint):
-                self.group, self._series = self.group.parent or self.base, ""
-            before = self.group
-            self._clause(clause, [part for _, part in parts[at + 1 : at + 12]], is_fresh=not at)
+            is_over = has_ended and "," in joint and not phrase("each").match(clause)  # "a and b, c"
+            is_over &= bool(self.series or self.is_naming or not self.group.is_list or "and" in joint)
+            if self.group is not self.base and (is_over or (self.series and not is_like(clause, self.series))):
+                self.group, self.series = self.group.parent or self.base, ""
+            before, ahead = self.group, [part for _, part in parts[at + 1 : at + 12]]
+            self._clause(clause, ahead or re.findall("(?i)^the first.*", later), is_fresh=not at)
             has_ended = "and" in joint and before is self.group
 
-    def _goes_on(self, clause: str, first: str = "") -> bool:
-        """Whether a clause is another item of a list, by its likeness to the first."""
-        first, tags = first or self._series, _tags(clause)
-        if ": " in clause or "=" in clause or re.search(r"(?:ed|able)$|^(?:in|out of) stock", clause) and tags != "U":
-            return False
-        if re.fullmatch("[WKV]+", first):
-            return bool(re.fullmatch("[WKV]{1,3}|[UML]", tags)) and not re.match("K[WV]", tags)
-        is_value = bool(re.fullmatch("[UQLM#]|[WK]", tags))
-        return is_value or first == tags or (first[1:] != "" and bool(re.match("[UQ]" if first[0] in "UQ" else "[L#M]|D?#", tags)))
-
     def _clause(self, text: str, ahead: list[str], *, is_fresh: bool, is_inner: bool = False) -> None:
-        if not text or self._is_aside(text):
+        if found := phrase("rows").match(text):
+            self.is_naming, self.is_told, self.joint = False, False, SENTENCE
+        elif not text or self._is_aside(text):
+            self.outline.spent.append(text)
             return
-        if found := _ROWS.match(text):
-            self.is_naming, self._is_told, self.joint = False, False, SENTENCE
-        elif found := _NAMING.match(text):
-            self._is_told = True
-        elif found := _EACH.match(text):
-            self.group = self._find((found["name"] or "").split(" ")[0]) or self._list or self.outline.top
-            self.group.is_list = self._is_each = is_inner = True
-        elif not self.is_naming and not re.match(r"\w+ name", text) and (found := _NEXT.match(text)):
-            self.group, self.joint = self._list or self.group, SENTENCE
-        elif found := _LEAD.match(text):
+        elif found := phrase("naming").match(text):
+            self.is_told = True
+        elif found := phrase("each").match(text):
+            self.group = self._find((found["name"] or "").split(" ")[0]) or self.last_list or self.outline.top
+            self.group.is_list = is_inner = True
+            self.is_naming |= not self.group.facts and not re.search("[#LQUS]", tags_of(text[found.end() :]))
+        elif not self.is_naming and (found := phrase("next").match(text)):
+            self.group, self.joint = self.last_list or self.group, SENTENCE
+        elif found := phrase("lead").match(text):
             is_inner |= not self.joint
         elif found := self._opened(text, ahead, is_inner=is_inner):
             is_inner = True
         if found:
-            self._spend(found[0])
-            self._clause(text[found.end() :].strip(), ahead, is_fresh=found.re is not _ROWS, is_inner=is_inner)
-            return
-        if is_fresh:
-            run = re.split(r": (?![a-z]+$)| for (?=[A-Z])", ", ".join([text, *ahead]))[0].split(", ")
-            is_valued = any(re.search("[#LQS]|.U|^K+W+$", _tags(part)) and not named_key(part) for part in run[:2])
-            is_valued |= all(re.fullmatch("[WK]*KW+|.*[#LQSU].*", _tags(part)) for part in run)
-            is_plain = self.columns and self.group.is_list or (self.group.is_list and not self.group.count and self.outline.format != "csv" and self.joint)
-            is_sampled = self.outline.wants_samples and not self.columns
-            self.is_naming |= self._is_told or (not is_valued and (is_sampled or (is_inner and self.group.is_list and not self.group.facts and self._is_each) or names_keys(run, 0.5 if is_plain else 0)))
+            self.outline.spent.append(bare(found[0]))
+            return self._clause(
+                text[found.end() :].strip(), ahead, is_fresh=found.re != phrase("rows"), is_inner=is_inner
+            )
+        self.is_naming |= is_fresh and (self.is_told or self._starts_keys([text, *ahead]))
         key, colon, rest = re.sub(r" for (?=[A-Z])", ": ", text).partition(": ")
         if self.is_naming and colon and self.columns and not named_key(text) and self._key(key):
-            self.is_naming, self._is_told, self.joint = False, False, SENTENCE  # "... and age: Ana 31"
-            self._clause(rest, ahead, is_fresh=False)
+            self._clause(f"rows: {rest}", ahead, is_fresh=False)  # "... and age: Ana 31"
         elif not self._key(text) and not self._parted(text, ahead):
             self._facts(text)
+        return None
+
+    def _starts_keys(self, parts: list[str]) -> bool:
+        run = re.split(r": (?![a-z]+$)| for (?=[A-Z])", ", ".join(parts))[0].split(", ")
+        is_valued = any(re.search("[#LQS]|.U|^K+W+$", tags_of(part)) and not named_key(part) for part in run[:2])
+        if is_valued or all(re.fullmatch("[WK]*KW+|.*[#LQSU].*", tags_of(part)) for part in run):
+            return False
+        has_items = self.columns or (self.joint and not self.group.count and self.outline.format != "csv")
+        return (self.outline.wants_samples and not self.columns) or names_keys(
+            run, 0.5 * bool(self.group.is_list and has_items)
+        )
+
+    def _is_aside(self, text: str) -> bool:
+        """Take in a clause that is only polite, or asks for samples or a number of rows."""
+        if count := phrase("row_count").fullmatch(text):
+            target = (count[2] and self.last_list) or self.outline.top
+            target.is_list, target.count = True, words.count_of(count[1])
+            return True
+        if phrase("samples").search(text) and " " in text and is_idle(re.sub(r"(?i)\b(?:rest|fill)\b", "", text)):
+            self.outline.wants_samples = True
+            return True
+        is_pair = phrase("<keys> .|each|every").search(text) or re.fullmatch("[^P]*K[^P]+|U", tags_of(text))
+        return (
+            is_idle(text)
+            and bool(phrase("polite").search(text))
+            and (not is_pair or bool(phrase("<format>|<courtesies>").fullmatch(text)))
+        )
+
+    def _opened(self, text: str, ahead: list[str], *, is_inner: bool) -> re.Match[str] | None:
+        """Step into the list or object that the clause opens with. Returns the wording that opens it."""
+        outline, group = self.outline, self.group
+        for found, is_list in openers(text, ahead, is_naming=self.is_naming):
+            key = read_key(phrase("<samples> ").sub("", found["name"].strip("[]")))
+            is_owner, is_series = found.re == phrase("owner"), found.re == phrase("series")
+            is_record = (group.facts and self.columns) or (
+                group.is_list and (group.facts or re.search("[#LQUM]", tags_of(text)))
+            )
+            is_item = is_series and (self.series or (group.is_list and " " in found["name"]))
+            if (
+                not key
+                or (is_owner and is_record)
+                or is_item
+                or (":" in found[0] and not is_list and self.is_row(found["name"]))
+            ):
+                continue
+            outline.wants_samples |= is_list and bool(phrase("samples").search(found["name"]))
+            is_subject = words.same_key(key[-1], outline.root or outline.subject) and not self._find(str(key[-1]))
+            if (is_subject and (is_owner or outline.top.is_list)) or (
+                is_list and outline.format == "csv" and not outline.top.facts
+            ):
+                self.group, outline.top.is_list, outline.subject = (
+                    outline.top,
+                    outline.top.is_list or is_list,
+                    str(key[-1]).lower(),
+                )
+            else:
+                stays = is_inner or (
+                    is_list and self.joint <= CLAUSE and (is_series or not group.is_list) and not self.series
+                )
+                self.group, first = group if stays else self.base, tags_of(text[found.end() :])
+                self.enter(key, is_list=is_list or found["name"].startswith("[["), is_new=is_series)
+                runs_on = first in ("U", "Q", "L", "#") or (is_series and (":" not in found[0] or not first[1:]))
+                self.series = first if is_list and runs_on else ""
+            self.group.count = words.count_of(found.groupdict().get("count") or "") or self.group.count
+            self.is_naming = self.is_told = False
+            return found
+        return None
 
     def _parted(self, text: str, ahead: list[str]) -> bool:
         """Read a clause that has facts and then opens a list, as "Ana speaks French" does before "and Dutch"."""
-        for gap in [*re.finditer(r" (?:with|has|have) | (?=[a-z]+s )", text)][:4]:
+        for gap in [] if self.series else [*re.finditer(r" (?:with|has|have) | (?=[a-z]+s )", text)][:4]:
             left, right = text[: gap.start()], text[gap.end() :]
-            opens = (found for found, is_list in self._openers(right, ahead) if is_list or (found.re is not _OWNER and gap[0] != " "))
-            if not self._series and ":" not in left and read_facts(left) and next(opens, None):
+            opens = [
+                is_list or found.re != phrase("owner") for found, is_list in openers(right, ahead, is_naming=False)
+            ]
+            if (
+                any(opens)
+                and ":" not in left
+                and read_facts(left)
+                and not (self.group.is_list and re.match("#[WK]$", tags_of(right)))
+            ):
                 self._facts(left)
                 self._clause(right, ahead, is_fresh=True, is_inner=True)
                 return True
         return False
 
-    def _is_aside(self, text: str) -> bool:
-        """Take in a clause that is only polite, or asks for samples or a number of rows."""
-        if re.fullmatch(r"(?i)(?:with )?(?:these|the following|this) \w+:|\w+ (?:as follows|like (?:this|so)):?", text) and words.is_idle(text):
-            return self._spend(text)
-        if count := re.fullmatch(rf"(?i)(?:about |exactly |just )?({COUNT}) (?:rows|records|of them|(\w+) are enough)", text):
-            target = self._list if count[2] and self._list else self.outline.top
-            target.is_list, target.count = True, words.count_of(count[1])
-        elif re.search(words.SAMPLES, text) and " " in text and words.is_idle(re.sub(r"(?i)\b(?:rest|fill)\b", "", text)):
-            self.outline.wants_samples = True
-        elif not words.is_idle(text) or re.search(f"(?i){KEYS} .|each|every", text) or re.search("KC?.", _tags(text)) and not re.search("P", _tags(text)):
-            return False
-        elif not re.search(rf"(?i)\b(?:{either('courtesies', 'pronouns')}|{words.FORMAT}|this|that)\b", text):
-            return False
-        return self._spend(text)
-
-    def _opened(self, text: str, ahead: list[str], *, is_inner: bool) -> re.Match[str] | None:
-        """Step into the list or object that the clause opens with. Returns the wording that opens it."""
-        for found, is_list in self._openers(text, ahead):
-            self.outline.wants_samples |= bool(is_list and re.search(words.SAMPLES, found["name"]))
-            if not (key := read_key(re.sub(f"{words.SAMPLES} ", "", found["name"].strip("[]")))):
-                continue
-            top, name = self.outline.top, str(key[-1])
-            if words.same_key(name, self.outline.root or self.outline.subject) and not self._find(name) and (found.re is _OWNER or top.is_list):
-                self.group = top
-            else:
-                stays = is_inner or (is_list and self.joint <= CLAUSE and (not self.group.is_list or found.re is _SERIES) and not self._series)
-                self.group = self.group if stays else self.base
-                self.enter(key, is_list=is_list, is_new=found.re is _SERIES)
-            self.group.count = words.count_of(found.groupdict().get("count") or "") or self.group.count
-            self.is_naming = self._is_told = False
-            first = _tags(text[found.end() :])
-            if is_list and self.group is not top and (first in ("U", "Q", "L", "#") or (found.re is _SERIES and (":" not in found[0] or not first[1:]))):
-                self._series = first
-            return found
-        return None
-
-    def _openers(self, text: str, ahead: list[str]) -> Iterator[tuple[re.Match[str], bool]]:
-        for pattern, is_list in _OPENERS:
-            if (found := pattern.match(text)) and pattern is not _COUNTED:
-                yield found, is_list or found["name"].startswith("[[")
-            elif found and (found["noun"] or words.is_plural(found["name"]) or re.match("titled|called", text[found.end() :])):
-                is_listed = found.end() < len(text) and words.count_of(found["count"] or "") < 1000 and (found[0][-2:-1] != "s" or _tags(text[found.end() :]) == _tags("".join(ahead[:1])) or not text[found.end()].isalnum() or text[found.end()].islower())
-                is_listed |= bool(ahead[1:] and _tags(ahead[0]) == _tags(ahead[1]) and re.fullmatch("[ULW]H.+|U", _tags(ahead[0]))) or (not ahead and "he first" in self.outline.text)
-                if found["noun"] or is_listed or ":" in text or self.is_naming or re.search(words.SAMPLES, text) or _EACH.match("".join(ahead[:1])):
-                    yield found, True  # "3 bedrooms" alone is a fact.
-        if (found := _OWNER.match(text)) and not (self.group.facts and self.columns) and not (self.group.is_list and (self.group.facts or re.search("[#LQUM]", _tags(text)))):
-            if re.fullmatch("[WKMU][WKM]*", _tags(found["name"])) and kind(found["name"]) != "person" and not re.fullmatch("[UQ]?", _tags(text[found.end() :])) and (not found["name"].istitle() or words.is_key_noun(found["name"]) or found["name"].lower() in words.listed("sections")):
-                yield found, False
-        if (found := _NOTED.match(text)) and (re.search(r"[:=]", bare(text)) or (words.is_plural(found["name"]) and not self.is_naming and "," in bare(text) and not names_keys(bare(text)[found.end() + 1 : -1].split(", "), 0))):
-            yield found, words.is_plural(found["name"])
-        if self.is_naming or (found := _LABEL.match(text)) and self.is_row(found["name"]):
-            return
-        if found and found["name"].lower() not in words.listed("long_texts"):
-            rest, facts = text[found.end() :], read_facts(text[found.end() :])
-            is_known = facts and facts[0].key and (words.is_key_name(facts[0].key) or re.search("^M|S$", _tags(rest)))
-            if is_known or re.search(": |=", rest) or (facts and facts[0].key and found["name"].lower() in words.listed("sections")):
-                yield found, words.is_plural(found["name"].lower()) and bool(is_known) and any(part.split()[0] == rest.split()[0] for part in ahead)
-        if (found := _SERIES.match(text)) and ahead and not self._series:
-            name, first = found["name"].lower(), _tags(text[found.end() :])
-            is_many = words.is_plural(name) and found["name"].partition(" ")[2] in name and re.fullmatch("[WKVM]+", _tags(name)) and not re.match("[CPXSH]", first)
-            is_alike = self._goes_on(ahead[0], first) and (first != "#" or _tags(ahead[0]) == "#")
-            is_said = ":" in found[0] and len(first) > 1 and first != "#W"
-            if is_many and (is_alike or is_said) and kind(found["name"].split()[0]) != "person" and not (self.group.is_list and " " in name):
-                yield found, True
-
     def is_row(self, label: str) -> bool:
         """Whether a label is the first value of a record, and not a key."""
-        is_value = kind(bare(label)) in ("person", "day", "date", "time")
-        has_rows = self.columns or self.outline.format == "csv" or (self.base.is_list and not label.islower())
-        if is_value:
-            return bool(has_rows) or self.outline.format == "xml"
-        return bool(has_rows) and not words.is_key_noun(label.split()[-1]) and not words.is_plural(label.lower())
+        has_rows = bool(self.columns) or self.outline.format == "csv" or (self.base.is_list and not label.islower())
+        if kind(bare(label)) in ("person", "day", "date", "time"):
+            return has_rows or self.outline.format == "xml"
+        return has_rows and not words.is_key_name(label) and not is_plural(label.lower())
 
     def _find(self, name: str, group: Group | None = None) -> Group | None:
-        inner = [fact.value for fact in (group or self.outline.top).facts[-50:] if isinstance(fact.value, Group)]
-        named = (one for one in inner if words.same_key(one.path[-1], name))
-        return next(named, None) or next(filter(None, (self._find(name, one) for one in inner)), None)
+        return next((one for one in (group or self.outline.top).groups(50) if words.same_key(one.path[-1], name)), None)
 
     def enter(self, key: Steps, *, is_list: bool, is_new: bool = False) -> None:
         """Make the object or list under this key the current one."""
-        for step in key:
-            name = self.outline.spelled(str(step))
+        for name in (self.outline.spelled(str(step)) for step in key):
             known = None if is_new or self.group.is_list else self._find(name, self.group)
             if not known or known.path[-1] != name:
                 known = Group((not self.group.path and self.outline.find(name)) or (*self.group.path, name), self.group)
                 self.add([Fact(name, known)], "")
             self.group = known
         self.group.is_list |= is_list
-        self.joint, self._series, self._list = 0, "", self.group if is_list and not is_new else self._list
+        self.joint, self.series, self.last_list = 0, "", self.group if is_list and not is_new else self.last_list
         self.outline.put(self.group.path, Hint(is_list=is_list, is_object=not is_list or self.outline.format == "csv"))
 
     def _key(self, text: str) -> bool:
         """Take in a clause that names a key and gives it no value."""
-        if _tags(text) == "N" and (self.group.path or self.group.is_list) and not self.group.facts:
-            group = self.group
+        group, tags = self.group, tags_of(text)
+        if tags == "N" and (group.path or group.is_list) and not group.facts:
             self.clauses(shield(bare(text)[1:-1]), is_naming=False)
             self.group = group.parent or group
             return True
-        if self._series or not (named := named_key(text)):
+        if self.series or not (named := named_key(text)):
             return False
-        (key, about), hint, tags = named, read_hint(named[1]), _tags(text)
-        name, inner = key[-1], [part for _, part in clauses(about[1:-1])] if about[:1] == "(" else []
+        (key, about), hint = named, read_hint(named[1])
+        name, inner = str(key[-1]), [part for _, part in clauses(about[1:-1])] if about[:1] == "(" else []
         is_nested = bool(inner[1:]) and names_keys(inner, 0) and not hint.is_typed
-        is_plain = hint.is_typed or is_nested or re.fullmatch("D[WKV]*K|D?M[WK]|DM", tags) or (tags == "M" and not self.group.is_list and not self.group.facts[-1:] or key[1:] and words.is_key_name(str(name)))
-        is_value = not self._is_told and (re.search("[WKV][US]", tags) or (tags == "U" and self.group.facts))
-        if is_value or not (self.is_naming or is_plain):
+        is_marked = tags == "M" and (not (group.is_list or group.facts) or (key[1:] and words.is_key_name(name)))
+        is_plain = hint.is_typed or is_nested or is_marked or re.fullmatch("D[WKV]*K|DM[WK]?|MK", tags)
+        if not (self.is_naming or is_plain) or (tags == "U" and group.facts and not self.is_told):
             return False
-        self.outline.is_explicit &= self._is_told or tags[0] in "MQ" or hint.is_typed
+        self.outline.is_explicit &= self.is_told or tags[0] in "MQ" or hint.is_typed
+        self.outline.spent.append(bare(text))
         if is_nested:
-            group = self.group
-            self.enter(key, is_list=words.is_plural(str(name)))
+            self.enter(key, is_list=is_plural(name))
             self.clauses(shield(about[1:-1]), is_naming=True)
             self.group = group
             return True
         if not (hint.is_typed or hint.rules):
-            hint = Hint({"enum": inner} if inner[1:] else {"type": "boolean"} if about == "flag" else {})
-            hint = replace(hint, is_list=not about and str(name) in words.listed("lists"))
-        known = self.outline.find(str(name)) if about and not (self.group.path or key[1:]) else ()
-        name = self.outline.spelled(name) if isinstance(name, str) and tags[0] not in "MQ" else name
-        self.outline.put(known or (*self.group.path, *key[:-1], name), hint)
-        self._list = Group((*self.group.path, name), self.group, is_list=True) if hint.is_list else self._list
-        return self._spend(text)
+            rules = {"enum": inner} if inner[1:] else {"type": "boolean"} if about == "flag" else {}
+            hint = Hint(rules, is_list=not about and name in listed("lists"))
+        path = (*group.path, *(key if key[1:] or tags[0] in "MQ" else [self.outline.spelled(name)]))
+        self.outline.put((about and not path[1:] and self.outline.find(name)) or path, hint)
+        self.last_list = Group(path, group, is_list=True) if hint.is_list else self.last_list
+        return True
 
     def _facts(self, text: str) -> None:
         label, colon, rest = text.partition(": ")
-        is_row = colon and self.is_row(label)
+        is_row, last = colon and self.is_row(label), self.group.facts[-2:]
         facts = read_facts(rest if is_row else text)
-        is_among_pairs = not self.group.is_list and not self.columns and (self.group.path or any(fact.key for fact in self.group.facts[-2:]))
-        if is_among_pairs and not colon and (not facts or (facts[0].is_bare and facts[0].kind == "name" and text[0].islower())):
-            facts = read_pair(text) or facts
+        if not (self.group.is_list or self.columns or colon) and (self.group.path or any(fact.key for fact in last)):
+            is_loose = not facts or (facts[0].is_bare and facts[0].kind == "name" and not text.split()[0].istitle())
+            facts = (is_loose and read_pair(text)) or facts
+        if facts and re.fullmatch("DW+", tags_of(text)) and text[0] == "a" and last and last[-1].is_quantity:
+            facts = [Fact(str(facts[0]), "1" if self.group.is_list else "true", ("quantity",))]  # "2 beds and a garden"
         facts = facts or [Fact("", bare(text), is_unread=True)]
-        if re.fullmatch("DW+", _tags(text)) and text[0] == "a" and self.group.facts and self.group.facts[-1].cues[:1] == ("quantity",):
-            facts = [Fact(str(facts[0]), "1" if self.group.is_list else "true", ("quantity",))]  # "2 bedrooms and a garden"
         self.joint = max(self.joint, SENTENCE) if is_row else self.joint
         self.add([cell(bare(label)), *facts] if is_row else facts, text)
 

@@ -5,8 +5,9 @@ import re
 from fieldwright.formats.paths import Steps
 from fieldwright.generation.prompts.outline import Outline
 from fieldwright.generation.prompts.text import is_marked, read_key
-from fieldwright.generation.prompts.vocabulary import LIST_NOUN, NOUN, ORDINAL, ORDINALS, same_key
+from fieldwright.generation.prompts.vocabulary import ORDINALS, expanded, same_key
 
+LIST_NOUN, NOUN, ORDINAL = map(expanded, ("<list_noun>", "<noun>", "<ordinal>"))
 _NAME = r"[^\s,]+"
 _ITEM = r"(?:(?:\w+ )?(?:element|member)|item|entry|object)s?"
 _IN = "(?:of|in|within|inside|under)"
@@ -58,7 +59,9 @@ def read_requirement(sentence: str, outline: Outline) -> tuple[Steps, str] | Non
             )
     if found["e"] and path[1:] and same_key(path[-2], found["e"]):  # "Each tag in the tags list"
         return path, rest.strip(", ")
-    if key[1:] and key[0] in outline.shape.members:
+    if child := re.match(rf" ?(?:must |should )?(?:include|contain|ha[sv]e?)s? an? (\w+) {NOUN}", rest):
+        key = (*key, child[1])
+    if key[1:] and not child and key[0] in outline.shape.members:
         path = ()
     elif repeated := [at for at, step in enumerate(path) if step in key[:-1]]:  # A dotted key repeats its containers.
         path = path[: repeated[0]]

@@ -12,7 +12,7 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?\b"
 _TIME = r"(?:\d\d?(?:[:.]\d\d)? ?[ap]m\b|\d\d?:\d\d(?::\d\d)?)"
 _UNIT = (
     r"[kcm][gml]|[gmlLsh]|px|km/h|mph|lbs?|oz|[KMGT]i?B|ms|°[CF]|(?:second|minute|min|hour|day|week|month|year|mile|gram|"
-    r"cup|degree|night|sec|hr|teaspoon|tablespoon|ounce|(?:kilo|centi)?met(?:re|er)|lit(?:re|er)|kilo|tsp|tbsp)s?|feet|inches|percent|[mb]illion"
+    r"cup|degree|tin|can|bottle|pack|bag|clove|slice|jar|night|sec|hr|teaspoon|tablespoon|ounce|(?:kilo|centi)?met(?:re|er)|lit(?:re|er)|kilo|tsp|tbsp)s?|feet|inches|percent|[mb]illion"
 )
 NUMBER = r"-?(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}|[1-9][0-9]{0,15})(?:\.[0-9]{1,15})?"
 _SPACED = {
@@ -51,7 +51,7 @@ _BARE = {twin: mark for mark, twin in _SHIELD.items()}
 _AROUND_A_KEY = re.compile(
     rf"(?i)(?:(?:{'|'.join(words.listed('determiners'))}|top-level|optional|required|nested|child|own|unique|single|new|extra) )*"
     rf"(?:(?:field|key|column|element|(?<=nested )table|(?<=nested )object) (?=\S+$))?(?P<key>.+?)"
-    rf"(?:(?<!\bapi)(?<!secret) (?:(?:child )?{words.NOUN}s?|child))?"
+    rf"(?:(?<!\bapi)(?<!secret) (?:(?:child )?{words.expanded('<noun>')}s?|child))?"
 )
 _CLASSES = {"X": "reservations", "P": "prepositions", "C": "copulas", "D": "determiners", "F": "pronouns"}
 _CUES = {cue.split()[0] for cue in words.CUES} - words.listed("prepositions")
@@ -126,37 +126,48 @@ def tagged(clause: str) -> tuple[list[str], str]:
     tokens = clause.split()
     tags = [_tag(word) for word in tokens]
     for at, word in enumerate(tokens):
-        before, after, lower = "".join(tags[:at]), "".join(tags[at + 1 :]), _tag(word.lower())
-        is_name = words.gazetteer().get(word.lower()) if tags[at] == "U" and not at else None
-        opens_key = not at and not is_name and (re.match("K+[^K]|W[#LS]|C?S", after) or (re.match("#[VW]", after) and not word.endswith("s"))) and not word.isupper()
-        is_key = lower == "K" and after and (not at or word.isupper())
-        if tags[at] == "U" and (is_key or opens_key or (not at and lower == "V" and re.match("P?[L#]|[WK]", after) or (not at and after and word.lower() in _CUES) and not is_name)):
-            tokens[at], tags[at] = word if word.isupper() else word.lower(), lower
-        elif word.lower() in ("on", "no") and not after and (at or word.lower() == "no"):
-            tags[at] = "S"
-        elif (word == "A" and (at or not after)) or (word.istitle() and tags[at] in "PX" and not before + after):
-            tags[at] = "U"
-        elif (tags[at] in "WK" or word == "does") and after and word[-1] == "s" and re.fullmatch("[UF]+", before):
-            tags[at] = "V"  # "Tom brings salad"
-        elif tags[at] == "W" and word.endswith("ing") and before.endswith("UC") and after:
-            tags[at] = "V"
-        elif word in ("costs", "starts", "ends", "cost" * (before[-1:] == "W" and tokens[at - 1][-1] == "s")) and re.match("[#LP]", after):
-            tags[at] = "V"
+        tags[at] = _in_context(word, "".join(tags[:at]), tags[at], "".join(tags[at + 1 :]))
+        tokens[at] = (
+            word.lower()
+            if word.istitle() and (tags[at] == "V" or (words.is_key_noun(word) and tags[at] == "K"))
+            else word
+        )
+    joining = ("of", "the", "de", "van", "von", "da", "&", *["to"] * bool(re.match(".*A|K", "".join(tags))))
     line = "".join(
-        "l" if word in ("of", "the", "de", "van", "von", "da", "&", "to" * bool(re.search("A|^K", "".join(tags[:at])) and "from" not in tokens)) else "T" if word.istitle() and tag in "DPXH" else tag
-        for at, (word, tag) in enumerate(zip(tokens, tags, strict=True))
+        "l" if word in joining else "T" if word.istitle() and tag in "DPXH" else tag
+        for word, tag in zip(tokens, tags, strict=True)
     )
     for run in reversed(list(re.finditer(r"(?:(?<=.)T+|^T(?=l*U))?U(?:[lT]{0,2}U)*", line))):
-        start, end = run.span()
-        start += tags[start] in "PXH" and not start
-        end -= bool(end - start == 2 and re.fullmatch("[A-F][+-]?", tokens[end - 1]) and words.gazetteer().get(tokens[start].lower()) == "person")
-        if not start and end > 1 and words.is_key_noun(tokens[end - 1]) and re.match("[CLS#]", line[end:]) and not words.gazetteer().get(tokens[0].lower()):
+        start, end = run.start() + (tags[0] in "PXH" and not run.start()), run.end()
+        known = words.gazetteer().get(tokens[start].lower())
+        end -= known == "person" and end - start == 2 and bool(re.fullmatch("[A-F][+-]?", tokens[end - 1]))  # A grade
+        if not (start or known) and words.is_key_noun(tokens[end - 1]) and re.match("[CLS#]", line[end:]):
             tags[:end] = "K" * end  # "Base URL is"
             continue
         is_numbered = words.is_key_noun(tokens[start]) or (start and tags[start - 1] in "KAD" and not tags[end + 1 :])
         end += bool(is_numbered and re.fullmatch(r"\w?\d[\w.]{0,5}", "".join(tokens[end : end + 1])))
         tokens[start:end], tags[start:end] = [" ".join(tokens[start:end])], ["U"]
     return tokens, "".join(tags)
+
+
+def tags_of(clause: str) -> str:
+    return tagged(clause)[1]
+
+
+def _in_context(word: str, before: str, tag: str, after: str) -> str:
+    lower = _tag(word.lower())
+    if tag == "U" and after and lower == "K" and (word.isupper() or not before):
+        return "K"
+    if tag == "U" and after and not (before or word.isupper() or word.lower() in words.gazetteer()):
+        opens = r"K+[^K]|W[#LS]|C?S" + "|#[VW]" * (word[-1] != "s") + "|P?[L#]|[WK]" * (lower == "V")
+        return lower if re.match(opens, after) or word.lower() in _CUES else tag  # A capital for no other reason
+    if not after and (word.lower() == "no" or (before and word.lower() == "on")):
+        return "S"
+    if (word == "A" and (before or not after)) or (word.istitle() and tag in "PX" and not before + after):
+        return "U"
+    is_done = (word[-1] == "s" and re.fullmatch("[UF]+", before)) or (word.endswith("ing") and before.endswith("UC"))
+    is_said = word in ("costs", "starts", "ends", "cost" * (before == "W")) and re.match("[#LP]", after)
+    return "V" if after and (tag in "WK" or word == "does") and (is_done or is_said) else tag  # "Tom brings salad"
 
 
 def is_marked(name: str) -> bool:
@@ -177,8 +188,6 @@ def read_key(text: str) -> Steps:
     inner = (
         re.sub(r"(?i)^(?:in|is|has|on) | (?:of|per|in|to) |(?<=ed) (?:at|on|by|in)$| me$", " ", name).lower().split()
     )
-    is_plain = name.lower() in ("a", "from", "to", "by", "on", "when", "who") or not {*inner} & (
-        words.FUNCTION_WORDS | words.listed("reservations")
-    )
-    is_name = inner[:1] != ["using"] and " set to " not in name and not (inner[1:] and inner[0] in words.COUNTS) and re.fullmatch(r"@?[^\W\d][\w/-]*(?: [^\W\d][\w/-]*){0,3}", name)
-    return (name,) if is_name and is_plain else ()
+    is_plain = name.lower() in ("a", "from", "to", "by", "on", "when", "who") or not {*inner} & {*_GRAMMAR, "using"}
+    is_name = re.fullmatch(r"@?[^\W\d][\w/-]*(?: [^\W\d][\w/-]*){0,3}", name) and " set to " not in name
+    return (name,) if is_name and is_plain and not (inner[1:] and inner[0] in words.COUNTS) else ()

@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 from importlib import import_module
 from importlib.resources import files
 
-from fieldwright.formats import FORMATS
 from fieldwright.schemas.kinds import name_words
 
 _FILE = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
@@ -18,31 +17,30 @@ def listed(*names: str) -> frozenset[str]:
     return frozenset(word for name in names for word in _FILE[name].split())
 
 
-def either(*names: str) -> str:
-    return f"(?:{'|'.join(sorted(listed(*names), reverse=True))})"
+def expanded(pattern: str) -> str:
+    """A regular expression with each `<name>` of a phrase or a list filled in."""
+
+    def filled(name: str) -> str:
+        return expanded(PHRASES[name]) if name in PHRASES else "|".join(sorted(listed(name), reverse=True))
+
+    return re.sub(r"(?<!\?P)<(\w+)>", lambda found: f"(?:{filled(found[1])})", pattern.replace("\\\n", ""))
 
 
+@cache
+def phrase(pattern: str) -> re.Pattern[str]:
+    """The phrase of this name, or a regular expression that refers to some."""
+    return re.compile(expanded(PHRASES.get(pattern, pattern)), re.IGNORECASE)
+
+
+PHRASES = _FILE["phrases"]
 CUES = {cue: tuple(keys.split()) for cues, keys in _FILE["cues"].items() for cue in cues.split("|")}
 SUBJECTS = {noun: tuple(keys.split()) for nouns, keys in _FILE["subjects"].items() for noun in nouns.split()}
 SAMPLE_KEYS = {noun: keys.split() for nouns, keys in _FILE["samples"].items() for noun in nouns.split()}
-FORMAT = rf"(?:{'|'.join(FORMATS)}|yml)"
-_NUMERALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-COUNTS = {word: count for count, word in enumerate(_NUMERALS, 1)} | {"fifteen": 15, "twenty": 20, "dozen": 12}
-COUNTS |= {"thirty": 30, "fifty": 50, "hundred": 100}
-COUNT = rf"(?:{'|'.join(COUNTS)}|[0-9]{{1,9}})"
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
-ORDINAL = f"(?:{'|'.join(ORDINALS)})"
-LIST_NOUN = "(?:list|array|sequence)"
-OBJECT_NOUN = "(?:object|(?:sub-?)?(?:table|section)|mapping|block|dictionary)"
-NOUN = f"(?:{LIST_NOUN}|{OBJECT_NOUN}|field|key|property|element|node|column|header|setting)"
-KEYS = r"\b(?:columns|cols|fields|keys|headers?(?: row)?|headings|paths|properties|child elements|(?<=the )elements)\b"
-HAS = (
-    r"(?:(?:that|which|who) )?(?:(?:should|must|will|also|in turn) )*(?:with|ha(?:s|ve|ving)|gives|where|whose|showing|"
-    r"(?:contain|hold|need|carry)(?:s|ing)?|lists|listing|includ(?:es?|ing)|consist(?:s|ing) of|carries|defines?)\b"
-)
-SAMPLES = r"(?i)\b(?:fake|sample|random|dummy|mock|made[- ]up|make up|invent|fictional|placeholder|imaginary|test data)"
+SYNONYMS = {kind: tuple(keys.split()) for kind, keys in _FILE["synonyms"].items()}
+ORDINALS = PHRASES["ordinal"].split("|")
+COUNTS = dict(zip(PHRASES["count"].split("|"), [*range(1, 13), 15, 20, 30, 50], strict=False)) | {"dozen": 12}
 FUNCTION_WORDS = listed("prepositions", "determiners", "copulas", "pronouns") | {"with", "has", "have", "had"}
-IDLE_WORDS = FUNCTION_WORDS | listed("commands", "courtesies", "idle") | {*FORMATS, "yml"}
+IDLE_WORDS = FUNCTION_WORDS | listed("commands", "courtesies", "idle") | {*PHRASES["format"].split("|")}
 TRUTH = dict.fromkeys(("true", "yes", "on", "enabled"), True) | dict.fromkeys(("false", "no", "off", "disabled"), False)
 _MASS = ("settings", "details", "stats", "options", "preferences", "species", "series", "news", "tls", "alias", "https")
 
@@ -82,13 +80,6 @@ def is_key_name(name: str) -> bool:
 
 def is_idle(text: str) -> bool:
     return all(word in IDLE_WORDS for word in re.findall(r"\w[\w'/-]*", text.lower().replace("’", "'")))
-
-
-@cache
-def common_words() -> frozenset[str]:
-    from faker.providers.lorem.en_US import Provider as Lorem
-
-    return frozenset(Lorem.word_list).union(*Lorem.parts_of_speech.values())
 
 
 @cache
