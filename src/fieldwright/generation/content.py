@@ -212,11 +212,11 @@ def _tidy(brief: Brief, outline: Outline, shape: Shape) -> None:
     if outline.root and [*shape.members] == [outline.root] and not brief.gives_shape:
         shape.members = shape.members[outline.root].members or shape.members
     inner = top.facts[0].value if len(top.facts) == 1 else None
-    if isinstance(inner, Group) and inner.is_list and inner.has_values:
-        if asked or top.is_list or (brief.gives_shape and not shape.at(inner.path)):
-            shape.members.pop(top.facts[0].key, None)  # The keys that were asked for are those of this list's items.
-            top = outline.top = replace(inner, path=(), parent=None)
-            outline.subject = str(inner.path[-1]).lower()
+    is_rows = isinstance(inner, Group) and (asked or top.is_list or (brief.gives_shape and not shape.at(inner.path)))
+    if is_rows and isinstance(inner, Group) and inner.is_list and inner.has_values:
+        shape.members.pop(top.facts[0].key, None)  # The keys that were asked for are those of this list's items.
+        top = outline.top = replace(inner, path=(), parent=None)
+        outline.subject = str(inner.path[-1]).lower()
     if outline.topic and top.has_values:
         key = "" if outline.subject == "recipe" else "topic"
         top.facts.insert(0, Fact(key, outline.topic, ("name", "title"), is_outer=True))

@@ -22,22 +22,18 @@ Ask = Callable[[str, list[str]], dict[str, str]]
 _FIGURES = ("number", "year", "measure", "price", "rate", "age")
 _WORDS = {"name", "person", "city", "country", "color", "job", "department", "month", "diet"}
 _DISTINCT = ("email", "phone", "url", "date", "day", "time", "price", "country", "color")
-_PEOPLE = tuple(
-    [
-        "name",
-        "person",
-        "who",
-        "author",
-        "artist",
-        "director",
-        "owner",
-        "assignee",
-        "employee",
-        "student",
-        "player",
-        "customer",
-        "guest",
-    ]
+_PEOPLE = (
+    "name",
+    "person",
+    "who",
+    "author",
+    "artist",
+    "director",
+    "owner",
+    "assignee",
+    "employee",
+    "student",
+    "player",
 )
 _BLANKS = ("", "-", "n/a", "none", "tbd", "tbc", "unknown", "closed", "free")
 

@@ -4,36 +4,17 @@ import csv
 import io
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from pydantic.alias_generators import to_camel, to_pascal
 
 from fieldwright.formats import Format
 from fieldwright.generation.prompts.text import QUOTED
-from fieldwright.generation.prompts.vocabulary import count_of
+from fieldwright.generation.prompts.vocabulary import count_of, phrase
 from fieldwright.schemas.kinds import name_words
 
 _DELIMITERS = {"semi": ";", "tab": "\t", "tsv": "\t", "pipe": "|", "comm": ",", ";": ";", "|": "|"}
-_MARK = r"""(?:semi-?colon|tab|pipe|comma)s?|["']?[;|]["']?"""
-_CASE = r"camel ?case|snake[_ ]case|pascal ?case|kebab[- ]case|(?:upper|lower)[- ]?case"
-_KEYS = r"(?:all )?(?:the )?(?:keys?|headers?|column names|field names|key names)"
-_WISHES = {
-    "delimiter": rf"(?:(?:separated|delimited|separate (?:it|them|the \w+)) (?:by|with) (?:an? )?|(?:the )?(?:delimiter|separator)(?: is| should be|:)? (?:an? )?)({_MARK})|"
-    rf"(?:an? (?=\S+ (?:as|del|sep)\w*\b(?<!ed)))?({_MARK})(?:[- ](?:separated|delimited)| (?:as )?(?:the |a )?(?:delimiter|separator)s?|(?= csv| instead of| not comma|,? not comma))|"
-    r"(?:use|using|with) (semi-?colons|tabs|pipes)|\b(tsv)\b",
-    "no_header": r"(?:no|without(?: an?| the)?|skip the|leave out the|omit the|don't (?:include|need|want) (?:an?|the)) header(?:s| row| line)?(?: needed)?",
-    "only_header": r"(?:just|only) (?:the |a )?header(?:s| row| line)?(?=[.,]|$| for| with)|headers?(?: row)? only|no (?:data )?rows",
-    "quotes": r"quote (?:all|every)(?: the)? (?:field|value|cell)s?|(?:all|every) (?:field|value|cell)s? (?:quoted|in (?:double )?quotes)",
-    "indent": r"(\d|two|four)[- ]spaces? (?:of |for )?indent\w*|indent\w*(?: it)?(?: with| by| of)? (\d|two|four)(?: spaces)?",
-    "compact": r"minif(?:ied|y(?: it)?)|compact(?= json|[.,]|$)|(?:all )?on (?:one|a single) line|(?:single|one)[- ]line(?= json)|no whitespace",
-    "case": rf"({_CASE})(?: for)? {_KEYS}|{_KEYS} (?:should be |must be |are )?(?:in |to |as )?({_CASE})|(camel ?case|snake_case)(?=[.,:]|$)",
-    "sorts_keys": rf"sort(?:ed)? {_KEYS}(?: alphabetically)?|{_KEYS} (?:sorted(?: alphabetically)?|in alphabetical order)",
-    "order": r"((?:sort|order)(?:ed)?(?: it| them| the \w+)?(?: alphabetically)? by [\w ]+?(?:,? \(?(?:in )?(?:asc|desc|high|low)\w*(?: order| first| to \w+)?\)?)?)(?=[.,:;\n]|$| and | with )",
-    "usual": r"pretty[- ]?print(?:ed)?(?: it)?|(?:nicely|properly) (?:indented|formatted)|(?:with|include|including|add) (?:an? |the )?header(?: row| line)?(?=[.,]|$| and| please)|"
-    r"no (?:explanations?|commentary|comments|extra text|markdown)|(?:as |in )?utf-?8(?: encod\w+)?(?= please|\.?$)(?<!encoding utf-8)(?<!is utf-8)(?<!: utf-8)(?<!charset utf-8)",
-}
-_AROUND = r"(?:(?:,|\b(?:and|but|please|also|use|using|with|make it|make|keep it|it should be|it must be|i need|i want|it)\b) ?)*\(?(?<![\w-])(?:{})(?![\w-])(?:,? (?:instead of|not|rather than) commas?)?(?: please)?\)?"
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,13 +70,12 @@ class Wishes:
 def read_wishes(text: str, format: Format, *, converts: bool = False) -> tuple[Wishes, str]:
     """The wishes that can be met in this format, and the text without them. Any other stays, to be refused."""
     found: dict[str, str] = {}
-    for name, pattern in _WISHES.items():
+    for name in (wish.name for wish in fields(Wishes)):
         is_met = dict.fromkeys(("no_header", "only_header", "quotes"), format == "csv") | {"compact": format == "json"}
         if not (is_met | {"delimiter": format == "csv" or converts, "order": not converts}).get(name, True):
             continue
-        matches = re.finditer(
-            rf"(?<!\w){QUOTED}(?<!['\"][;|]['\"])|(?P<wish>{_AROUND.format(pattern)})", text, re.IGNORECASE
-        )
+        wish = rf"(?P<wish><before_wish>(?<![\w-])<wish_{name}>(?![\w-])<after_wish>)"
+        matches = phrase(rf"(?<!\w){QUOTED}(?<!['\"][;|]['\"])|{wish}").finditer(text)
         for match in reversed([match for match in matches if match["wish"]]):
             value = next(filter(None, match.groups()[1:]), match[0])
             if name != "indent" or format == "json" or count_of(value) == 2:

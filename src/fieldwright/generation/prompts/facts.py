@@ -113,6 +113,8 @@ def _lower_pair(key: str, value: str) -> list[Fact] | None:
 def _cued(verb: str, link: str, value: str) -> list[Fact]:
     """A value after a verb or a preposition, which is its key unless the wording is a known one."""
     is_light, own, link = verb in words.listed("light_verbs"), cell(value).cues, link.lower()
+    if verb and not link and kind(value) == "job" and verb not in words.CUES:
+        return [cell(f"{verb} {value}")]  # "Retired teacher"
     if is_light and " " in value and words.is_key_noun(value.split()[0]):
         return [Fact(value.partition(" ")[0], value.partition(" ")[2])]  # "Uses driver postgres"
     said = link if is_light and link in ("from", "to") else f"{verb} {link}".strip().lower()

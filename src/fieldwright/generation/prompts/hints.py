@@ -5,45 +5,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fieldwright.generation.prompts.text import is_literal
+from fieldwright.generation.prompts.vocabulary import TYPES, phrase
 
-_TYPES: dict[str, dict[str, Any]] = {
-    r"date[- ]?times?|timestamps?": {"type": "string", "format": "date-time"},
-    r"dates?": {"type": "string", "format": "date"},
-    r"bool(?:ean)?s?|true(?: or |/)false|flag": {"type": "boolean"},
-    r"integers?|ints?|whole numbers?": {"type": "integer"},
-    r"numbers?(?! of\b)|numeric|floats?|floating-point|decimals?|doubles?": {"type": "number"},
-    r"strings?|str|text": {"type": "string"},
-    r"objects?|tables?|mappings?|dict(?:ionary)?": {"type": "object"},
-    r"list|lists(?! \w)|arrays?": {"type": "array"},
-}
-_TYPE = "|".join(f"({pattern})" for pattern in _TYPES)
-_BEFORE_TYPE = r"(?:(?:an?|optional|required|positive|short|valid|unique|\w+-\w+|ISO\S*|8601|nested) ){0,3}"
+_TYPES = [*TYPES.values()]
+_TYPE = "|".join(f"({pattern})" for pattern in TYPES)
 # "As an integer" outranks a type word in passing, as in "the phone number, as a string".
-_STATED_TYPE = re.compile(rf"(?:^\W{{0,4}}|\(|\b(?:as|is|be|are|type:?) ){_BEFORE_TYPE}(?:{_TYPE})\b", re.IGNORECASE)
-_ANY_TYPE = re.compile(rf"\ban? {_BEFORE_TYPE}(?:{_TYPE})\b", re.IGNORECASE)
-_ITEM_TYPE = re.compile(rf" ?(?:of |\[|<)(?:[\w-]+ ){{0,2}}?(?:{_TYPE})\b", re.IGNORECASE)
-_ISO_DATE = re.compile(r"\bISO\b.{0,16}\bdate\b|\bdate\b.{0,60}\bISO\b|YYYY-MM-DD")
-_END = r"[$€£]?(-?\d{1,15}(?:\.\d{1,6})?)"
-_RANGE = re.compile(
-    rf"(?:between |from |^\W{{0,4}}|, |(?<=integer )|(?<=number )){_END} ?(?:and|to|-|–) ?{_END}\b(?![.,-]\d)"
-)
-_EXAMPLES = re.compile(r"(?:such as|e\.g\.,?|for example,?|\blike) ((?:[^().;]|\.(?=\w)){1,200})")
-_CHOICES = re.compile(
-    r"(?:one of:? |either )([^().;]{1,200})|^\W{0,3}?(?!one of|either)([^().;:]{1,200}(?: or |\||/)[^().;]{1,40})\)?$"
-)
-_SEPARATOR = re.compile(r",? or |,? and |,|\||/")
-_START = re.compile(r"(?:start\w*|counting|beginning) (?:at|from|with) (\d{1,15})\b")
-_NOTATION = re.compile(
-    r"\b[A-Z] ?(?:to|-|–) ?[A-Z]\b|\bISO[\w-]*(?: 8601)?|"
-    r"'?\b[YMDHS]{2,4}(?:[-:/][YMDHS]{2,4})+'?|\b(?:an?|the) [A-Z]{2,5}\b(?!-)"
-)
-_ASIDE = re.compile(
-    r"(?<=.)\([^()]*\)|(?<!\bis)(?<!\bbe)(?<!\bto)(?<!always)(?<!say) [A-Z][A-Za-z]+\b|\b[a-z]+[_.][\w.\[\]]+"
-)
-_ASSIGNS = re.compile(
-    r"(?:\b(?:is|be|equals?|says?|reads?|always|namely|value(?: of)?|text|string|number|integer|containing|holding|"
-    r"(?:set|equal|defaults?|defaulting) to)|[=:]) ?(?:[\"'“`\d]|(?<= )[A-Z][a-z])|\b(?:\d+|two|three|four|five) \w+s\b"
-)
+_STATED_TYPE = phrase(rf"(?:^\W{{0,4}}|\(|\b(?:as|is|be|are|type:?) )<before_type>(?:{_TYPE})\b")
+_ANY_TYPE = phrase(rf"\ban? <before_type>(?:{_TYPE})\b")
+_ITEM_TYPE = phrase(rf" ?(?:of |\[|<)(?:[\w-]+ ){{0,2}}?(?:{_TYPE})\b")
+_ISO_DATE, _RANGE, _EXAMPLES, _CHOICES = map(phrase, ("iso_date", "range", "examples", "choices"))
+_START, _NOTATION, _ASIDE, _ASSIGNS = map(phrase, ("first_number", "notation", "aside", "assigns"))
 _LONGEST = 600
 
 
@@ -105,7 +76,7 @@ def only_describes(sentence: str) -> bool:
 
 
 def _rules(match: re.Match[str] | None) -> dict[str, Any]:
-    return dict([*_TYPES.values()][match.lastindex - 1]) if match and match.lastindex else {}
+    return dict(_TYPES[match.lastindex - 1]) if match and match.lastindex else {}
 
 
 def _text_rules(text: str) -> dict[str, Any]:
@@ -123,7 +94,7 @@ def _text_rules(text: str) -> dict[str, Any]:
 
 def _options(text: str) -> list[str]:
     """The entries of a short enumeration, or none if it reads as prose."""
-    parts = [part.strip() for part in _SEPARATOR.split(text) if part.strip() not in ("", "etc")]
+    parts = [part.strip() for part in re.split(r",? or |,? and |,|\||/", text) if part.strip() not in ("", "etc")]
     if all(part[0] in "\"'`" or re.fullmatch(r"(?!an? |the )\S+(?: \S+)?", part) for part in parts):
         return [option for part in parts if (option := part.strip("\"'`"))]
     return []

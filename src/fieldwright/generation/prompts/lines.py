@@ -28,7 +28,7 @@ def read_outline(prompt: str, format: Format) -> Outline:
     if header := _TABLE_OF_KEYS.search(prompt):
         prompt = prompt[: header.start()] + re.sub(r"(?m)^\|(.+?)\|(.+?)\|.*", r"- \1: \2", prompt[header.end() :])
     text = without_braces(prompt.replace("**", "").replace("’", "'").replace(" w/ ", " with ").replace("\r", ""))
-    aside = rf"(?<!set)(?<!format) (?:as|in|into|to) (?:an? )?{format}\b(?: file| format)?(?: please)?(?=[.:,?]|$| with| for)"
+    aside = f"<before_format>{format}<after_format>"
     for wording, plainer in (*words.PHRASES["rewordings"], (aside, "")):
         text = phrase(wording).sub(plainer, text)
     outline, lines = Outline(format, text), _LINE.findall(text)

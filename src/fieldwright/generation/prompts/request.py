@@ -40,6 +40,7 @@ def read_request(text: str, outline: Outline, *, is_first: bool) -> str | None:
     head = phrase(r"\b(<format>|rss|atom)(?: 2\.0)?\b(?!\.)").sub(lambda name: name[1].lower(), body[:end])
     (tokens, tags), rest = tagged(head), body[end:]
     if is_idle(head) and (found := phrase("of_samples").match(rest)):
+        outline.spent.append(found[0])
         return read_request(f"{opening or 'Write '}{rest[found.end() :]}", outline, is_first=True)
     if not (opening or _is_title(head, rest, outline, is_first) or (is_first and phrase("heading").match(text))):
         return None

@@ -5,31 +5,14 @@ import re
 from fieldwright.formats.paths import Steps
 from fieldwright.generation.prompts.outline import Outline
 from fieldwright.generation.prompts.text import is_marked, read_key
-from fieldwright.generation.prompts.vocabulary import ORDINALS, expanded, same_key
+from fieldwright.generation.prompts.vocabulary import ORDINALS, phrase, same_key
 
-LIST_NOUN, NOUN, ORDINAL = map(expanded, ("<list_noun>", "<noun>", "<ordinal>"))
-_NAME = r"[^\s,]+"
-_ITEM = r"(?:(?:\w+ )?(?:element|member)|item|entry|object)s?"
-_IN = "(?:of|in|within|inside|under)"
-_MEANS = "(?:indicat|specifi|describ|provid|denot|giv|stat)es|(?:list|represent|record|contain|hold)s"
-_KEY = re.compile(
-    rf"(?i)(?:the|each) (?:(?:key|field) (?!is |in |should |must )(?P<a>{_NAME})|(?!{ORDINAL} )(?P<b>{_NAME}) "
-    rf"(?:{NOUN}|attribute)\b|(?P<c>['`]{_NAME}))|"
-    rf"(?:the |each )?(?P<d>\w+_[\w.]+)(?= (?:is an?|is the|under|in|should|must|{_MEANS}) )|"
-    r"(?=(?:each|every) \w+ in the \S+ list \w* ?(?:include|contain|ha[sv]))|"
-    rf"(?=(?:the {ORDINAL}|each) {_ITEM} {_IN} (?!\S+ (?:has|gives) ))|each (?P<e>\w+)(?= {_IN} the \S+ list)"
-)
-_LINK = re.compile(
-    r"(?:^|,?(?: (?:which|itself|is|also|located|found|nested|present|appears|exists|included|part|a|direct|child|"
-    rf"should|must|be|directly))* (?:{_IN}|for(?= each | the {ORDINAL})) )(?:[Tt]he )?(?:nested )?"
-    rf"(?:(?P<which>[Ee]ach|all|[Ee]very|{ORDINAL}) (?:(?:{_ITEM}|\w+(?= in the \S+ list)) {_IN} (?:the )?)?)?"
-    rf"(?!turn )(?P<name>{_NAME})(?: (?P<noun>{NOUN}|item|entry)\b)*"
-)
+_KEY, _LINK = phrase("placed_key"), phrase("container")
 
 
 def read_requirement(sentence: str, outline: Outline) -> tuple[Steps, str] | None:
     """The key's path, and what the rest of the sentence says about it."""
-    sentence = re.sub(rf"(?<=\w)'s (?=\w+ {NOUN})", ".", sentence)
+    sentence = phrase(r"(?<=\w)'s (?=\w+ <noun>)").sub(".", sentence)
     if not (found := _KEY.match(sentence)):
         return None
     key = read_key(found[found.lastindex]) if found.lastindex else ()
@@ -52,14 +35,14 @@ def read_requirement(sentence: str, outline: Outline) -> tuple[Steps, str] | Non
             )
             plural = f"{steps[0]}s" if is_item and not str(steps[0]).endswith("s") else steps[0]  # "The first award of"
             path = (*path, next((name for name in names if same_key(name, steps[0])), plural), *steps[1:])
-        if which or re.fullmatch(LIST_NOUN, link["noun"] or ""):
+        if which or phrase("list_noun").fullmatch(link["noun"] or ""):
             path = (
                 *(path if isinstance(path[-1], str) else path[:-1]),
                 ORDINALS.index(which) if which in ORDINALS else 0,
             )
     if found["e"] and path[1:] and same_key(path[-2], found["e"]):  # "Each tag in the tags list"
         return path, rest.strip(", ")
-    if child := re.match(rf" ?(?:must |should )?(?:include|contain|ha[sv]e?)s? an? (\w+) {NOUN}", rest):
+    if child := phrase(r" ?(?:must |should )?(?:include|contain|ha[sv]e?)s? an? (\w+) <noun>").match(rest):
         key = (*key, child[1])
     if key[1:] and not child and key[0] in outline.shape.members:
         path = ()

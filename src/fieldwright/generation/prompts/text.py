@@ -7,52 +7,16 @@ from fieldwright.errors import UsageError
 from fieldwright.formats.paths import Steps, parse_path
 from fieldwright.generation.prompts import vocabulary as words
 
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
-_DAY = r"\d\d?(?:st|nd|rd|th)?\b"
-_TIME = r"(?:\d\d?(?:[:.]\d\d)? ?[ap]m\b|\d\d?:\d\d(?::\d\d)?)"
-_UNIT = (
-    r"[kcm][gml]|[gmlLsh]|px|km/h|mph|lbs?|oz|[KMGT]i?B|ms|°[CF]|(?:second|minute|min|hour|day|week|month|year|mile|gram|"
-    r"cup|degree|tin|can|bottle|pack|bag|clove|slice|jar|night|sec|hr|teaspoon|tablespoon|ounce|(?:kilo|centi)?met(?:re|er)|lit(?:re|er)|kilo|tsp|tbsp)s?|feet|inches|percent|[mb]illion"
-)
-NUMBER = r"-?(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}|[1-9][0-9]{0,15})(?:\.[0-9]{1,15})?"
-_SPACED = {
-    "date": rf"{_DAY}(?: of)? {_MONTH}(?:,? \d{{4}})?|{_MONTH} (?:{_DAY}(?:,? \d{{4}})?|(?:19|20)\d\d)",
-    "time": rf"{_TIME}(?:[-–]{_TIME})?|\d\d?[-–]{_TIME}|noon|midnight",
-    "phone": r"\+\d[\d ()-]{6,18}\d|\(\d{3}\) ?\d{3}-\d{4}|0\d{1,4}(?: \d{2,6}){1,4}|(?:\d{3}-){1,2}\d{4}",
-    "address": r"\d{1,5}\w? (?:[A-Z]\w+ ){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Way|Boulevard|Place|Terrace)",
-    "postcode": r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}",
-    "age": r"\d{1,3}[- ](?:years?|yrs?)[- ]old",
-    "rate": rf"[$€£¥]?{NUMBER}(?: [a-z]+)? (?:per [a-z]+|an? (?:hour|day|night|week|month|year))",
-    "price": rf"[$€£¥]{NUMBER}|{NUMBER} ?(?:[$€£]|euros?|dollars?|pounds|USD|EUR|GBP|CHF|JPY)",
-    "measure": rf"{NUMBER}(?: ?(?:{_UNIT})|%)",
-}
-_KINDS = _SPACED | {
-    "date": rf"{_SPACED['date']}|\d{{4}}-\d\d-\d\d(?:T\S+)?|\d\d?[/.]\d\d?[/.]\d{{4}}",
-    "day": r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:days?)?",
-    "email": r"[^\s@]+@[^\s@]+",
-    "url": r"(?:\w+://|www\.)\S+",
-    "ip": r"\d{1,3}(?:\.\d{1,3}){3}",
-    "host": "localhost",
-    "year": r"(?:1[5-9]|20)\d\d",
-    "number": NUMBER,
-    "rank": r"\d+(?:st|nd|rd|th)",
-    "hours": r"\d\d?[-–]\d\d?",
-    "id": r"#?[A-Za-z-]*\d[\w-]*",
-}
+NUMBER = words.expanded("<number>")
+_KINDS = {kind: re.compile(words.expanded(pattern)) for kind, pattern in words.SPELLINGS.items()}
+_SPACED = "|".join(_KINDS[kind].pattern for kind in [*_KINDS][: [*_KINDS].index("day")])
 QUOTED = r"""(?:"[^"\n]{0,2000}"|“[^”\n]{0,2000}”|`[^`\n]{1,200}`|['‘](?:[^'’\n]|(?<=\w)['’](?=\w)){1,400}['’])"""
 _WHOLE = re.compile(
-    rf"(?<![\w./-])(?:{QUOTED}|(?<!\d[,:])(?:{'|'.join(_SPACED.values())}|[1-9]\d{{0,2}}(?:,\d{{3}})+(?!,\d)))(?![\w-])"
-    r"|\([^()\n]{0,400}\)|(?<![^\s=])\[(?![\w.-]+\])[^][\n]{0,400}\]|\b(?:Dr|Mrs?|Ms|St|Prof|(?:[A-Z]\.){1,2}[A-Z]|"
-    r"[A-Z](?=\. [A-Z][a-z]+\b(?! [a-z]|:)))\. "
-    r"|\b(?:e\.g|i\.e|etc)\.(?! [A-Z])|\bbetween \S+ and \S*\d|\b(?:Inc|Ltd|Co|Jr|No|approx)\.(?= [a-z\d]|,)"
+    rf"(?<![\w./-])(?:{QUOTED}|(?<!\d[,:])(?:{_SPACED}|[1-9]\d{{0,2}}(?:,\d{{3}})+(?!,\d)))(?![\w-])|"
+    + words.expanded("<unbroken>")
 )
 _SHIELD = {ord(mark): 0xF0000 + ord(mark) for mark in " ,;:.!?=|\t"}
 _BARE = {twin: mark for mark, twin in _SHIELD.items()}
-_AROUND_A_KEY = re.compile(
-    rf"(?i)(?:(?:{'|'.join(words.listed('determiners'))}|top-level|optional|required|nested|child|own|unique|single|new|extra) )*"
-    rf"(?:(?:field|key|column|element|(?<=nested )table|(?<=nested )object) (?=\S+$))?(?P<key>.+?)"
-    rf"(?:(?<!\bapi)(?<!secret) (?:(?:child )?{words.expanded('<noun>')}s?|child))?"
-)
 _CLASSES = {"X": "reservations", "P": "prepositions", "C": "copulas", "D": "determiners", "F": "pronouns"}
 _CUES = {cue.split()[0] for cue in words.CUES} - words.listed("prepositions")
 _GRAMMAR = {word: tag for tag, name in _CLASSES.items() for word in words.listed(name)}
@@ -86,7 +50,7 @@ def unquoted(text: str) -> str:
 @lru_cache(maxsize=4096)
 def kind_of(value: str) -> str:
     """What a value looks like, named as a key for it might be."""
-    return next((kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, value[:300])), "name")
+    return next((kind for kind, pattern in _KINDS.items() if pattern.fullmatch(value[:300])), "name")
 
 
 def is_literal(word: str) -> bool:
@@ -177,7 +141,7 @@ def is_marked(name: str) -> bool:
 
 def read_key(text: str) -> Steps:
     """The path that a phrase such as "the `a.b` field" or "a due date" names, or none if it is no name."""
-    if not (found := _AROUND_A_KEY.fullmatch(text[:200].strip().removeprefix("csv::"))):
+    if not (found := words.phrase("around_a_key").fullmatch(text[:200].strip().removeprefix("csv::"))):
         return ()
     name = unquoted(bare(found["key"]))
     if is_marked(found["key"]):

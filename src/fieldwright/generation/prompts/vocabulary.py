@@ -32,7 +32,7 @@ def phrase(pattern: str) -> re.Pattern[str]:
     return re.compile(expanded(PHRASES.get(pattern, pattern)), re.IGNORECASE)
 
 
-PHRASES = _FILE["phrases"]
+PHRASES, SPELLINGS, TYPES = _FILE["phrases"], _FILE["spellings"], _FILE["types"]
 CUES = {cue: tuple(keys.split()) for cues, keys in _FILE["cues"].items() for cue in cues.split("|")}
 SUBJECTS = {noun: tuple(keys.split()) for nouns, keys in _FILE["subjects"].items() for noun in nouns.split()}
 SAMPLE_KEYS = {noun: keys.split() for nouns, keys in _FILE["samples"].items() for noun in nouns.split()}
