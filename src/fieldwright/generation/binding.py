@@ -127,7 +127,7 @@ def _phrases(group: Group, table: Table) -> list[str]:
     tags = [tags_of(shield(item)) for item in items]
     is_steps = joints == {LINE} and all(re.match("[UWV][DWKP]", one) for one in tags) and ":" not in "".join(items)
     is_steps = is_steps and all(kind(item.split()[0]) == "name" for item in items)
-    is_wordy = not any(re.search("[#LQ]|.U|X", one) for one in tags)
+    is_wordy = not any(re.search("[LQ]|.U|X", one) for one in tags) and not re.search(r"\d", "".join(items))
     return items if is_steps or is_wordy or table.noun in listed("phrase_lists") else []
 
 

@@ -22,19 +22,7 @@ Ask = Callable[[str, list[str]], dict[str, str]]
 _FIGURES = ("number", "year", "measure", "price", "rate", "age")
 _WORDS = {"name", "person", "city", "country", "color", "job", "department", "month", "diet"}
 _DISTINCT = ("email", "phone", "url", "date", "day", "time", "price", "country", "color")
-_PEOPLE = (
-    "name",
-    "person",
-    "who",
-    "author",
-    "artist",
-    "director",
-    "owner",
-    "assignee",
-    "employee",
-    "student",
-    "player",
-)
+_PEOPLE = ("name", "person", "who", "author", "artist", "director", "owner", "assignee", "employee", "student")
 _BLANKS = ("", "-", "n/a", "none", "tbd", "tbc", "unknown", "closed", "free")
 
 
@@ -276,7 +264,10 @@ class Table:
             return [] if is_request else [title if found != "person" or title == "title" else "name"]
         if fact.is_bare and not at and facts[1:] and found in ("id", "number", "measure"):
             return [
-                {"measure": "quantity", "id": "id" if after.kind in ("name", "person") else "name"}.get(found, found)
+                {
+                    "measure": "quantity",
+                    "id": "id" if after.kind in ("name", "person") or is_key_name(self.noun) else "name",
+                }.get(found, found)
             ]
         if fact.cues:
             return [fact.cues[0], {"city": "location", "location": "city" * (found == "city")}.get(fact.cues[0], "")]

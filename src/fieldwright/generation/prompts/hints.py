@@ -69,7 +69,7 @@ def only_describes(sentence: str) -> bool:
     """Whether a sentence about a key gives it neither a value nor a count."""
     hint = read_hint(sentence)
     if hint.is_typed:
-        return not _ASSIGNS.search(_EXAMPLES.sub("", _RANGE.sub("", sentence)))
+        return not _ASSIGNS.search(_EXAMPLES.sub("", _RANGE.sub("", re.sub(r"\([^()]* if [^()]*\)", "", sentence))))
     return is_description(sentence, hint) and bool(
         hint.rules or not re.fullmatch(r"(?:is|\w+ be|=|:)(?: \S+){1,2}", sentence)
     )

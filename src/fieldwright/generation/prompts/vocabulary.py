@@ -42,7 +42,6 @@ COUNTS = dict(zip(PHRASES["count"].split("|"), [*range(1, 13), 15, 20, 30, 50], 
 FUNCTION_WORDS = listed("prepositions", "determiners", "copulas", "pronouns") | {"with", "has", "have", "had"}
 IDLE_WORDS = FUNCTION_WORDS | listed("commands", "courtesies", "idle") | {*PHRASES["format"].split("|")}
 TRUTH = dict.fromkeys(("true", "yes", "on", "enabled"), True) | dict.fromkeys(("false", "no", "off", "disabled"), False)
-_MASS = ("settings", "details", "stats", "options", "preferences", "species", "series", "news", "tls", "alias", "https")
 
 
 def count_of(word: str) -> int:
@@ -51,7 +50,9 @@ def count_of(word: str) -> int:
 
 
 def is_plural(noun: str) -> bool:
-    return noun in ("people", "children", "staff") or bool(re.search(r".[^sui]s$", noun) and not noun.endswith(_MASS))
+    return noun in ("people", "children", "staff") or bool(
+        re.search(r".[^sui]s$", noun) and not noun.endswith((*listed("singulars"),))
+    )
 
 
 def singular(noun: str) -> str:
