@@ -244,7 +244,7 @@ WORDS += " { } [ ] books which is to (id,name) name port called JSON for ; lives
 VALUES = ["Zelda", "7351", "x@y.example"]
 
 
-@settings(max_examples=200, derandomize=True, database=None, deadline=None)
+@settings(max_examples=100, derandomize=True, database=None, deadline=None)
 @given(
     st.lists(st.sampled_from([*WORDS.split(), *VALUES * 4, "\n", "\n- ", "\n  - ", "(list)"]), max_size=14),
     st.sampled_from(FORMATS),

@@ -32,7 +32,7 @@ class Binder:
         outer, facts = [fact for fact in stated if fact.is_outer], [fact for fact in stated if not fact.is_outer]
         noun = singular(str(group.path[-1]).lower() if group.path else self.outline.subject).split("_")[-1]
         record, is_list = shape.item or shape, group.is_list or bool(shape.item)
-        table = Table(self.outline, columns_of(record), noun, is_list, self.is_closed, self.ask)
+        table = Table(self.outline, columns_of(record), noun, is_list, self.is_closed)
         whole = table.rows([*outer, *(replace(fact, joint=CLAUSE) for fact in facts)]) if outer else []
         if len(whole) == 1 and not (facts and table.is_plain(facts)):
             return self._object(whole[0], record)
@@ -61,6 +61,8 @@ class Binder:
         if table.is_plain(facts) or (is_series and not table.columns):
             return [self._typed(str(fact), (table.noun,), record) for fact in facts]
         rows = table.rows(facts) or table.split(group)
+        if not rows and not table.is_list:
+            rows = replace(table, ask=self.ask).rows(facts)  # Last, since it loads the reader.
         is_run_on = (
             group.path and not table.columns and table.is_list and any(one.joint and not one.key for one in facts)
         )

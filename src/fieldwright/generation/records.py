@@ -42,7 +42,7 @@ class Table:
     """What a record is of."""
     is_list: bool
     is_closed: bool
-    ask: Ask
+    ask: Ask | None = None
     faults: list[Fact] = field(default_factory=list)
 
     def is_plain(self, facts: list[Fact]) -> bool:
@@ -191,7 +191,12 @@ class Table:
             if at not in keys and not is_strict and not (self.columns and fact.is_bare and fact.kind in _WORDS):
                 names = (self.outline.spelled(name) for name in self._own_names(facts, at) if name)
                 keys |= next(({at: (name,)} for name in names if (name,) not in keys.values()), {})
-        if is_lone and not self.columns and (left := {str(fact): at for at, fact in loose.items() if at not in keys}):
+        if (
+            self.ask
+            and is_lone
+            and not self.columns
+            and (left := {str(fact): at for at, fact in loose.items() if at not in keys})
+        ):
             keys |= {left[value]: (key,) for value, key in self.ask(self.outline.text, [*left]).items()}
         uses = Counter(keys.values())
         faults = [fact for at, fact in enumerate(facts) if uses[keys.get(at, ())] != 1]

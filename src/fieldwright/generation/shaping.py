@@ -28,7 +28,7 @@ def with_required(described: Shape, require: Sequence[str], format: Format) -> S
                 shape.add(place, leaf.rules)
         elif isinstance(place[-1], str) or same.item:
             same.rules = leaf.rules | same.rules
-        elif same.is_leaf:
+        elif same.is_leaf and not shape.at(place):
             same.item, same.min_items = Shape(rules=leaf.rules), 1
     return shape
 

@@ -13,7 +13,7 @@ _KEY, _LINK = phrase("placed_key"), phrase("container")
 def read_requirement(sentence: str, outline: Outline) -> tuple[Steps, str] | None:
     """The key's path, and what the rest of the sentence says about it."""
     sentence = phrase(r"(?<=\w)'s (?=\w+ <noun>)").sub(".", sentence)
-    if not (found := _KEY.match(sentence)):
+    if not (found := _KEY.match(sentence)) or re.search(r" and `\S+` (?:is|are) ", sentence):
         return None
     key = read_key(found[found.lastindex]) if found.lastindex else ()
     key = (f"@{key[0]}",) if key and found[0].endswith(" attribute") and outline.format == "xml" else key
@@ -42,7 +42,7 @@ def read_requirement(sentence: str, outline: Outline) -> tuple[Steps, str] | Non
             )
     if found["e"] and path[1:] and same_key(path[-2], found["e"]):  # "Each tag in the tags list"
         return path, rest.strip(", ")
-    if child := phrase(r" ?(?:must |should )?(?:include|contain|ha[sv]e?)s? an? (\w+) <noun>").match(rest):
+    if child := phrase(r" ?(?:must |should )?(?:include|contain|ha[sv]e?)s? an? \W?(\w+)\W? <noun>").match(rest):
         key = (*key, child[1])
     if key[1:] and not child and key[0] in outline.shape.members:
         path = ()
