@@ -213,3 +213,15 @@ def test_a_document_stops_at_its_budget_and_says_so(budget, spent):
         result = run(server.llm("anthropic", context_tokens=2000, **budget), parts_list(200), PARTS)
     assert 0.5 < spent(result.usage) <= 1
     assert (result.partial, ("parts", "over_budget") in errors(result)) == (True, True)
+
+
+def test_a_small_models_way_of_filling_every_field_costs_one_request_and_no_sure_value():
+    text = "Invoice #INV-2024-0892 from Tech Solutions Ltd, total $7,020.00 USD, due December 15, 2024"
+    right = {"vendor_name": "Tech Solutions Ltd", "invoice_number": "INV-2024-0892", "total_amount": 7020}
+    filler = {"vendor_address": "123 Main Street", "customer_name": "John Doe", "purchase_order": "INV-2024-0892"}
+    row = {"description": "Services", "quantity": 1, "unit_price": 7020, "total": 7020}
+    filler |= {"iban": "US123456789", "subtotal": 7020, "tax_amount": 7020, "line_items": [row] * 3}
+    with StandIn(knowing(right | filler)) as server:
+        result = run(server.llm(), text, "invoice")
+    assert (len(server.requests), {name: result.data[name] for name in right}) == (1, right)
+    assert [result.data[name] for name in ("vendor_address", "customer_name", "purchase_order")] == [None] * 3

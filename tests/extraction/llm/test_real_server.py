@@ -23,3 +23,8 @@ def test_a_real_call_gives_cited_values(mode):
     assert result.data == EXPECTED
     assert (result.fields["total_amount"].engine, result.partial) == ("llm", False)
     assert "7,020.00" in result.fields["total_amount"].evidence[0].text
+
+
+def test_a_sentence_takes_one_request_by_default():
+    result = extract(SENTENCE, "invoice", model=LLM("openai:local", base_url=URL))
+    assert ({name: result.data[name] for name in EXPECTED}, result.usage.requests) == (EXPECTED, 1)

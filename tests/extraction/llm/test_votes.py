@@ -126,7 +126,7 @@ def test_a_text_is_not_kept_for_a_field_that_the_model_holds_to_be_empty():
 
 def test_only_the_faulty_field_is_asked_again_with_the_reason_and_the_mend_is_kept():
     script = in_turn(Answer(TRUTH | {"carrier": "Oak Haulage"}), Answer({"carrier": "Cedar Freight"}))
-    merged, data, [_, again] = consulted(script, SURE | {("carrier",): (None, 0.9)})
+    merged, data, [_, again] = consulted(script, SURE | {("carrier",): (None, 0.8)})
     assert (data, merged.errors, asked(again)) == (TRUTH, [], ["carrier"])
     assert '"Oak Haulage", which the document does not state' in again.prompt
 

@@ -20,7 +20,7 @@ class Answer:
     """For a single value: each place where the document states what a passage's answer was."""
     rows: list[Row] = field(default_factory=list)
     written: int = 0
-    """How many rows the model wrote in one reply, repeated and invented ones included."""
+    """How many rows the model wrote, repeated and invented ones included."""
     rejected: list[Problem] = field(default_factory=list)
     """The values that were withheld, each with the model's words."""
     passages: list[Span] = field(default_factory=list)
@@ -40,7 +40,9 @@ class Answer:
 
     def add(self, other: Answer) -> list[Row]:
         """Take in the answer from another passage, and return the rows that are new or have grown."""
+        wasted = self.written - len(self.rows) + other.written - len(other.rows)
         self.rows, new_rows = merge(self.rows, other.rows)
+        self.written = len(self.rows) + wasted
         self.options += other.options
         # A clause stands in one passage, and of all the others a model says that there is none.
         self.options = [option for option in self.options if option.value is True] or self.options

@@ -21,6 +21,7 @@ from fieldwright.schemas.field import write_path
 
 _LIKE_THE_TEXT, _UNSUPPORTED = 0.79, 0.45
 """The most confidence in a value that only the picture shows, where OCR read something like it and where not."""
+_SURE_OF_NO_ROWS = 0.9
 _LEAST_GIVEN = 0.25
 """Less than this would have the pipeline abstain."""
 
@@ -58,12 +59,12 @@ def _vote(proposals: Proposals, claims: Claims, verdicts: Mapping[Claim, Verdict
         if not question.item:
             [[claim]] = listed
             vote = _single(claim, verdicts[claim])
-            given = dict.fromkeys([keys] * bool(verdicts[claim].stands and claim.given), *vote.candidates[:1])
+            given = {keys: claim.given} if claim.given and verdicts[claim].stands else {}
             if not verdicts[claim].stands and claim.stance != "rejected":
                 _report_overruled(proposals, question, claim)
         else:
             rows = _rows(listed, verdicts)
-            vote = Vote(rows=rows, null=_LIKE_THE_TEXT, is_final=True)
+            vote = Vote(rows=rows, null=_SURE_OF_NO_ROWS, is_final=True)
             given = {(*keys, at, *within): cell for at, row in enumerate(rows) for within, cell in row.items()}
         if question.entry:
             given = entries_of(question, vote.rows)

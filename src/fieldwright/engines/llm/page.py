@@ -38,7 +38,7 @@ class _Mark(NamedTuple):
 class Pages:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self.image = cache(self._image)
+        self.image, self.in_doubt = cache(self._image), cache(self._in_doubt)
         self._lines: dict[int, list[_Mark]] = {}
         self._rows: dict[int, tuple[int, str]] = {}
         """By the first line of a table's row, its last line and its text."""
@@ -62,7 +62,7 @@ class Pages:
                 at = end
         return "".join([*parts, document.text[at : span.end]])
 
-    def in_doubt(self, *, ticks_matter: bool) -> dict[int, float]:
+    def _in_doubt(self, *, ticks_matter: bool) -> dict[int, float]:
         """The pages whose picture may tell more than their text, each with how much it may."""
         document, doubts = self._document, defaultdict[int, float](float)
         scanned = set(document.scanned)

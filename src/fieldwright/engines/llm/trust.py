@@ -22,6 +22,7 @@ from fieldwright.schemas import Field
 
 WEIGHTS = Path(__file__).with_name("trust.json")
 Features = Mapping[str, float]
+_DISPUTES = ("differs", "fills", "denies")
 _CREDIBLE = 0.8
 """The accuracy, going by its record, at which a model is as good as the offline engines are on an unseen schema."""
 
@@ -56,9 +57,13 @@ class Trust:
         is_credible = _sigmoid(record) >= _CREDIBLE
         if REFUTED in claim.features and claim.stance in ("differs", "denies") and claim.belief >= 1 / 2:
             return Verdict(min(model, 1 - claim.belief), claim.belief, is_credible, stands=False)
-        # No mere guess of the offline engines stands against a credible model.
-        wins = model >= offline or (is_credible and "misplaced" not in claim.features)
-        return Verdict(model, offline, is_credible, wins and claim.stance != "rejected")
+        if is_credible:  # No mere guess of the offline engines stands against it.
+            wins = model >= offline or "misplaced" not in claim.features
+        else:
+            is_surer = claim.offline and "cell" not in claim.features and claim.belief > _sigmoid(record)
+            wins = claim.stance in ("agrees", "empty") or (model >= offline and not is_surer)
+        stands = wins and claim.stance != "rejected"
+        return Verdict(model if stands else min(model, offline / 2), offline, is_credible, stands)
 
 
 @cache
@@ -68,17 +73,22 @@ def shipped_trust() -> Trust:
 
 def records(claims: Claims, answers: Mapping[Field, Answer]) -> Iterator[tuple[Claim, Features]]:
     """Each claim, with what all the others show of the model. A long list counts for little more than a short one."""
-    shares = {}
+    shares: dict[Claim, Features] = {}
     total = Counter[str]()
     for question, rows in claims.items():
-        weight = 1 / math.sqrt(sum(map(len, rows)) or 1)
-        for claim in (claim for row in rows for claim in row):
-            shares[claim] = {name: weight * value for name, value in _showing(claim).items()}
-            total.update(shares[claim])
+        own, weight = [claim for row in rows for claim in row], 1 / math.sqrt(sum(map(len, rows)) or 1)
+        shown = {claim: {name: weight * value for name, value in _showing(claim).items()} for claim in own}
+        # An offline list goes wrong by whole rows and columns, so its disputes are no evidence about each other.
+        disputes = Counter[str]()
+        for claim in own:
+            total.update(shown[claim])
+            disputes.update(shown[claim] if claim.stance in _DISPUTES else {})
+        for claim in own:
+            shares[claim] = disputes if claim.stance in _DISPUTES else disputes + Counter(shown[claim])
         if question.item and (wasted := answers[question].written - len(answers[question].rows)) > 0:
             total.update(dict.fromkeys(("count", "rejected"), math.sqrt(wasted)))
-    for claim, own in shares.items():
-        others = {name: value - own.get(name, 0.0) for name, value in total.items()}
+    for claim, left_out in shares.items():
+        others = {name: value - left_out.get(name, 0.0) for name, value in total.items()}
         count = others.pop("count", 0.0)
         # Evidence adds up, but the answers about one document are far from independent.
         yield claim, {"bias": 1.0} | {name: value / math.sqrt(count + 1) for name, value in others.items()}
