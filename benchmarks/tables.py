@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from benchmarks.scoring import print_header, print_row, split
@@ -76,12 +77,14 @@ def with_best_columns(grids: list[Rows], labels: Rows) -> Rows:
 def main(shared: Path) -> None:
     warnings.simplefilter("ignore")
     totals: dict[str, Counter[str]] = {name: Counter() for name in ("Fieldwright", *PEERS)}
+    one_page: dict[str, list[float]] = {name: [] for name in totals}
     for case in split(shared, "tables"):
-        if case.source.suffix != ".pdf" or read_file(case.source.read_bytes()).warnings:
+        if case.source.suffix != ".pdf" or (document := read_file(case.source.read_bytes())).warnings:
             continue
         name, expected = next((name, rows) for name, rows in case.expected.items() if isinstance(rows, list))
         labels = [list(map(plain, row.values())) for row in expected]
         extractor = Extractor(case.schema, reader=False)
+        extractor.extract("Warm up  1\nthe weights  2")
         for tool, total in totals.items():
             outcomes = []
             for mode in PEERS.get(tool, [None]):
@@ -97,9 +100,11 @@ def main(shared: Path) -> None:
             right, given, seconds = max(outcomes)
             labelled = sum(cell is not None for row in labels for cell in row)
             total.update(right=right, cells=given + labelled, seconds=seconds, documents=1)
-    print_header("Tool", "Documents", "Cell F1", "CPU seconds a document")
+            one_page[tool] += [seconds] * (document.page_count == 1)
+    print_header("Tool", "Documents", "Cell F1", "CPU seconds a document", "One page, median", "One page, most")
     for tool, total in totals.items():
-        print_row(tool, total["documents"], 2 * total["right"] / total["cells"], total["seconds"] / total["documents"])
+        f1, seconds = 2 * total["right"] / total["cells"], total["seconds"] / total["documents"]
+        print_row(tool, total["documents"], f1, seconds, median(one_page[tool]), max(one_page[tool]))
 
 
 if __name__ == "__main__":

@@ -59,12 +59,12 @@ STEPS = (
     Step(
         "tables",
         [
-            "training.corpus {scratch} --per-kind 6 --seed 2 --schemas 2",
+            "training.corpus {scratch} --per-kind 8 --seed 2 --schemas 2",
             "training.tables --cases {scratch}/cases.jsonl "
             + " ".join(f"{{work}}/data/{name}/train.jsonl" for name in _BILLS),
         ],
         [f"structure/tables/weights/{name}.npz" for name in ("roles", "ragged", "columns", "tables", "cells")],
-        _code(f"{_READING} structure/tables engines/tables", "corpus generator tables"),
+        _code(f"{_READING} structure/tables engines/tables engines/scales.py", "corpus generator tables"),
         _WORDS,
         _BILLS,
     ),

@@ -1,7 +1,10 @@
-import pytest
+from io import BytesIO
 
-from fieldwright.documents import read_text
-from tests.tables.reading import best_table, list_schema, read
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+from fieldwright.documents import read_file, read_text
+from tests.tables.reading import best_table, list_schema, read, rows_of
 
 CV = """
 Marta Kowal
@@ -147,6 +150,25 @@ def test_reads_records_by_their_periods(spec, text, rows):
 def test_schools_are_not_given_as_jobs():
     text = "Education\n2012 - 2015   University of York   BSc Physics\n2010 - 2012   Hill College   A levels"
     assert read("jobs: period, employer, role", text) == []
+
+
+def test_a_sidebar_is_kept_apart_from_the_records_beside_it():
+    jobs = [
+        ("Head Gardener", "Larch Estates Ltd", "2019 - 2024"),
+        ("Nursery Manager", "Fern Growers Ltd", "2012 - 2019"),
+    ]
+    lines = ["EXPERIENCE"]
+    for role, employer, period in jobs:
+        lines += [f"{role}, {employer}", period, "• Planned the planting", "• Ordered seed", "• Trained new staff"]
+    file = BytesIO()
+    page = Canvas(file)
+    page.setFont("Helvetica", 10)
+    for at, line in enumerate(lines):
+        page.drawString(230, 760 - 26 * at, line)
+    for at, line in enumerate(["SKILLS", "Pruning", "Grafting", "Irrigation", "Budgets", "Fencing", "Welsh", "French"]):
+        page.drawString(50, 747 - 26 * at, line)
+    page.save()
+    assert rows_of(read_file(file.getvalue()), list_schema("jobs: role, employer, period")) == jobs
 
 
 def test_each_bullet_under_a_record_is_an_item_of_its_list():

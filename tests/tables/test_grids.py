@@ -126,6 +126,21 @@ def test_thousands_are_multiplied_out_only_if_the_field_asks(description, revenu
     assert extracted(text, segments=segments)["segments"][0] == {"segment": "Retail", "revenue": revenue}
 
 
+def test_single_values_are_multiplied_out_too_but_not_those_per_share():
+    text = "Results for 2025\n(in millions, except per share)\n\nRevenue     $ 48.2\nDividend per share     $ 0.62"
+    whole = {"type": "number", "description": "In whole dollars"}
+    assert extracted(text, revenue=whole, dividend_per_share=whole) == {"revenue": 48.2e6, "dividend_per_share": 0.62}
+
+
+def test_a_cell_is_less_sure_where_two_columns_could_be_its_own():
+    def confidence(header):
+        text = f"{header}\nLeeds       310     342\nYork        120     118\nHull        205     260"
+        schema = {"type": "object", "properties": {"shops": listing(shop={}, visitors={"type": "integer"})}}
+        return Extractor(schema, reader=False).extract(text).fields["shops[0].visitors"].confidence
+
+    assert confidence("Shop       Staff  Visitors") > confidence("Shop          A       B") + 0.2
+
+
 def test_an_address_is_no_line_item():
     text = "Brook Ltd\n7 High Street, Leeds LS1 4AB\n\nInvoice 1041\nDate: 3 March 2025\n\nTotal due: £120.00"
     assert rows_of(read_text(text), load_schema("invoice")) == []

@@ -15,10 +15,10 @@ _LEFT_ALIGNED = {"description", "sku", "date", "unit", "position"}
 
 def line_table(writer: Writer, bill: Bill, trade: str, width: int) -> tuple[Block, list[Block]]:
     """The heading and one block of text for each line."""
-    columns = _columns(writer, bill, trade)
-    cells = _Cells(writer, trade, columns)
+    columns = columns_of(writer, bill, trade)
+    cells = Cells(writer, trade, columns)
     capitals = writer.chance(0.25)
-    headings = [_heading(writer, column, capitals) for column in columns]
+    headings = [heading_of(writer, column, capitals) for column in columns]
     rows = [[cells.text(column, line, number) for column in columns] for number, line in enumerate(bill.lines, 1)]
     numbers = writer.rng.choice(">>>><^")
     sides = "".join("<" if column in _LEFT_ALIGNED else numbers for column in columns)
@@ -34,7 +34,7 @@ def line_table(writer: Writer, bill: Bill, trade: str, width: int) -> tuple[Bloc
     return blocks[0] + rule, blocks[1:]
 
 
-def _columns(writer: Writer, bill: Bill, trade: str) -> list[str]:
+def columns_of(writer: Writer, bill: Bill, trade: str) -> list[str]:
     columns = writer.say("columns.hotel" if trade == "hotel" else "columns").split()
     if any(line.discount for line in bill.lines) and "unit_price" in columns:
         columns.insert(columns.index("unit_price") + 1, "line_discount")
@@ -43,7 +43,7 @@ def _columns(writer: Writer, bill: Bill, trade: str) -> list[str]:
     return columns
 
 
-def _heading(writer: Writer, column: str, capitals: bool) -> str:
+def heading_of(writer: Writer, column: str, capitals: bool) -> str:
     heading = writer.say(f"column.{column}")
     if column in ("unit_price", "total") and writer.chance(0.13):
         heading += writer.say("currency_suffix")
@@ -52,7 +52,7 @@ def _heading(writer: Writer, column: str, capitals: bool) -> str:
     return heading.upper() if capitals else heading
 
 
-class _Cells:
+class Cells:
     """Writes every row of one table in the same manner."""
 
     def __init__(self, writer: Writer, trade: str, columns: list[str]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,12 +41,13 @@ def fit(
     epochs: int,
     batch: int,
     direction: Callable[[str], int] | None = None,
+    seed: int = 0,
 ) -> Network:
     """`direction` is 1 for a feature that may only raise the outputs, and -1 for one that may only lower them.
 
     It needs a single hidden layer, and keeps the network sensible on documents unlike those that it was fitted on.
     """
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     counts = Counter(name for group in groups for name in group.names)
     names = sorted(name for name, count in counts.items() if count > 3)
     places = {name: at for at, name in enumerate(names)}
@@ -89,6 +91,26 @@ def fit(
     first, *context, last = layers
     direct = np.zeros((len(names), outputs), np.float32)
     return Network(tuple(names), first[:-1], first[-1], last[:-1], direct, last[-1], context)
+
+
+def committee(
+    groups: Sequence[Group],
+    gradient: Gradient,
+    width: int,
+    outputs: int,
+    epochs: int,
+    batch: int,
+    direction: Callable[[str], int],
+) -> Network:
+    """The mean of three networks of one hidden layer, as one. It errs less on unfamiliar documents than any of them."""
+    members = [fit(groups, gradient, (0, 0), width, outputs, epochs, batch, direction, seed) for seed in range(3)]
+    return replace(
+        members[0],
+        hidden=np.hstack([each.hidden for each in members]),
+        bias=np.hstack([each.bias for each in members]),
+        output=np.vstack([each.output for each in members]) / len(members),
+        offset=np.mean([each.offset for each in members], axis=0),
+    )
 
 
 def _slopes(

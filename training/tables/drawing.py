@@ -59,9 +59,9 @@ class Line:
 class Paper:
     """Sets words and rules down the pages. Plain text has fixed widths, and a scan no styles."""
 
-    def __init__(self, rng: Random, writer: Writer) -> None:
+    def __init__(self, rng: Random, writer: Writer, medium: str = "") -> None:
         self.rng, self.writer, self.chance = rng, writer, writer.chance
-        self.medium = rng.choices(["pdf", "scan", "text", "bars", "markup"], [55, 12, 17, 7, 9])[0]
+        self.medium = medium or rng.choices(["pdf", "scan", "text", "bars", "markup"], [55, 12, 17, 7, 9])[0]
         self.is_fixed = self.medium in ("text", "bars", "markup")
         self.size = 12.0 if self.is_fixed else rng.uniform(7, 12)
         self.leading = 12.0 if self.is_fixed else self.size * rng.uniform(1.0, 1.45)
@@ -229,7 +229,7 @@ class Design:
         )
         self.padding = max(self.padding, 2.0) if self.rules in ("grid", "rows") and not paper.is_fixed else self.padding
         self.gap = 6 * rng.choice([2, 3, 4, 6]) if paper.is_fixed else paper.size * rng.choice([0.6, 1, 1.5, 2, 3, 5])
-        self.wrap, self.heading_wrap = rng.choice([14, 20, 28, 40, 60]), rng.choice([8, 12, 16, 40])
+        self.wrap, self.heading_wrap = rng.choice([11, 14, 20, 28, 40, 60]), rng.choice([8, 12, 16, 40])
         if paper.medium == "bars":
             self.padding, self.gap, self.wrap, self.heading_wrap = 0, 18, 999, 999
         # A record may take two lines, with some of its cells on the second.
@@ -244,6 +244,7 @@ class Design:
         self.is_header_lowered = chance(0.6)
         self.is_headed = chance(0.94) or self.grouping == "sections"
         self.valign = 0 if self.lowered else self.valign
+        self.last_valign = rng.choice([0.5, 0.7, 1]) if contents.is_bill and chance(0.15) else self.valign
         self.header, self.body = self._header(), self._body()
         self.has_leaders = self.rules in ("none", "book") and paper.medium != "bars" and chance(0.08)
 
@@ -298,7 +299,7 @@ class Design:
         paper, contents, rng, chance = self.paper, self.contents, self.paper.rng, self.paper.chance
         blank, width, lines = rng.choice(["", "", "", "-", "–", "n/a", ".."]), len(self.columns), []
         titles = contents.grouping.values if contents.grouping else [None] * contents.length
-        is_summed = contents.is_summed and chance(0.6)
+        is_summed = contents.is_summed and chance(0.9 if contents.is_bill else 0.6)
         has_subtotals, is_bold, indent = is_summed and self.grouping and chance(0.5), chance(0.7), "  " * chance(0.4)
         notes = rng.choice([0, 0, 0, 0.3, 1]) * ((contents.is_bill or chance(0.15)) and not self.is_boxed)
         caption = f"{contents.grouping.path[0]}: " if contents.grouping and chance(0.25) else ""
@@ -329,9 +330,13 @@ class Design:
                             sentence(rng, 2, 9),
                             f"{sentence(rng, 1, 2)}: {rng.randrange(10**6)}",
                             f"* {sentence(rng, 1, 4)}",
+                            sentence(rng, 1, 3),
+                            f"{sentence(rng, 1, 2)}: {sentence(rng, 1, 3)}",
+                            f"{paper.writer.day(paper.writer.start).text} - {paper.writer.day(paper.writer.end).text}",
+                            f"{sentence(rng, 1, 2)} {rng.randint(2, 30)}% {paper.writer.money(rng.random() * 50).text}",
                         ]
                     )
-                    for _ in range(rng.choice([1, 1, 2, 3]))
+                    for _ in range(rng.choice([1, 1, 1, 2, 3, 5]))
                 ]
                 lines.append(Line("data", cells, bold_lead and chance(0.5), tuple(under) * chance(notes)))
             if has_subtotals:
@@ -361,6 +366,8 @@ class Design:
         is_figure = self.columns[cell.first].is_figure and line.role != "header"
         if cell.last > cell.first or is_figure or not cell.text.strip():
             return [cell.text]
+        if self.columns[cell.first].generator == "code" and line.role == "data" and self.paper.medium != "bars":
+            return cell.text.split("\n")
         room = self.heading_wrap if line.role == "header" else self.wrap + 5 * (cell.first % 3)
         if line.role == "header":
             room = max(room, min(self.wrap, max(len(v.text) if v else 0 for v in self.columns[cell.first].values)))
@@ -385,6 +392,8 @@ class Design:
         preamble = [sentence(rng, 1, 2) for _ in range(rng.choice([0, 0, 1, 2]))]
         if self.grouping != "sections":
             self._lines(self.header)
+        if self.contents.is_bill and paper.medium in ("pdf", "scan") and not self.is_boxed and paper.chance(0.15):
+            paper.line((48, sentence(rng, 3, 12)))
         waiting: list[Line] = []
         for line in self.body:
             if line.role == "section":
@@ -409,9 +418,17 @@ class Design:
                 waiting = []
                 continue
             if paper.y + len(waiting) * paper.leading > paper.foot and self.grouping != "span" and waiting:
-                self._lines(waiting)
+                carried = self.body[-1:] if self.body[-1].role == "total" and paper.chance(0.4) else []
+                words = rng.choice([("Subtotal",), ("Carried forward", "Brought forward"), ("Page total",)])
+                sums = [
+                    replace(each, cells=[replace(each.cells[0], text=w), *each.cells[1:]])
+                    for each in carried
+                    for w in words
+                ]
+                self._lines(waiting + sums[:1])
                 paper.turn()
                 self._lines(self.header * repeats)
+                self._lines(sums[1:])
                 waiting = []
             waiting.append(line)
         self._lines(waiting)
@@ -475,6 +492,8 @@ class Design:
             if line.role == "header"
             else 0.5
             if cell.rows > 1 and self.gap % 2 > 0.6
+            else self.last_valign
+            if cell.first == len(self.columns) - 1
             else self.valign
         )
         y = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from fieldwright.structure.tables.wording import heading_words, words_of
 from training.corpus.kinds import library
 from training.generator import generate_cases
 from training.tables.contents import blocks
-from training.tables.drawing import Example, Truth, drawn
+from training.tables.drawing import Example, Truth
 
 _OTHERS = ("outside", "header", "group", "total", "note")
 
@@ -26,9 +26,9 @@ def is_held_out(group: str) -> bool:
     return zlib.crc32(group.encode()) % 6 == 0
 
 
-def drawn_examples(count: int, *, held_out: bool) -> Iterator[Example]:
+def drawn_examples(draw: Callable[[str, Any], Example], count: int, *, held_out: bool) -> Iterator[Example]:
     tables = blocks([kind for kind in library().kinds.values() if is_held_out(kind.name) == held_out])
-    return (drawn(f"drawn-{held_out}-{number}", tables) for number in range(count))
+    return (draw(f"{draw.__name__}-{held_out}-{number}", tables) for number in range(count))
 
 
 def generated_examples(family: str, count: int, seed: int) -> Iterator[Example]:

@@ -5,20 +5,20 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import Any
+from statistics import fmean
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fieldwright.engines.tables.binding import pair_features
 from fieldwright.engines.tables.cells import Cells
-from fieldwright.engines.tables.columns import Columns, columns_of
-from fieldwright.engines.tables.engine import readings
-from fieldwright.engines.tables.entries import Row
-from fieldwright.engines.tables.gridded import other_views, plain_views
+from fieldwright.engines.tables.columns import Column, columns_of
+from fieldwright.engines.tables.engine import scored_readings
+from fieldwright.engines.tables.gridded import View, other_views, views_of
 from fieldwright.engines.tables.observing import agreements, comparable, labels_of
-from fieldwright.engines.tables.records import Stretch
-from fieldwright.engines.tables.scoring import Judge, Reading
-from fieldwright.engines.tables.tokens import Sheet
+from fieldwright.engines.tables.reading import Record
+from fieldwright.engines.tables.scoring import Scorer
+from fieldwright.engines.tables.sources import Source
 from fieldwright.models.network import Matrix, sigmoid, softmax
 from fieldwright.schemas import load_schema
 from fieldwright.structure.tables import grids_of
@@ -32,12 +32,14 @@ from training.tables.drawing import Example, Truth
 _UNKNOWN = Truth(ROLES, None)
 _RAISING = re.compile(
     r".*_(spelled|meant|cosine|over_columns|over_fields|in_name)|cosine|values|likeness|in_order|label|label_inside|reads"
-    r"|same_(concept|part|rank.*)|digits_met|recency|names_list|bound|(least_)?(binding|role)|merit|roles|cohesion|(all_)?headed"
-    r"|priced|totalled|follows_title|over_rival_titles|multiplies|adds_up|title|promise|over_rivals|introduced|cued|ever_filled|header_names_list|accuracy|score"
-    r"|column_(named|bound|summed)|row_(role|cohesion|multiplies)|cell_multiplies"
+    r"|same_(concept|part|rank.*|sort)|digits_met|recency|names_list|bound|(least_)?(binding|role)|merit|roles|cohesion"
+    r"|priced|follows_title|over_rival_titles|multiplies|proved|adds_up|title|promise|over_rivals|introduced|cued|things?"
+    r"|ever_filled|header_names_list|topic|stopped|agreed|parallel|bulleted|list_.*"
+    r"|column_(named|bound|summed)|row_(role|cohesion|multiplies)|cell_(multiplies|agreed)"
 )
 _LOWERING = re.compile(
-    "digits_missed|claimed|other_(concept|part)|unread|omits|sums_inside|rival_title|ignores_title|turned|cell_doubted"
+    "digits_missed|claimed|other_(concept|part|things?)|scattered|unread|sums_inside|rival_title|ignores_title|turned|.*_short"
+    "|half_unwanted|cell_(doubted|disputed|odd)|row_like_sum"
 )
 
 
@@ -87,37 +89,41 @@ def role_gradient(scores: Matrix, targets: Matrix, _: Any) -> tuple[float, Matri
     return loss, np.column_stack([chances - allowed / right, (starts - targets[:, -2]) * targets[:, -1]]) / len(scores)
 
 
-def lists_of(example: Example) -> Iterator[tuple[Sheet, Columns, list[Any]]]:
+def lists_of(example: Example) -> Iterator[tuple[Cells, list[Any]]]:
     schema, conventions = load_schema(example.schema), settle(example.document.text)
     for field in schema.root.children:
         if field.item and field.item.children and field.name in example.expected:
             columns = columns_of(field, tuple(schema.checks))
-            sheet = Sheet(example.document, conventions, has_currency_column=columns.currency is not None)
-            yield sheet, columns, example.expected[field.name] or []
+            yield Cells(example.document, conventions, columns), example.expected[field.name] or []
+
+
+def _matches(cells: Cells, rows: list[Any]) -> Iterator[tuple[View, dict[Column, dict[Source, float]]]]:
+    """Of each sort of grid, the one that holds the list best. Loose text is not read where a table holds it all."""
+    views, labels, most = views_of(cells.document), labels_of(cells.columns.all, rows), 0.0
+    for sort in ("tables", "others", "ragged", "typed") if labels else ():
+        if (sort == "ragged" and not cells.columns.money) or (sort in ("others", "typed") and most > 0.9):
+            continue
+        own = (
+            [each for view in views.tables for each in other_views(view)] if sort == "others" else getattr(views, sort)
+        )
+        matches = [agreements(view, cells, labels) for view in own]
+        merits = [fmean(max(each.values()) for each in match.values()) for match in matches]
+        if merits and max(merits) > max(0.6, most - 0.15):
+            best, most = merits.index(max(merits)), max(most, *merits)
+            yield own[best], matches[best]
 
 
 def column_groups(example: Example) -> Iterator[Group]:
-    """For each field, the sources of the grid that holds the list."""
-    for sheet, columns, rows in lists_of(example):
-        cells, labels = Cells(sheet, columns), labels_of(columns.all, rows)
-        best, merit = None, 0.65
-        for views in (
-            [*plain_views(sheet.document)],
-            (o for view in plain_views(sheet.document) for o in other_views(view)),
-        ):
-            for view in views if labels and merit < 0.9 else ():
-                match = agreements(view, cells, labels)
-                if (own := np.mean([max(each.values()) for each in match.values()])) > merit:
-                    best, merit = (view, match), own
-        if best:
-            view, match = best
-            for column, pairs in zip(columns.all, pair_features(columns, view.sources, cells), strict=True):
-                shares = [match[column][source] if column in labels else 0.0 for source in view.sources]
-                is_absent = column not in labels and not column.is_list and _is_labelled(rows, column.keys)
+    """For each field, the sources of the grids that hold the list."""
+    for cells, rows in lists_of(example):
+        for view, match in _matches(cells, rows):
+            for column, pairs in zip(cells.columns.all, pair_features(cells, view.grid, view.sources), strict=True):
+                shares = [match[column][source] if column in match else 0.0 for source in view.sources]
+                is_absent = max(shares) < 0.1 and _is_labelled(rows, column.keys)
                 if is_absent or max(shares) > 0.6:
                     right = [
-                        not any(s.sample) if is_absent else share > max(shares) - 0.02
-                        for s, share in zip(view.sources, shares, strict=True)
+                        not any(source.sample) if is_absent else share > max(shares) - 0.02
+                        for source, share in zip(view.sources, shares, strict=True)
                     ]
                     yield Group.of(pairs, [[each, is_absent] for each in right])
 
@@ -153,8 +159,18 @@ def _flat(data: Any, keys: tuple[str | None, ...] = (None,)) -> list[dict[tuple[
     return rows
 
 
-def verdicts(rows: list[Row], labelled: list[Any]) -> tuple[float, dict[tuple[Row, Any], bool]]:
-    """The F1 of some rows, and whether each cell that has a label is right."""
+class Verdict(NamedTuple):
+    precision: float
+    recall: float
+    cells: dict[tuple[Record, Column], bool]
+    """Whether each that has a label is right."""
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.precision * self.recall / (self.precision + self.recall or 1)
+
+
+def verdict(rows: list[Record], labelled: list[Any]) -> Verdict:
     wanted = _flat(labelled)
     known = {keys for row in wanted for keys in row}
     free, right = dict(enumerate(wanted)), {}
@@ -169,21 +185,35 @@ def verdicts(rows: list[Row], labelled: list[Any]) -> tuple[float, dict[tuple[Ro
         if 2 * sum(own.values()) >= len(own) and best is not None:
             del free[best]
         right |= own
-    size = len(right) + sum(value is not None for row in wanted for value in row.values())
-    return min(2 * sum(right.values()) / (size or 1), 1.0), right
+    hits, labels = sum(right.values()), sum(value is not None for row in wanted for value in row.values())
+    return Verdict(hits / (len(right) or 1), min(hits / (labels or 1), 1.0), right)
 
 
-class _Unfitted(Judge):
-    def weighed(self, rows: list[Row], stretch: Stretch, signals: dict[str, float]) -> Reading:
-        return Reading(rows, stretch, signals, 0.0, 0.0)
+def judged(example: Example) -> Iterator[tuple[Scorer, list[Verdict], bool]]:
+    """For each list, its readings, the verdict on each, and whether the document has the list."""
+    for cells, rows in lists_of(example):
+        scorer = scored_readings(cells, {})
+        yield scorer, [verdict(reading.records, rows) for reading in scorer.readings], bool(rows)
 
 
-def judged(example: Example) -> Iterator[tuple[Judge, list[Any]]]:
-    """For each list, every reading with its F1 and its verdicts."""
-    for sheet, columns, rows in lists_of(example):
-        judge = Judge(sheet, columns)
-        found = [reading for batch in readings(sheet, columns, _Unfitted(sheet, columns), {}) for reading in batch]
-        yield judge, [(reading, *verdicts(reading.rows, rows)) for reading in found]
+def reading_group(scorer: Scorer, verdicts: list[Verdict]) -> Group:
+    """The targets are each reading's share in being the best, its precision and recall, and whether it is the list."""
+    f1 = np.array([each.f1 for each in verdicts], np.float32)
+    # Of readings that do equally well here, one with named columns does better on real pages.
+    named = np.array([reading.features.get("likeness", 0.0) for reading in scorer.readings], np.float32)
+    shares = softmax(40 * f1 + 3 * named) * (f1.max() > 0.3)
+    targets = [
+        [share, each.precision, each.recall, each.f1 > 0.35] for share, each in zip(shares, verdicts, strict=True)
+    ]
+    return Group.of(scorer.compared(), targets)
+
+
+def reading_gradient(scores: Matrix, targets: Matrix, starts: Any) -> tuple[float, Matrix]:
+    odds, sizes = np.exp(np.clip(scores[:, 0], -25, 25)), np.diff([*starts, len(scores)])
+    every, weights = (np.repeat(np.add.reduceat(each, starts), sizes) for each in (odds, targets[:, 0]))
+    loss, slopes = logistic_gradient(scores[:, 1:], targets[:, 1:], starts)
+    ranking = (weights * odds / every - targets[:, 0]) / len(starts)
+    return loss - (targets[:, 0] * np.log(odds / every)).sum() / len(starts), np.column_stack([ranking, 2 * slopes])
 
 
 def logistic_gradient(scores: Matrix, targets: Matrix, _: Any) -> tuple[float, Matrix]:

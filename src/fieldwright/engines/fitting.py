@@ -14,6 +14,7 @@ from fieldwright.documents import Document, Span
 from fieldwright.engines.candidate import EXACT, INDIRECT, Candidate, Keys, Row
 from fieldwright.engines.draft import renumbered
 from fieldwright.engines.engine import Proposals
+from fieldwright.engines.scales import scale_of, wants_whole_units
 from fieldwright.schemas import Field, Schema
 from fieldwright.values import KINDS, Conventions, find, parse
 from fieldwright.values.numbers import is_clause_number
@@ -86,7 +87,9 @@ class Fitting:
         if not isinstance(value, str):
             is_other = _TWO_NUMBERS.search(self._text, start, end) or (field.is_money and self._has_unit(start, end))
             is_other = is_other or (field.kind == "amount" and is_clause_number(self._text, start, end))
-            return None if is_other or (candidate.engine == "reader" and self._is_cut(start, end)) else candidate
+            if is_other or (candidate.engine == "reader" and self._is_cut(start, end)):
+                return None
+            return self._in_whole_units(candidate) if wants_whole_units(field) and None not in field.keys else candidate
         if field.number_type:
             return self._as_number(field, candidate)
         if field.kind in ("date", "datetime") and field.kind_declared and _ISO_DATE.match(value):
@@ -94,6 +97,23 @@ class Fitting:
         if field.is_strict and (shape := KINDS[field.kind].shape) and not re.fullmatch(shape, value):
             return None
         return candidate
+
+    def _in_whole_units(self, candidate: Candidate) -> Candidate:
+        """Multiply out a figure that stands as printed, where the lines above it say "in thousands" or the like."""
+        document, span = self._document, candidate.spans[0]
+        printed = next(iter(find("number", self._text[span.start : span.end], self._conventions)), None)
+        if not printed or "scaled" in printed.traits or printed.value not in (candidate.value, -float(candidate.value)):
+            return candidate
+        at = document.line_at(span.start)
+        lines = (
+            line for line in document.lines[max(at - 60, 0) : at + 1][::-1] if line.page == document.lines[at].page
+        )
+        caption, *above = (self._text[line.start : line.end] for line in lines)
+        scale = scale_of(caption, above)
+        value = (
+            candidate.value * scale if isinstance(candidate.value, int) else round(float(candidate.value) * scale, 6)
+        )
+        return replace(candidate, value=value)
 
     def _is_cut(self, start: int, end: int) -> bool:
         """Whether the span leaves out the sign or scale of its number, as "five" does of "minus five"."""

@@ -15,15 +15,16 @@ import numpy as np
 
 from fieldwright.engines.layout.terms import terms
 from fieldwright.engines.tables.cells import Cells
-from fieldwright.engines.tables.columns import Column, Columns
+from fieldwright.engines.tables.columns import Column, Columns, concepts
 from fieldwright.engines.tables.likeness import Words, cover, initials, rarities, vector, words_in
 from fieldwright.engines.tables.sources import Source, side_named
-from fieldwright.engines.tables.vocabulary import ENDS, STARTS, concepts
 from fieldwright.models import meaning
 from fieldwright.models.network import Matrix, load_network
+from fieldwright.structure.tables import Grid
 from fieldwright.structure.tables.pieces import figure, share
 from fieldwright.structure.tables.roles import WEIGHTS
-from fieldwright.structure.tables.wording import listed
+from fieldwright.structure.tables.wording import listed, words_of
+from fieldwright.values import name_traits
 
 Learned = Mapping[str, Mapping[str, float]]
 """Counts from labelled documents, by the path of a field and then by what was counted."""
@@ -36,11 +37,15 @@ _CONTRASTED = (
     "path_meant",
     "cosine",
     "values",
+    "thing",
     "likeness",
 )
 _PLACED = ("leftmost", "rightmost", "first_alike", "last_alike", "same_rank", "same_rank_from_right")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _MONEY = re.compile(r"[$€£¥₹]|[.,]\d\d\b")
+_THINGS = ("organisation", "person", "role", "degree")
+_NAME_TRAITS = {"legal_form": "organisation", "organisation_word": "organisation", "person_like": "person"}
+_RANGE = re.compile(r"[–—]| - | to |\d{4}-\d{4}|:\d\d-")
 _ROUNDS = 8
 
 
@@ -62,6 +67,24 @@ class _Wording:
     traits: dict[str, float]
 
 
+def _sort(column: Column) -> str:
+    """Fields of one sort often stand in the order of their columns."""
+    words = {*words_in(column.field.name)}
+    is_timed = any(words & listed(name) for name in ("periods", "starts", "ends")) and len(words) < 3
+    if column.holds == "number":
+        return "number"
+    return "date" if is_timed or column.field.kind in ("date", "time", "datetime") else "text"
+
+
+@lru_cache(maxsize=4096)
+def _things(text: str) -> frozenset[str]:
+    """What a short text shows itself to be."""
+    words = {*words_of(text)}
+    known = {thing for thing in _THINGS if words & listed(f"{thing}_words")}
+    named = {_NAME_TRAITS[trait] for trait in name_traits(text) if trait in _NAME_TRAITS}
+    return frozenset(known | (named - {"person"} if known or len(named) > 1 else named))
+
+
 @lru_cache(maxsize=1024)
 def _wording(column: Column, columns: Columns) -> _Wording:
     field = column.field
@@ -70,7 +93,7 @@ def _wording(column: Column, columns: Columns) -> _Wording:
     path = f"{owners * is_shared} {field.name}".strip()
     name, described = words_in(path), words_in(f"{field.description} {owners}")[:16]
     both = {*name, *described}
-    alike = [other for other in columns.all if (other.holds == "number") == (column.holds == "number")]
+    alike = [other for other in columns.all if _sort(other) == _sort(column)]
     traits = {
         f"field={'choice' if field.choices else field.type}": 1.0,
         f"kind={field.kind}": 1.0,
@@ -85,10 +108,9 @@ def _wording(column: Column, columns: Columns) -> _Wording:
         "field_last": alike[-1] is column,
         "field_alone": len(alike) == 1,
         "field_percent": "percent" in both,
-        "field_group": column is columns.group,
-        "field_details": column is columns.details,
-        "field_starts": not STARTS.isdisjoint(column.name),
-        "field_ends": not ENDS.isdisjoint(column.name),
+        **{f"field_{each}": not listed(each).isdisjoint(name) for each in ("groups", "details", "starts", "ends")},
+        **{f"field_{thing}": not listed(f"{thing}_names").isdisjoint(name) for thing in _THINGS},
+        f"field_sort={_sort(column)}": 1.0,
         "field_signed": not listed("signs").isdisjoint(both),
         "field_recency": listed("earlier").isdisjoint(both) - listed("later").isdisjoint(both),
         "field_is_year": "year" in name,
@@ -114,6 +136,7 @@ def _heading(source: Source, sources: Sequence[Source]) -> _Heading:
     texts = [cell.text for cell in cells]
     sizes = [size for cell in cells if cell.kind == "number" and (size := figure(cell.text)) is not None]
     leaf, upper, caption = words_in(source.heading)[:20], words_in(source.upper)[:20], terms(source.heading)
+    things = [_things(cell.text[:60]) for cell in cells[:4] if cell.kind == "text"]
     traits = {
         f"origin={source.origin}": 1.0,
         **{f"cells={kind}": count / len(cells) for kind, count in Counter(cell.kind for cell in cells).items()},
@@ -137,6 +160,15 @@ def _heading(source: Source, sources: Sequence[Source]) -> _Heading:
         "side_named": side_named(source.heading) is not None,
         "table_headed": share(each.heading for each in sources if each.origin == "column"),
         f"part={source.part}": 1.0,
+        "numbering": len(sizes) > 2 and sizes == [*range(1, len(sizes) + 1)],
+        "rows": min(len(source.sample), 8) / 4,
+        "is_half": source.origin[-1].isdigit(),
+        "lower": share(text[0].islower() for text in texts),
+        "titled": share(text.istitle() for text in texts),
+        "letters": sum(map(str.isalpha, "".join(texts))) / (sum(map(len, texts)) or 1),
+        "ranges": share(cell.kind == "date" and _RANGE.search(cell.text) for cell in cells),
+        "clock": share(cell.kind == "date" and ":" in cell.text for cell in cells),
+        **{f"are_{thing}": share(thing in each for each in things) for thing in _THINGS},
     }
     meant = {concept.name for concept in concepts() if caption in concept.captions}
     values = meaning.embed(" ".join(text[:40] for text in texts[:6] if any(map(str.isalpha, text))))
@@ -144,28 +176,42 @@ def _heading(source: Source, sources: Sequence[Source]) -> _Heading:
     return _Heading(leaf, upper, every, initials(source.heading) + initials(source.upper), meant, values, traits)
 
 
-def pair_features(columns: Columns, sources: Sequence[Source], cells: Cells) -> list[list[dict[str, float]]]:
+def pair_features(cells: Cells, grid: Grid, sources: Sequence[Source]) -> list[list[dict[str, float]]]:
     """For each field, the features of each source."""
+    columns = cells.columns
     headings = [_heading(source, sources) for source in sources]
     wholes = [(source, heading) for source, heading in zip(sources, headings, strict=True) if source.origin == "column"]
     wordings = [_wording(column, columns) for column in columns.all]
     rare = rarities([heading.every for _, heading in wholes]), rarities([wording.every for wording in wordings])
     printed = {word for heading in headings for word in heading.every}
     years = [max(_YEAR.findall(f"{source.upper} {source.heading}"), default="") for source in sources]
-    places = [
-        [source.place for source, h in wholes if (h.traits.get("cells=number", 0) > 0.5) == is_number]
-        for is_number in (False, True)
-    ]
+    sorts = {
+        source.place: next((kind for kind in ("number", "date") if each.traits.get(f"cells={kind}", 0) > 0.5), "text")
+        for source, each in wholes
+    }
+    wanted = {each: max(wording.traits[f"field_{each}"] for wording in wordings) for each in _THINGS}
+    longest = max(each.traits["length"] * each.traits["letters"] for _, each in wholes)
+    summed = [source.origin == "column" and cells.is_summed(source, grid) for source in sources]
     table = []
     for column, wording in zip(columns.all, wordings, strict=True):
-        alike = [other for other in columns.all if (other.holds == "number") == (column.holds == "number")]
-        order, rank = places[column.holds == "number"], alike.index(column)
+        alike = [other for other in columns.all if _sort(other) == _sort(column)]
+        order, rank = [place for place, sort in sorts.items() if sort == _sort(column)], alike.index(column)
         digits = {word for word in wording.every if word.isdigit() and word in printed}
         row = []
-        for source, heading, year in zip(sources, headings, years, strict=True):
+        for source, heading, year, is_summed in zip(sources, headings, years, summed, strict=True):
             at = order.index(source.place) if source.place in order else None
             features = wording.traits | heading.traits | _words(column, wording, source, heading, *rare)
             features |= {
+                f"source={grid.source}": 1.0,
+                "summed": is_summed,
+                "wordiest": heading.traits["length"] * heading.traits["letters"] / (longest or 1),
+                "same_sort": sorts.get(source.place) == _sort(column),
+                "thing": max(wording.traits[f"field_{each}"] * heading.traits[f"are_{each}"] for each in _THINGS),
+                "other_thing": max(
+                    (wanted[each] > wording.traits[f"field_{each}"]) * heading.traits[f"are_{each}"] for each in _THINGS
+                ),
+                "half_in_order": source.origin[-1] == str(min(rank, 1)) and len(alike) > len(order),
+                "half_unwanted": source.origin[-1].isdigit() and len(columns.all) <= len(wholes),
                 "reads": cells.share_read(column, source),
                 "digits_missed": share(word not in heading.every for word in digits),
                 "digits_met": share(word in heading.every for word in digits),
@@ -252,15 +298,19 @@ def _add_contrasts(table: list[list[dict[str, float]]], sources: Sequence[Source
             pair.update(others_named=others, best_named=float(best[at]), claimed=rival)
 
 
-def bind(columns: Columns, sources: Sequence[Source], cells: Cells, learned: Learned) -> dict[Column, Bond]:
-    table = pair_features(columns, sources, cells)
-    scores = (
-        load_network(WEIGHTS / "columns.npz")
-        .score([pair for row in table for pair in row])
-        .reshape(len(table), len(sources))
-    )
+def bind(cells: Cells, grid: Grid, sources: Sequence[Source], learned: Learned) -> dict[Column, Bond]:
+    columns, table = cells.columns, pair_features(cells, grid, sources)
+    scores = load_network(WEIGHTS / "columns.npz").score([pair for row in table for pair in row])
+    scores = scores.reshape(len(table), len(sources))
     odds = np.exp(np.clip(scores.astype(np.float64), -20, 20))
     for at, column in enumerate(columns.all):
+        for place, source in enumerate(sources):
+            if column.holds == "number" and any(source.sample) and not table[at][place]["reads"]:
+                odds[at, place] = 1e-9
+            # A currency's sign and a side's mark are of use to one sort of field only, which has no other source.
+            if source.origin in ("currency", "side"):
+                is_wanted = source.origin in (column.field.kind, "side") and table[at][place]["reads"] > 0.5
+                odds[at, place] = is_wanted * (20.0 if odds[at].max() < 20 else 1.0) + 1e-9
         if counts := learned.get(column.field.path):
             odds[at] = _corrected(
                 odds[at], [(counts.get(f"bound:{s.key}", 0), counts.get(f"seen:{s.key}", 0)) for s in sources]

@@ -4,18 +4,39 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from typing import Literal
 
 from fieldwright.engines.layout.terms import FUNCTION_TERMS, Terms, name_terms, terms
-from fieldwright.engines.tables.vocabulary import DETAILS, ENDS, GROUPS, PERIODS, STARTS, Concept, Holds, concepts
-from fieldwright.schemas import Check, Field
-from fieldwright.schemas.kinds import name_words
+from fieldwright.schemas import Check, Field, builtin_names, load_schema
+from fieldwright.structure.tables.wording import WORDING
+
+Holds = Literal["text", "number", "code", "date", "unit", "any"]
 
 _WORDY_KINDS = ("text", "name", "address", "duration")
 _EITHER = ("tax", "position")
 """The concepts that a column of numbers may mean as well as one of strings."""
-_TIMED_KINDS = ("date", "time", "datetime")
+
+
+@dataclass(frozen=True, eq=False)
+class Concept:
+    """A kind of column, and every caption that it goes by."""
+
+    name: str
+    holds: Holds
+    captions: frozenset[Terms]
+
+
+@cache
+def concepts() -> tuple[Concept, ...]:
+    """The kinds of column that tables commonly have. The built-in schemas add their labels."""
+    leaves = [leaf for name in builtin_names() for leaf in load_schema(name).leaves if None in leaf.keys]
+    found = []
+    for name, group in WORDING["captions"].items():
+        captions = {*group["words"].split(","), *(text for leaf in leaves if leaf.name == name for text in leaf.labels)}
+        found.append(Concept(name, group["holds"], frozenset(map(terms, captions))))
+    return tuple(found)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +54,6 @@ class Column:
 
     def means(self, concept: str) -> bool:
         return any(each.name == concept for each in self.concepts)
-
-    def is_named_by(self, word: str) -> bool:
-        """Whether the word is one of the column's name, as in "Day 3" and "Order #81"."""
-        return word.rstrip(":.").isalpha() and set(self.name).issuperset(terms(word))
 
     @property
     def depth(self) -> int:
@@ -59,53 +76,6 @@ class Columns:
         """The amount that makes a line a row."""
         return self.total or self.price
 
-    @property
-    def is_bill(self) -> bool:
-        """Whether rows have a count and an amount, so that arithmetic tells them from the lines around them."""
-        return self.count is not None and self.money is not None
-
-    @cached_property
-    def bounds(self) -> tuple[Column, Column] | None:
-        """The columns for the start and the end of a period."""
-        timed = [c for c in self.all if c.field.kind in _TIMED_KINDS or "year" in c.name or len(c.name) == 1]
-        start, end = (next((c for c in timed if words.intersection(c.name)), None) for words in (STARTS, ENDS))
-        return (start, end) if start and end and start is not end else None
-
-    @cached_property
-    def period(self) -> Column | None:
-        """The column for a whole period, as it is written."""
-        strings = [c for c in self.all if c.field.type == "string" and not (c.field.kind_declared or c.field.choices)]
-        times = [] if self.bounds else [column for column in strings if column.name == ("time",)]
-        return next(iter([c for c in strings if PERIODS.intersection(name_words(c.field.name))] or times), None)
-
-    @property
-    def has_hours(self) -> bool:
-        """Whether a row's period lies within a day."""
-        return any(column and column.field.kind == "time" for column in self.bounds or (self.period,))
-
-    @cached_property
-    def group(self) -> Column | None:
-        """The column that a title above several rows may fill."""
-        is_named = any(column.holds == "text" and not GROUPS.intersection(column.name) for column in self.all)
-        strings = (column for column in self.all if column.field.type == "string" and not column.is_list)
-        return next((c for c in strings if c.name and GROUPS.issuperset(c.name)), None) if is_named else None
-
-    @cached_property
-    def details(self) -> Column | None:
-        """The column that the lines under a row may fill."""
-        texts = self.holding("text")
-        return next((c for c in texts if DETAILS.intersection(c.name)), None) if len(texts) > 1 else None
-
-    @cached_property
-    def numbered(self) -> dict[str, Column]:
-        """Columns by the word of their name that has digits, which terms do not keep. A lone digit is too common."""
-        words = ((word, column) for column in self.all for word in name_words(column.field.name))
-        return {word: column for word, column in words if len(word) > 1 and not word.isalpha()}
-
-    @cached_property
-    def currency(self) -> Column | None:
-        return next((column for column in self.all if column.field.kind == "currency"), None)
-
     @cached_property
     def name(self) -> frozenset[str]:
         """The terms by which the list is known."""
@@ -119,9 +89,6 @@ class Columns:
 
     def holding(self, holds: Holds) -> list[Column]:
         return [column for column in self.all if column.holds == holds]
-
-    def without(self, unwanted: Column | None) -> Columns:
-        return replace(self, all=tuple(column for column in self.all if column is not unwanted))
 
 
 @lru_cache(maxsize=256)

@@ -78,16 +78,17 @@ def _alike(one: str, other: str) -> tuple[float, float]:
     return spelled, max(spelled, float(meaning.embed(one) @ meaning.embed(other)))
 
 
+@lru_cache(maxsize=50_000)
+def _nearest(word: str, others: Words) -> tuple[float, float]:
+    spelled, meant = zip(*(_alike(word, other) for other in others), strict=True)
+    return max(spelled), max(meant) ** 2
+
+
 def cover(some: Words, others: Words, weights: Mapping[str, float] | None = None) -> Cover:
     spelled = meant = total = 0.0
     for word in some if others else ():
-        pairs = [_alike(word, other) for other in others]
-        size = weight(word) * (weights.get(word, 1.0) if weights else 1.0)
-        spelled, meant, total = (
-            spelled + size * max(pairs)[0],
-            meant + size * max([b for _, b in pairs]) ** 2,
-            total + size,
-        )
+        nearest, size = _nearest(word, others), weight(word) * (weights.get(word, 1.0) if weights else 1.0)
+        spelled, meant, total = spelled + size * nearest[0], meant + size * nearest[1], total + size
     return Cover(spelled / total, meant / total) if total else Cover(0.0, 0.0)
 
 

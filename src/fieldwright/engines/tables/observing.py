@@ -11,9 +11,8 @@ from fieldwright.documents import Document
 from fieldwright.engines.candidate import Table
 from fieldwright.engines.tables.cells import Cells
 from fieldwright.engines.tables.columns import Column, columns_of
-from fieldwright.engines.tables.gridded import View, other_views, plain_views, row_key
+from fieldwright.engines.tables.gridded import View, other_views, row_key, views_of
 from fieldwright.engines.tables.sources import Source
-from fieldwright.engines.tables.tokens import Sheet
 from fieldwright.schemas import Field
 from fieldwright.values import Conventions
 
@@ -25,9 +24,9 @@ _MOST_ROWS = 300
 def observe(document: Document, field: Field, conventions: Conventions, rows: Any) -> dict[str, dict[str, float]]:
     """Counts for `propose`, from the labelled value of a list. Those of several documents are added up."""
     columns = columns_of(field, ())
-    cells = Cells(Sheet(document, conventions, has_currency_column=False), columns)
+    cells = Cells(document, conventions, columns)
     labels = labels_of(columns.all, rows)
-    views = [each for view in plain_views(document) for each in (view, *other_views(view))]
+    views = every_view(document)
     matches = [agreements(view, cells, labels) for view in views]
     merits = [sum(max(each.values()) for each in match.values()) / (len(match) or 1) for match in matches]
     if max(merits, default=0.0) < 0.6:
@@ -50,6 +49,16 @@ def observe(document: Document, field: Field, conventions: Conventions, rows: An
     return dict(counts | {field.path: table | dict.fromkeys(_corrections(views[best], cells, bound, labels), 1.0)})
 
 
+def every_view(document: Document) -> list[View]:
+    views = views_of(document)
+    return [
+        *views.tables,
+        *(other for view in views.tables for other in other_views(view)),
+        *views.ragged,
+        *views.typed,
+    ]
+
+
 def gives(tables: Sequence[Table], field: Field, rows: Any) -> bool:
     """Whether the best of some readings has just the labelled values in each column that has any."""
     given: dict[tuple[str | None, ...], Counter[Hashable]] = defaultdict(Counter)
@@ -58,13 +67,17 @@ def gives(tables: Sequence[Table], field: Field, rows: Any) -> bool:
             given[tuple(key if isinstance(key, str) else None for key in keys[len(field.keys) :])][
                 comparable(cell.value)
             ] += 1
-    return all(given[column.keys] == values for column, values in labels_of(columns_of(field, ()).all, rows).items())
+    return all(given[_path(column)] == values for column, values in labels_of(columns_of(field, ()).all, rows).items())
 
 
 def labels_of(columns: Sequence[Column], rows: Any) -> dict[Column, Counter[Hashable]]:
     """The values of each column that has some."""
-    found = {column: Counter(map(comparable, _values(rows, column.keys))) for column in columns if not column.is_list}
+    found = {column: Counter(map(comparable, _values(rows, _path(column)))) for column in columns}
     return {column: values for column, values in found.items() if values}
+
+
+def _path(column: Column) -> tuple[str | None, ...]:
+    return (*column.keys, None) if column.is_list else column.keys
 
 
 def _values(data: Any, keys: Sequence[str | None]) -> Iterator[Any]:
@@ -94,6 +107,7 @@ def agreements(view: View, cells: Cells, labels: Labels) -> dict[Column, dict[So
     for column, wanted in labels.items():
         gists = {_gist(f"{value:f}" if isinstance(value, float) else str(value)) for value in wanted}
         is_verbatim = not (column.field.choices or column.field.type == "boolean" or column.holds in ("date", "any"))
+        is_verbatim &= "year" not in column.name
         for source in view.sources:
             is_possible = not is_verbatim or any(_gist(c.text) in gists for c in source.sample if c)
             entries = (
@@ -101,7 +115,7 @@ def agreements(view: View, cells: Cells, labels: Labels) -> dict[Column, dict[So
                 if is_possible and cells.share_read(column, source)
                 else ()
             )
-            given = {comparable(entry.value) for entry in entries if entry}
+            given = {comparable(item.value) for entry in entries if entry for item in entry.items or [entry]}
             shared = len(given & wanted.keys())
             found[column][source] = (3 * shared / len(wanted) + shared / (len(given) or 1)) / 4
     return found

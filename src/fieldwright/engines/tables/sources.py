@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise, permutations
+from itertools import accumulate, pairwise, permutations
 
 from fieldwright.structure.tables import Grid, Piece, Row
 from fieldwright.structure.tables.headers import repeating_blocks
@@ -23,12 +23,13 @@ _PARTS = {
     "lead": re.compile(
         rf"(\d{{1,3}}(?= ?[xX×]? )|\[\S+\]|(?=\S*\d)\S{{4,}}|{_DAY})(?: ?[xX×])? +(?:[-–:] )?(.*[^\W\d].*)"
     ),
+    "trail": re.compile(r"(.*[^\W\d].*?),? (\d[\d.,]*(?: ?[^\W\d]{1,3})?)"),
     "range": re.compile(r"(.*\d.*?) ?(?:[–—]|(?<= )-|(?<=:\d\d)-|(?<=^\d{4})-| to | bis ) ?(.+)"),
     "dash": re.compile(r"(.+?) [-–—|/@·] (.+)"),
     "colon": re.compile(r"([^:]{1,30}?) ?:(?: (.+)|$)"),
-    "comma": re.compile(r"(.+), (.+)"),
+    "comma": re.compile(r"(.+)(?:,| [-–—]| at) (.+)"),
     "bracket": re.compile(r"(.+?) ?\((.+)\)"),
-    "unit": re.compile(r"([-+]?\d[\d.,]*) ?([^\W\d]\S{0,9})"),
+    "unit": re.compile(r"([-+]?\d[\d.,/ ]*?) ?([^\W\d]\S{0,9})"),
 }
 _CAPTIONED = re.compile(r"([^\d:]{2,40}?) ?: ?(.+)|([^\W\d][^\d:]{1,30}) (\S*\d.*)")
 
@@ -73,12 +74,14 @@ def sources_of(grid: Grid) -> list[Source]:
         cells = [cell for cell in whole.sample if cell]
         for name, split in _splits(cells):
             halves = [line.text for line in _by_lines(path[-1])] if path and name == "lines" else []
-            for half in (0, 1):
-                own = halves[half] if len(halves) == 2 else heading
-                parts.append(source(f"{name}{half}", own, whole.upper, partial(_half, at, split, half), at, (at, half)))
+            # A number is read from the whole cell, whatever unit follows it.
+            for half in (1,) if name == "unit" else (0, 1):
+                own, use = halves[half] if len(halves) == 2 else heading, (at, name if name == "unit" else half)
+                parts.append(source(f"{name}{half}", own, whole.upper, partial(_half, at, split, half), at, use))
         if cells and share(re.search(r"[$€£¥₹]|\b[A-Z]{3}\b", c.text) and c.kind == "number" for c in cells) > 0.5:
             parts.append(replace(whole, origin="currency", uses=frozenset()))
-    columns = _with_sides(_with_products(columns))
+    marked = [replace(column, part=grid.parts.get(column.place)) for column in columns]
+    columns = _with_sides(marked if grid.parts else _with_products(columns))
     for left, right in pairwise(columns):
         parts += _paired(left, right, source)
     # The first column's heading may name the groups as well as the rows.
@@ -122,13 +125,18 @@ def _by_lines(piece: Piece) -> list[Piece]:
 def _by_pattern(name: str, piece: Piece) -> list[Piece | None]:
     if match := _PARTS[name].fullmatch(piece.text):
         return [cut(piece, *match.span(half)) if match[half] else None for half in (1, 2)]
+    if name == "range" and words_of(piece.text)[:1] in [(word,) for word in listed("since")]:
+        return [cut(piece, piece.text.find(" ") + 1, len(piece.text)), None]
     return [None, piece] if name == "lead" else [piece, None]
 
 
 def _splits(cells: list[Piece]) -> Iterator[tuple[str, Callable[[Piece], Sequence[Piece | None]]]]:
-    texts = [cell for cell in cells if cell.kind != "date" or " " in cell.text]
-    for name, pattern in _PARTS.items() if texts else ():
-        if sum(pattern.fullmatch(cell.text) is not None for cell in texts) >= 0.6 * len(cells):
+    texts = [cell for cell in cells if cell.kind != "date" or len(cell.text) > 8]
+    kinds = {cell.kind for cell in cells}
+    idle = "lead" if kinds == {"number"} else "trail" if kinds == {"date"} else None
+    for name, pattern in (part for part in _PARTS.items() if texts and part[0] != idle):
+        is_open = name == "range" and all(cell.kind == "date" and cell.text[0].islower() for cell in cells)
+        if is_open or sum(pattern.fullmatch(cell.text) is not None for cell in texts) >= 0.5 * len(cells):
             yield name, partial(_by_pattern, name)
     if share(cell.words[-1].top - cell.words[0].top > cell.height / 2 for cell in cells) > 0.4:
         yield "lines", _by_lines
@@ -145,9 +153,12 @@ def _is_mostly(source: Source, kind: str) -> bool:
 
 def _with_products(columns: list[Source]) -> list[Source]:
     sizes = {
-        at: [figure(cell.text) if cell else None for cell in column.sample[:6]]
+        at: [(figure(cell.text) or figure(cell.text.partition(" ")[0])) if cell else None for cell in column.sample[:6]]
         for at, column in list(enumerate(columns))[-10:]
-        if _is_mostly(column, "number")
+        if share(
+            (cell.kind != "date" and cell.text[0].isdigit()) or cell.kind == "number" for cell in column.sample if cell
+        )
+        > 0.6
     }
 
     def merit(trio: tuple[int, ...]) -> tuple[float, bool, bool, int]:
@@ -254,7 +265,7 @@ def _shared(grid: Grid) -> Iterator[tuple[str, str, Getter, tuple[object, ...]]]
             yield from _stated(
                 origin, slot, {row: pieces[id(row.context)] for row in rows if id(row.context) in pieces}
             )
-    if any(row.notes for row in rows):
+    if share(row.notes for row in rows) > 0.25:
         yield "notes", "", _notes, ("notes",)
 
 
@@ -269,11 +280,7 @@ def _stated(
     heading = slot if isinstance(slot, str) else ""
     if 2 * count > len(texts):
         rests = {m.string: m.start(2 if m[1] else 4) for m in matches if caption in (m[1], m[3])}
-        values = {
-            text: cut(piece, rests.get(text, 0), len(text))
-            for text, piece in {p.text: p for p in pieces.values()}.items()
-        }
-        own = {row: cut(p, len(p.text) - len(values[p.text].text), len(p.text)) for row, p in pieces.items()}
+        own = {row: cut(piece, rests.get(piece.text, 0), len(piece.text)) for row, piece in pieces.items()}
         yield f"{origin}_value", caption, own.get, ((origin, slot),)
         if any(match[1] for match in matches):
             return
@@ -283,14 +290,17 @@ def _stated(
 
 def _notes(row: Row) -> Piece | None:
     words = tuple(word for note in row.notes for word in note.words)
-    return row.notes[0]._replace(words=words, text=" ".join(note.text for note in row.notes)) if words else None
+    breaks = tuple(accumulate(len(note.text) + 1 for note in row.notes[:-1]))
+    text = " ".join(note.text for note in row.notes)
+    return row.notes[0]._replace(words=words, text=text, kind="text", breaks=breaks) if words else None
 
 
 def turned(grid: Grid) -> Grid | None:
     """The grid on its side: a record for each column."""
     rows = [row for row in grid.rows if row.role in ("data", "total") and row.cells[0]]
     if (
-        not 0 < len(rows) <= _MOST_TURNED_ROWS
+        grid.source not in ("markup", "ruled", "aligned")
+        or not 0 < len(rows) <= _MOST_TURNED_ROWS
         or share(row.cells[0] and row.cells[0].kind == "text" for row in rows) < 0.7
     ):
         return None

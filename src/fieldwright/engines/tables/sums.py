@@ -6,10 +6,10 @@ from typing import Any
 
 from fieldwright.engines.layout.terms import name_terms, terms
 from fieldwright.engines.tables.columns import Column, Columns, columns_of
-from fieldwright.engines.tables.vocabulary import summary_of
 from fieldwright.errors import Problem
 from fieldwright.schemas import Field, Schema
 from fieldwright.schemas.explanations import named, shortfall, summed
+from fieldwright.structure.tables.wording import is_sum
 
 _MOST_ADJUSTMENTS = 6
 _ONE_SIDE = frozenset(terms("debit credit withdrawal deposit in out"))
@@ -78,8 +78,5 @@ def _is_total_of(field: Field, listed: Field, record: Field) -> bool:
     others = {
         term for other in record.children if other.item and other is not listed for term in name_terms(other.name)
     }
-    is_total = "total" in words or "total" in (
-        summary_of(" ".join(words)),
-        summary_of(" ".join(terms(field.description)[:2])),
-    )
+    is_total = "total" in words or is_sum(field.name) or is_sum(" ".join(field.description.split()[:2]))
     return is_total and not {"tax", "vat", "discount", *others}.intersection(words)

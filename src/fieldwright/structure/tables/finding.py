@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,12 +16,13 @@ from fieldwright.structure.tables.aligned import columns_of, frame_around, place
 from fieldwright.structure.tables.grid import Context, Grid, Row
 from fieldwright.structure.tables.headers import header_paths
 from fieldwright.structure.tables.pieces import Extent, Frame, Pages, Piece, Strip, figure, kind_of, overlapped, share
-from fieldwright.structure.tables.roles import ROLES, Label, Role, label
+from fieldwright.structure.tables.roles import ROLES, Label, Role, has_product, label
 from fieldwright.structure.tables.ruled import ruled_frames
-from fieldwright.structure.tables.wording import phrases, words_of
+from fieldwright.structure.tables.wording import has_phrase, listed, phrases, words_of
 
 Labeller = Callable[[Pages, Frame], list[Label]]
 
+_CAPTIONED = re.compile(r"[^\W\d]\S*(?: \S+)? ?:(?: |$)")
 _CONTEXT_LINES = 6
 _MOST_VISITS = 3
 _MOST_LINES = 2000
@@ -131,13 +133,32 @@ def _sections(frame: Frame, labels: list[Label]) -> list[_Section]:
         is_between = above.role in ("header", "data") and below.role == "data" and run.role == "outside"
         if is_between and len(own) > 1 and own == usual and run.strips[0].page == above.strips[0].page:
             run.role, run.data_chance = "data", max(run.data_chance, 0.5)
+    for above, run, below in zip(runs, runs[1:], runs[2:] + runs[-1:], strict=False):
+        is_at_break = below.strips[0].page != run.strips[0].page or (above.role == "header" and run.strips[0].page > 1)
+        like = below if above.role == "header" else above
+        sizes = [size for piece in run.strips[0].pieces[-6:] if (size := figure(piece.text))]
+        if run.role in ("total", "outside") and (is_at_break or has_product(sizes)) and _is_like(run, like):
+            run.role, run.data_chance = "data", max(run.data_chance, 0.6)
+    headers = {_texts(run) for run in runs if run.role == "header"}
     for run in runs:
-        if run.role == "header":
+        if run.role == "header" or _texts(run) in headers:
             sections += [_Section()] * bool(sections[-1].runs)
             sections[-1].header += run.strips
         elif run.role != "outside" and not (sections[-1].runs and _is_footer(sections[-1].runs[-1], run)):
             sections[-1].runs.append(run)
     return [section for section in sections if section.data]
+
+
+def _is_like(run: Run, row: Run) -> bool:
+    """Whether a line is built like a row of data beside it, and has no word of a sum."""
+    own, usual = ([(piece.first, piece.kind) for piece in each.strips[0].pieces] for each in (run, row))
+    words = words_of(" ".join(_texts(run)))
+    is_summing = has_phrase("carried", words) or not (listed("totals") | listed("aggregates")).isdisjoint(words)
+    return row.role == "data" and len(own) > 2 and own == usual and bool(words) and not is_summing
+
+
+def _texts(run: Run) -> tuple[str, ...]:
+    return tuple(piece.text for strip in run.strips for piece in strip.pieces)
 
 
 def _is_footer(above: Run, run: Run) -> bool:
@@ -202,7 +223,11 @@ def _under_headings(column: Extent, headings: list[Piece], lines: list[list[Piec
     is_dated = all(kind_of(piece.text.partition(" ")[0]) == "date" for piece in pieces)
     if is_dated:
         end, start = gaps[0]
-    elif len(pieces) < 4 and abs(start - headings[1].left) > 2:
+    # Texts that begin alike have a space in the same place, which parts nothing.
+    elif (
+        len({piece.text.partition(" ")[0] for piece in pieces}) < 2 + 2 * (len(pieces) < 4)
+        and abs(start - headings[1].left) > 2
+    ):
         return [column]
     return [(column[0], end), *_under_headings((start, column[1]), headings[1:], lines)]
 
@@ -259,9 +284,10 @@ def _grid(pages: Pages, frame: Frame, section: _Section) -> Grid:
     for run in section.runs:
         texts = [piece for strip in run.strips for piece in strip.pieces if not piece.merged]
         if run.role == "note":
-            rows[-1].notes.extend(texts) if rows else None
+            if rows:
+                _add_note(rows[-1], run.strips[0].line, texts)
             continue
-        if run.role == "data" and _is_plain_sum(texts):
+        if run.role == "data" and is_plain_sum(texts):
             run.role, run.data_chance = "total", min(run.data_chance, 0.3)
         if run.role == "group" and texts:
             heading.append(pages.joined([piece for piece in texts if piece.kind != "number"] or texts))
@@ -279,7 +305,15 @@ def _grid(pages: Pages, frame: Frame, section: _Section) -> Grid:
     return grid
 
 
-def _is_plain_sum(pieces: list[Piece]) -> bool:
+def _add_note(row: Row, line: int, pieces: list[Piece]) -> None:
+    """A figure on the next line, under the row's empty last cell, is that cell."""
+    last = pieces[-1] if pieces and line == row.line + 1 else None
+    if last and last.kind == "number" and last.last == len(row.cells) - 1 and not row.cells[-1]:
+        row.cells[-1] = pieces.pop()
+    row.notes += pieces
+
+
+def is_plain_sum(pieces: list[Piece]) -> bool:
     """Whether a row's only words can be nothing but the caption of a sum."""
     texts = [words_of(piece.text) for piece in pieces if piece.kind == "text"]
     if len(texts) != 1 or not any(piece.kind == "number" for piece in pieces):
@@ -300,6 +334,9 @@ def _cells(pages: Pages, strips: list[Strip], frame: Frame) -> list[Piece | None
     for strip in strips:
         filled = {piece.first for piece in strip.pieces}
         for piece in strip.pieces:
+            # "Serial: 99812" under a name is a note on it, and not its rest.
+            if frame.source == "aligned" and piece.first in columns and _CAPTIONED.match(piece.text):
+                continue
             is_shared = strip.whole and piece.first > 0 and piece.kind != "number"
             first = piece.last if piece.kind == "number" and not strip.whole else piece.first
             for at in range(first, piece.last + 1 if is_shared else first + 1):

@@ -28,6 +28,7 @@ class Row:
     context: Context = ()
     """Rows under one printing of the header share it."""
     page: int = 1
+    is_bulleted: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -41,6 +42,8 @@ class Grid:
     """In a grid that was unfolded, the column that its headings became."""
     is_side: bool = False
     """Whether it is one of several that stand side by side, which are also given as one."""
+    parts: dict[int, str] = field(default_factory=dict)
+    """The columns that the rows themselves mark as a count, a price or a total."""
 
     @property
     def data(self) -> list[Row]:

@@ -8,13 +8,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 from fieldwright.documents.document import Document, Shape, Span, Word
 
 Kind = Literal["text", "number", "date", "code", "blank"]
-Source = Literal["markup", "ruled", "aligned", "ragged"]
+Source = Literal["markup", "ruled", "aligned", "ragged", "listed", "blocks", "captioned", "stacked"]
 Extent = tuple[float, float]
 
 _SIGN = r"[$€£¥₹₩₽]"
@@ -35,6 +35,7 @@ _PLAIN_FIGURE = re.compile(rf"[-−+(]?{_SIGN}?[1-9]?[\d.,]*\d[%)]?|[-–—]")
 _SPACED_THOUSANDS = re.compile(r"\d{3}(?:[.,]\d+)?\)?")
 _LONE_SIGN = re.compile(rf"{_SIGN}|\(")
 _DECIMALS = re.compile(r"[.,](\d{1,2}|\d{4,})$")
+_DELIMITER = re.compile("[|│┃║,;]")
 _WIDE_JOINT = re.compile(r"(?<=[\u3000-\u9fff]) (?=[\u3000-\u9fff])")
 
 
@@ -50,6 +51,8 @@ class Piece(NamedTuple):
     last: int = 0
     merged: bool = False
     """Whether it also belongs to other rows."""
+    breaks: tuple[int, ...] = ()
+    """Where in the text a further bullet or note starts."""
 
     def at(self, first: int, last: int) -> Piece:
         return Piece(self.words, self.text, self.left, self.right, self.kind, first, last, self.merged)
@@ -103,6 +106,8 @@ class Pages:
     def __init__(self, document: Document) -> None:
         self.document = document
         self._pieces: dict[int, list[Piece]] = {}
+        self.aside: set[int] = set()
+        """The offsets of the words that stand right of a page's gutter."""
         self.shapes: dict[tuple[int, str], list[Shape]] = defaultdict(list)
         """By page and kind, from the top. Rules are `across` or `down`."""
         for shape in sorted(document.shapes, key=lambda shape: shape.top):
@@ -124,26 +129,38 @@ class Pages:
         left, right = min([word.left for word in words]), max([word.right for word in words])
         return Piece(tuple(words), text, left, right, kind_of(text))
 
+    def between(self, start: int, end: int) -> Piece:
+        """A stretch of the text, which may start or end inside a word."""
+        words = self.document.words(Span(start, end))
+        own = (word for word in words if (word.start in self.aside) == (words[0].start in self.aside))
+        return self.piece([part_of(word, max(start - word.start, 0), min(end, word.end) - word.start) for word in own])
+
     def joined(self, pieces: Sequence[Piece]) -> Piece:
         if len(pieces) == 1:
             return pieces[0]
         whole = self.piece([word for piece in pieces for word in piece.words])
         return whole.at(min(piece.first for piece in pieces), max(piece.last for piece in pieces))
 
+    def delimited(self, index: int) -> dict[int, list[Word]]:
+        """The words of a line by the number of bars, commas or semicolons before them, if such marks part its cells."""
+        line, text = self.document.lines[index], self.document.text
+        words = [word for cell in line.cells for word in cell.words if text[word.start : word.end] != "|"]
+        start = self.document.lines[index - 1].end if index else 0
+        opening = text[start : words[0].start].replace("\f", "\n").rpartition("\n")[2] if words else ""
+        gaps = [opening, *(text[one.end : other.start] for one, other in pairwise(words))]
+        slots: dict[int, list[Word]] = defaultdict(list)
+        for word, place in zip(words, accumulate(len(_DELIMITER.findall(gap)) for gap in gaps), strict=False):
+            slots[place].append(word)
+        is_printed_bar = line.cells[0].words[0].box is not None and max(slots, default=0) < 2
+        return slots if any(slots) and not is_printed_bar else {}
+
     def pieces(self, index: int) -> list[Piece]:
         """A line's cells, less leaders and footnote marks, and parted between figures."""
-        line = self.document.lines[index]
-        if index not in self._pieces and "|" in (text := self.document.text[line.start : line.end]):
-            words = [word for cell in line.cells for word in cell.words]
-            bars = [word.start for word in words if self.document.text[word.start : word.end] == "|"]
-            if len(bars) > 1 or (bars and text[0] == "|"):
-                # Typed bars part a line's cells whether or not they line up.
-                slots = groupby(
-                    (word for word in words if word.start not in bars), lambda w: bisect_left(bars, w.start)
-                )
-                self._pieces[index] = [
-                    self.piece([*run])._replace(left=at * 90.0, right=at * 90.0 + 60) for at, run in slots
-                ]
+        if index not in self._pieces and (slots := self.delimited(index)):
+            # Delimiters part a line's cells whether or not they line up.
+            self._pieces[index] = [
+                self.piece(words)._replace(left=at * 90.0, right=at * 90.0 + 60) for at, words in slots.items()
+            ]
         if index not in self._pieces:
             found: list[Piece] = []
             for piece in (
@@ -184,6 +201,8 @@ class Pages:
 
 
 def part_of(word: Word, start: int, end: int) -> Word:
+    if end - start == word.end - word.start:
+        return word
     step = (word.right - word.left) / (word.end - word.start)
     left, right = word.left + start * step, word.left + end * step
     return word._replace(start=word.start + start, end=word.start + end, left=left, right=right)

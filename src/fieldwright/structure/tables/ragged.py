@@ -5,19 +5,40 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
-from fieldwright.documents.document import Document
-from fieldwright.structure.tables.finding import Run, runs_of
+from fieldwright.structure.tables.finding import is_plain_sum, runs_of
+from fieldwright.structure.tables.grid import Grid, Row
+from fieldwright.structure.tables.passages import BULLET, tokens_of
 from fieldwright.structure.tables.pieces import Frame, Pages, Piece, kind_of
 from fieldwright.structure.tables.roles import label
+from fieldwright.structure.tables.slots import PARTS, Slot, grid_of, records_of, slots_of, with_one_name
 
 _REACH = 5
+_FAINTEST = 0.02
 _MOST_FIGURES = 5
 
 
-def ragged_rows(document: Document) -> list[Run]:
-    """The lines around those that end in a number, as rows with their roles."""
-    pages = Pages(document)
-    return [run for frame in ragged_frames(pages) for run in runs_of(frame, label(pages, frame))]
+def ragged_grids(pages: Pages) -> Iterator[Grid]:
+    """The lines around those that end in a number, as the rows of one grid."""
+    rows: list[tuple[Row, list[Slot]]] = []
+    lines, context = pages.document.lines, None
+    for run in (run for frame in ragged_frames(pages) for run in runs_of(frame, label(pages, frame))):
+        first = run.strips[0].line
+        if run.role == "note" and rows:
+            rows[-1][0].notes += (piece for strip in run.strips for piece in pages.pieces(strip.line))
+        if run.data_chance < _FAINTEST:
+            continue
+        cells = [cell for strip in run.strips for cell in lines[strip.line].cells]
+        tokens, opening = tokens_of(pages.document.text, cells), cells[0].words[0]
+        if BULLET.fullmatch(pages.document.text, opening.start, opening.end):
+            tokens = [token for token in tokens if token.start >= opening.end]
+        slots = slots_of(pages, tokens, 0, is_priced=True)
+        if any(slot.key in PARTS[1:] for slot in slots):
+            role = "total" if run.role == "data" and is_plain_sum(run.strips[0].pieces) else run.role
+            if role == "data" and context is None:
+                context = [pages.pieces(at) for at in range(first - 1, max(first - 4, -1), -1) if pages.pieces(at)]
+            rows.append((Row(role, [], first, run.data_chance, run.cohesion, context=context or ()), slots))
+    if context is not None:
+        yield grid_of("ragged", [with_one_name(pages, record) for record in records_of(pages, rows)])
 
 
 def ragged_frames(pages: Pages) -> Iterator[Frame]:

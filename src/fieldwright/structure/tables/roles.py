@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple, get_args
 
 from fieldwright.models.network import Features, load_network, sigmoid, softmax
 from fieldwright.structure.tables.pieces import Frame, Pages, Piece, Strip, figure, multiplies, share
-from fieldwright.structure.tables.wording import has_phrase, heading_words, listed, words_of
+from fieldwright.structure.tables.wording import has_phrase, heading_words, is_sum, listed, words_of
 
 Role = Literal["outside", "header", "data", "group", "total", "note"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -42,7 +42,31 @@ def label(pages: Pages, frame: Frame) -> list[Label]:
     for at, strip in enumerate(frame.strips):
         if not at or strip.whole or strip.band != frame.strips[at - 1].band:
             starts[at] = 1.0
-    return list(map(Label, softmax(scores[:, :-1]).tolist(), starts))
+    labels = list(map(Label, softmax(scores[:, :-1]).tolist(), starts))
+    return _with_delimited(pages, frame, labels) if frame.source == "aligned" else labels
+
+
+def _with_delimited(pages: Pages, frame: Frame, labels: list[Label]) -> list[Label]:
+    """A line that tabs or other delimiters part is a row as it stands, whatever its words, unless it is a plain sum."""
+    lines, text, header = pages.document.lines, pages.document.text, None
+    for at, strip in enumerate(frame.strips):
+        line, texts = lines[strip.line], [piece.text for piece in strip.pieces]
+        if (
+            len(texts) < 2
+            or line.cells[0].words[0].box
+            or not ("\t" in text[line.start : line.end] or pages.delimited(strip.line))
+        ):
+            continue
+        is_first = header is None or strip.top - frame.strips[at - 1].bottom > 1.5 * strip.pieces[0].height
+        role = ROLES[max(range(len(ROLES)), key=labels[at].chances.__getitem__)]
+        is_wordy = all(piece.kind == "text" for piece in strip.pieces)
+        if texts == header or (is_first and (role == "header" or (is_wordy and header is None))):
+            role, header = "header", texts
+        elif not (role == "total" and (strip.pieces[0].first > 0 or is_sum(texts[0]))):
+            role = "data"
+        header = header or []
+        labels[at] = Label([0.98 * (each == role) + 0.003 for each in ROLES], 1.0)
+    return labels
 
 
 class _Column(NamedTuple):
@@ -176,7 +200,7 @@ def _contents(strip: Strip, profile: list[_Column]) -> dict[str, float]:
         "years": share(_YEAR.fullmatch(piece.text) for piece in pieces),
         "numbering": len(numbers) > 2 and share(abs(b) - abs(a) == 1 for a, b in pairwise(numbers)) > 0.6,
         "same_texts": 1 - len({piece.text for piece in pieces}) / count,
-        "product": _has_product(numbers[-6:]),
+        "product": has_product(numbers[-6:]),
         "counted": opening.kind == "number" and len(opening.text) < 4 and count > 1,
         "cents": _CENTS.search(last.text) is not None,
         "thousands": _THOUSANDS.search(last.text) is not None,
@@ -187,7 +211,7 @@ def _contents(strip: Strip, profile: list[_Column]) -> dict[str, float]:
     }
 
 
-def _has_product(numbers: list[float]) -> bool:
+def has_product(numbers: list[float]) -> bool:
     return any(
         multiplies(count, price, total)
         for end, total in enumerate(numbers)
@@ -220,6 +244,7 @@ def _wording(strip: Strip) -> dict[str, float]:
         "colon": ": " in line,
         "ends_colon": lead[-1] == ":",
         "ends_stop": lead[-1] == ".",
+        "plain_sum": is_sum(lead),
         "times": _TIMES.search(line) is not None,
         "percent": "%" in lead,
         "unfinished": any(

@@ -39,6 +39,21 @@ def heading_words() -> frozenset[str]:
     return listed("headings").union(*(words_of(group["words"]) for group in WORDING["captions"].values()))
 
 
+@lru_cache(maxsize=4096)
+def is_sum(text: str) -> bool:
+    """Whether the words caption a total, a tax or a sum carried over, and not a thing such as "Total protein"."""
+    words, known = set(words_of(text)) - listed("joining") - listed("fillers"), listed("totals") | listed("adjustments")
+    is_carried = len(words_of(text)) > 1 and words_of(text) in phrases("carried")
+    return is_carried or (bool(words & listed("totals")) and 2 * len(words & known) > len(words))
+
+
+@lru_cache(maxsize=4096)
+def topic_of(text: str) -> str | None:
+    """The topic of sections that a title or a list's name has a word of."""
+    words = {each for word in words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)) for each in (word, word.rstrip("s"))}
+    return next((topic for topic in ("other", "education", "experience") if words & listed(f"{topic}_titles")), None)
+
+
 def has_phrase(name: str, words: tuple[str, ...]) -> bool:
     """Whether the words are one of a list's phrases, or hold one of several words."""
     known = phrases(name)
