@@ -14,6 +14,8 @@ _EXAMPLES = "disguise.py generator splits.py written"
 _ZERO_SHOT = (SGD, BFCL, CROSSNER, REDOCRED)
 _WORDS = ("lexicon", "meaning")
 _BILLS = ("receipts-cord", "invoices", "receipts-world", "invoice-scans")
+_FOR_FORMS = ("invoices", "receipts-sroie", SGD, BFCL, REDOCRED)
+_CORPUS = "training.corpus {scratch} --per-kind 8 --seed 2 --schemas 2"
 _PROSE = (*_WORDS, "adapter", "general")
 
 
@@ -50,7 +52,7 @@ STEPS = (
     ),
     Step(
         "parts",
-        ["training.corpus {scratch} --per-kind 6 --seed 2", "training.parts {work} {scratch}"],
+        [_CORPUS, "training.parts {work} {scratch}"],
         ["parts/weights.json"],
         _code(f"{_READING} parts", "corpus generator parts written"),
         _WORDS,
@@ -68,25 +70,35 @@ STEPS = (
         _WORDS,
         _BILLS,
     ),
-    _ranker("invoice", (*_WORDS, "tables"), ("invoices", "invoice-scans")),
-    _ranker("receipt", (*_WORDS, "tables"), ("receipts-sroie", "receipts-world", "receipts-cord")),
-    _ranker("general", (*_WORDS, "adapter", "tables", "invoice", "receipt"), _ZERO_SHOT),
     Step(
         "forms",
-        ["training.corpus {scratch} --per-kind 12 --seed 2", "training.forms {scratch} {work}"],
-        ["structure/roles.npz", "structure/pairs.npz", "engines/forms/binder.npz", "extraction/stacking.npz"],
-        _code(_EXTRACTING, f"{_EXAMPLES} corpus forms"),
-        (*_PROSE, "invoice", "receipt"),
-        ("invoices", "receipts-sroie", SGD, BFCL, REDOCRED),
+        [_CORPUS, "training.forms {scratch} {work}"],
+        ["structure/roles.npz", "structure/pairs.npz", "engines/forms/binder.npz"],
+        _code(f"{_READING} structure engines/forms engines/wording.py", f"{_EXAMPLES} corpus forms"),
+        _WORDS,
+        _FOR_FORMS,
+        ["wordfreq"],
     ),
-    _ranker("support_ticket", (*_PROSE, "forms"), ("tickets",)),
-    _ranker("job_description", (*_PROSE, "forms"), ("jobs",)),
-    _ranker("contract", (*_PROSE, "forms")),
+    _ranker("invoice", (*_WORDS, "tables"), ("invoices", "invoice-scans")),
+    _ranker("receipt", (*_WORDS, "tables"), ("receipts-sroie", "receipts-world", "receipts-cord")),
+    _ranker("general", (*_WORDS, "adapter", "tables", "forms", "invoice", "receipt"), _ZERO_SHOT),
+    Step(
+        "pooling",
+        [_CORPUS, "training.forms.pooling {scratch} {work}"],
+        ["extraction/stacking.npz"],
+        _code(_EXTRACTING, f"{_EXAMPLES} corpus forms"),
+        (*_PROSE, "forms", "invoice", "receipt"),
+        _FOR_FORMS,
+        ["wordfreq"],
+    ),
+    _ranker("support_ticket", (*_PROSE, "pooling"), ("tickets",)),
+    _ranker("job_description", (*_PROSE, "pooling"), ("jobs",)),
+    _ranker("contract", (*_PROSE, "pooling")),
     Step(
         "trust",
         ["training.corpus {scratch} --per-kind 1 --seed 5 --schemas 1", "training.trust {scratch} --seed 5"],
         ["engines/llm/trust.json"],
         _code(_EXTRACTING, "corpus generator trust written"),
-        (*_WORDS, "tables", "invoice", "receipt", "general", "forms"),
+        (*_WORDS, "tables", "invoice", "receipt", "general", "pooling"),
     ),
 )

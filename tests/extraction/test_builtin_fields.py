@@ -51,11 +51,27 @@ def pairs(spec):
 
 
 def test_fields_are_paired_by_their_names_and_types():
-    assert pairs("store, date date, total amount, loyalty_points int") == (
+    assert pairs("store, date date, time, total amount, loyalty_points int") == (
         "receipt",
-        {"store": "merchant_name", "date": "date", "total": "total_amount"},
+        {"store": "merchant_name", "date": "date", "time": "time", "total": "total_amount"},
     )
     assert pairs(Bill)[1]["seller.address"] == "vendor_address"
+
+
+def test_fields_are_paired_by_meaning_in_any_language():
+    spec = "nom_fournisseur, debtor_name, rechnung_nr, total_without_vat amount, customer_number, discount amount"
+    assert pairs(spec)[1] == {
+        "nom_fournisseur": "vendor_name",
+        "debtor_name": "customer_name",
+        "rechnung_nr": "invoice_number",
+        "total_without_vat": "subtotal",
+    }
+
+
+def test_a_description_explains_a_cryptic_name():
+    described = {"f1": "Name of the company that sent it", "f2": "The number of the invoice"}
+    properties = {name: {"type": "string", "description": text} for name, text in described.items()}
+    assert pairs({"properties": properties})[1] == {"f1": "vendor_name", "f2": "invoice_number"}
 
 
 @pytest.mark.parametrize("spec", ["name, age int, joined date", "patient, ward, doctor, date date"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import json
 import random
 import zlib
@@ -33,7 +34,21 @@ class Example(NamedTuple):
 
     @property
     def is_held_out(self) -> bool:
-        return zlib.crc32(self.kind.encode()) % 5 == 0
+        return _is_held_out(self.kind)
+
+
+def _is_held_out(kind: str) -> bool:
+    """The reader is not trained on these kinds either."""
+    return zlib.crc32(kind.encode()) % 100 < 20
+
+
+def folders(description: str | None) -> tuple[Path, Path]:
+    """The command line of a step that fits on these examples."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("corpus", type=Path, help="what `python -m training.corpus FOLDER --per-kind 8` wrote")
+    parser.add_argument("shared", type=Path, help="the folder that holds data/SET/train.jsonl")
+    given = parser.parse_args()
+    return given.corpus, given.shared
 
 
 def rough(numbers: range) -> Iterator[Example]:
@@ -44,11 +59,12 @@ def rough(numbers: range) -> Iterator[Example]:
         yield Example(f"rough-{number}", kind.name, document, cases, structure)
 
 
-def corpus(folder: Path, numbers: range) -> Iterator[Example]:
+def corpus(folder: Path, numbers: range, held_out: bool | None = None) -> Iterator[Example]:
     """These documents of each kind, each under the two schemas that ask for most single values."""
     by_file = defaultdict(list)
     for case in map(json.loads, (folder / "cases.jsonl").read_text(encoding="utf-8").splitlines()):
-        if int(Path(case["file"]).stem.rpartition("-")[2]) in numbers:
+        is_wanted = held_out in (None, _is_held_out(case["group"]))
+        if is_wanted and int(Path(case["file"]).stem.rpartition("-")[2]) in numbers:
             by_file[folder / case["file"]].append(case)
     for path, cases in by_file.items():
         cases.sort(key=lambda case: -sum(not isinstance(label, list) for label in case["expected"].values()))
@@ -67,10 +83,22 @@ def generated() -> Iterator[Example]:
         yield from _of_cases(Case(case["id"], case["input"], case["schema"], case["expected"]) for case in cases)
 
 
-def public(shared: Path) -> Iterator[Example]:
-    for name, count in _PUBLIC.items():
+def bills(shared: Path) -> Iterator[Example]:
+    """Bills under a user's field names, none of which the binder has seen."""
+    for name in ("invoices", "receipts-sroie"):
         cases = read_cases(shared / "data" / name / "train.jsonl")
-        yield from _of_cases(random.Random(0).sample(cases, min(count, len(cases))))
+        seen = {example.id for example in _sample(shared, name)}
+        yield from _of_cases([case for case in cases if case.id not in seen][:30])
+
+
+def _sample(shared: Path, name: str) -> list[Case]:
+    cases = read_cases(shared / "data" / name / "train.jsonl")
+    return random.Random(0).sample(cases, min(_PUBLIC[name], len(cases)))
+
+
+def public(shared: Path) -> Iterator[Example]:
+    for name in _PUBLIC:
+        yield from _of_cases(_sample(shared, name))
 
 
 def _of_cases(cases: Iterable[Case]) -> Iterator[Example]:

@@ -16,7 +16,7 @@ from fieldwright.learning.examples import UNLABELLED, label_of
 from fieldwright.schemas import load_schema
 from fieldwright.values import settle
 from training.forms import descent
-from training.forms.examples import Example
+from training.forms.examples import Example, bills, corpus, folders, generated, public, rough, written
 from training.forms.stages import is_same
 
 _DOUBT = 0.03
@@ -54,3 +54,23 @@ def fit_pooling(groups: Sequence[tuple[Group, float]]) -> None:
         taught += [(matrix, right, weight), (matrix, ~right, _DOUBT * weight)]
     names = list(groups[0][0][0][0])
     descent.fit(names, descent.rankings(taught), hidden=12, epochs=25, decay=0.3, dropout=0.0).save(WEIGHTS)
+
+
+def main() -> None:
+    folder, shared = folders(__doc__)
+    sources = [
+        (rough(range(4000, 4900)), 1),
+        (corpus(folder, range(5), held_out=True), 1),
+        (generated(), 1),
+        (written(), 2),
+        (public(shared), 2),
+    ]
+    held = [(example, weight) for examples, weight in sources for example in examples if example.is_held_out]
+    held += ((example, 2) for example in bills(shared))
+    # The same weights serve with the reader and without it.
+    groups = ((groups_of(example, reader=at % 2 > 0), weight) for at, (example, weight) in enumerate(held))
+    fit_pooling([(group, weight) for some, weight in groups for group in some])
+
+
+if __name__ == "__main__":
+    main()

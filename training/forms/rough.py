@@ -6,7 +6,7 @@ They use the corpus's kinds for their wording, and describe their structure as t
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -15,27 +15,16 @@ from typing import Any
 
 from training.corpus.kinds import Block, Field, Kind, library
 from training.corpus.values import CHOICES, DATES, INTEGERS, NUMBERS, Value, Writer, lists
+from training.forms import invented
+
+_FREE = ("pick", "job", "code")
+_PARTS = {"name": ("first_name", "last_name"), "address": ("street", "city", "postcode")}
 
 
 @cache
 def _pools() -> dict[str, list[str]]:
     lines = Path(__file__).with_name("wording.txt").read_text(encoding="utf-8").splitlines()
     return {name: options.split(" | ") for name, _, options in (line.partition(": ") for line in lines)}
-
-
-@cache
-def _phrases() -> list[str]:
-    fields = (each for kind in library().kinds.values() for block in kind.blocks for each in block.fields)
-    pools = (lists(each.argument).get("en", []) for each in fields if each.generator in ("pick", "item", "one", "list"))
-    return sorted(
-        {
-            text.replace("~", ",")
-            for pool in pools
-            for options in pool
-            for text in options.split(", ")
-            if text[:1].isalpha() and len(text) > 3
-        }
-    )
 
 
 @dataclass(eq=False)
@@ -64,6 +53,21 @@ class Section:
     entries: list[Entry]
     columns: Sequence[str] = ()
 
+    def name_and_address(self) -> list[Entry]:
+        own = ("name", "company", "address")
+        found = [entry for entry in self.entries if entry.value and entry.field and entry.field.shared in own]
+        firsts = {entry.field.generator == "address": entry for entry in found[::-1]}
+        return [firsts[key] for key in sorted(firsts)]
+
+    def wholes(self) -> Iterator[Entry]:
+        """A name or address that is printed in parts."""
+        is_party = "party" in self.block.options
+        for name, keys in _PARTS.items():
+            filled = {each.field.shared: each for each in self.entries if each.field and each.printed and each.value}
+            if not self.columns and name not in filled and filled.keys() >= set(keys):
+                text = " ".join(filled[key].text for key in keys)
+                yield Entry(name, text, library().shared[name], Value(text, text), is_bare=is_party)
+
 
 class Author:
     """Draws the content of one form."""
@@ -78,10 +82,19 @@ class Author:
             rng.choice([0, 0, 0.15, 0.5]) * self.english,
         )
         self.clutter = rng.choice([0, 0.1, 0.3]) * self.english
+        self.is_official = self.english and self.chance(0.3)
+        """Ruled into numbered boxes and lines, and thick with instructions that cite other lines."""
+        self.wordiness = rng.choice([0.3, 0.7]) if self.is_official else self.wordiness
+        self.is_misread = self.chance(0.1)
         self.freedom = rng.choice([0, 0.3, 0.7])
         self.sections = [self._section(block) for block in kind.blocks if not block.is_table]
         self._add_strangers()
         self._join_parties()
+        for _ in range(rng.choice([0, 0, 1, 1, 2, 3]) * self.english):
+            block = Block(False, [""], [], {}, [], [invented.field(rng) for _ in range(rng.randint(2, 7))])
+            self.sections.insert(rng.randint(0, len(self.sections)), self._section(block))
+        self._add_spare_section()
+        self.front = self._front()
 
     def say(self, pool: str) -> str:
         captions = [entry.caption.lower() for section in getattr(self, "sections", ()) for entry in section.entries]
@@ -90,8 +103,9 @@ class Author:
         return self.writer.fill(text.replace("{C}", self.rng.choice(captions or ["entry"]).capitalize()))
 
     def _section(self, block: Block) -> Section:
-        entries = []
-        for each in block.fields:
+        entries, shared, is_split = [], library().shared, self.chance(0.25)
+        parts = ([shared[key] for key in _PARTS.get(each.shared, ()) if is_split] or [each] for each in block.fields)
+        for each in dict.fromkeys(part for some in parts for part in some):
             entry = self._entry(each)
             entry.printed = self.chance(0.88)
             entries.append(entry)
@@ -104,48 +118,85 @@ class Author:
                 )
                 entries.insert(self.rng.randint(0, len(entries)), Entry(caption, self._entry(each).text))
             if self.chance(self.clutter / 2):
-                entries.append(Entry(self.say("spare"), "" if self.chance(0.6) else self._free_text()))
+                entries.append(Entry(self.say("spare"), "" if self.chance(0.6) else invented.free_text(self.writer)))
         titled = block.titles and ("party" in block.options or self.chance(0.6))
         return Section(block, self.writer.say(block.titles) if titled else "", entries)
 
-    def _entry(self, each: Field) -> Entry:
-        writer, caption = self.writer, self.writer.say(each.captions) or each.names[0]
-        # Sums would come out as 0 without their tables.
-        stand_in = {"=": "money", "count": "int"}.get(each.generator)
-        value = writer.draw(replace(each, generator=stand_in, argument="1 9000") if stand_in else each)
-        if each.generator == "company" and self.english and self.chance(0.6):
-            name = " ".join(
+    def _value(self, each: Field) -> Value:
+        writer, generator = self.writer, each.generator
+        if generator == "company" and self.english and self.chance(0.6):
+            text = " ".join(
                 self.say(pool) for pool in ("brand", "trade", "form") if pool == "brand" or self.chance(0.7)
             )
-            value = Value(name, name)
-        if self.english and each.generator in ("pick", "job", "city", "code") and self.chance(self.freedom):
-            text = self._free_text()
-            value = Value(text, text)
+        elif generator == "person" and self.chance(self.freedom / 2):
+            text = invented.initialled(writer)
+        elif generator == "text" or (self.english and generator in _FREE and self.chance(self.freedom / 2)):
+            text = invented.free_text(writer)
+        else:
+            # Sums would come out as 0 without their tables.
+            stand_in = {"=": "money", "count": "int"}.get(generator)
+            return writer.draw(replace(each, generator=stand_in, argument="1 9000") if stand_in else each)
+        return Value(text, text)
+
+    def _entry(self, each: Field) -> Entry:
+        writer, caption, value = self.writer, self.writer.say(each.captions) or each.names[0], self._value(each)
         if self.chance(self.wordiness) and caption[-1] != "?":
             if each.generator == "yesno":
                 caption = f"{self.say('question')} {caption.lower()}"
             elif self.chance(0.35):
                 caption = f"{self.say('opening')} {caption.lower()}"
             else:
-                caption = re.sub(r"\.? ([.,])", r"\1", f"{caption} {self.say('instruction')}")
+                caption = f"{caption} {self.say('instruction')}"
+            if self.is_official and each.generator != "yesno" and self.chance(0.3):
+                caption = f"{caption} {self.say('instruction')}"
+            caption = re.sub(r"\.? ([.,])", r"\1", caption)
         if self.chance(self.emptiness / (3 if each.generator in CHOICES else 1)):
             value = None
         entry = Entry(caption, self.say("blank") if self.chance(0.08) else "", each, value)
         if value:
             entry.text = writer.with_unit(each, value.text) if self.chance(0.6) else value.text
+            if self.is_misread and self.chance(0.5):
+                entry.text = re.sub(r"(?<=\d)([-/,:])(?=\d)", self.rng.choice([r"\1 ", r" \1"]), entry.text)
         if each.generator in CHOICES and self.chance(0.8):
             is_question = each.generator == "yesno"
             entry.options = writer.options("@yes_no" if is_question else each.argument)
             entry.ticked = [] if value is None else [int(not value.label)] if is_question else value.label
         return entry
 
-    def _free_text(self) -> str:
-        """Ordinary words, which look as much like a caption as like a value."""
-        parts = [self.writer.fill(self.rng.choice(_phrases())) for _ in range(self.rng.choice([1, 1, 1, 2, 2, 4]))]
-        text = parts[0] + "".join(
-            self.rng.choice([", {}", " - {}", " ({})", "\n{}", " & {}", ". {}"]).format(part) for part in parts[1:]
+    def _all(self) -> list[Entry]:
+        return [entry for section in self.sections for entry in section.entries]
+
+    def _front(self) -> dict[str, Entry]:
+        """What may be printed without a caption at the head of the page. Only what the kind lacks is asked for."""
+        kind, rng, chance, shared = self.kind, self.rng, self.chance, library().shared
+        issuer = kind.issuer or replace(shared["company"], names=["issuer", "issued_by", "sender", "organisation"])
+        owner, has_head = rng.choice(issuer.names), chance(0.6)
+        fields = {"issuer": replace(issuer, names=[*issuer.names, f"{owner.removesuffix('_name')}_name"])}
+        for key, name in ("address", "address"), ("phone", "phone"), ("email", "email"), ("url", "website"):
+            fields[key] = Field([f"{owner.removesuffix('_name')}_{name}"], key, "", {}, [])
+        fields["title"] = Field(
+            ["title", "document_title", "form_name", "document_type", "heading"], "text", "", {}, []
         )
-        return self.rng.choice([str, str, str.title, str.upper])(text)
+        fields["year"] = Field(["year", "tax_year", "reporting_year", "fiscal_year"], "year", "-3 0", {}, [])
+        fields["date"] = replace(shared["issue_date"], names=["date", "issue_date", "letter_date", "document_date"])
+        shares = {"issuer": 1, "address": 0.6, "phone": 0.4, "email": 0.15, "url": 0.25}
+        shares = {key: share * has_head for key, share in shares.items()} | {"title": 0.85, "year": 0.3, "date": 0.15}
+        taken = {word for entry in self._all() for word in entry.caption.lower().split()}
+        front = {}
+        for key, each in fields.items():
+            value = self._value(each)
+            is_asked = not {"date": taken & {"date", "issued", "dated"}, "year": "year" in taken}.get(key)
+            front[key] = Entry("", value.text, each if is_asked else None, value, printed=chance(shares[key]))
+        title = self.writer.say(kind.titles)
+        if self.english and chance(0.4):
+            topics = [each.title for each in self.sections if each.title] + [entry.caption for entry in self._all()]
+            topic = " ".join(re.findall(r"[^\W\d]+", rng.choice(topics or [title]))[:3]).title()
+            title = self.say("title").replace("%", topic).replace("$", title)
+        if front["year"].printed and chance(0.5):
+            title = rng.choice(["{} {}", "{1} {0}"]).format(title, front["year"].text)
+        front["title"].text, front["title"].value = title, Value(title, title)
+        front["year"].printed &= front["title"].printed and (self.english or front["year"].text in title)
+        return front
 
     def _add_strangers(self) -> None:
         """Crowd the form with fields of other kinds, whose words are not those of its own."""
@@ -162,6 +213,15 @@ class Author:
                 taken.update(*map(telling, fields))
                 section = self._section(Block(False, block.names, block.options, block.titles, [], fields))
                 self.sections.insert(self.rng.randint(0, len(self.sections)), section)
+
+    def _add_spare_section(self) -> None:
+        """The same captions again and left empty, as for a second applicant."""
+        if (plain := [each for each in self.sections if not each.columns]) and self.chance(0.2):
+            section = self.rng.choice(plain)
+            entries = [Entry(entry.caption, "") for entry in section.entries if entry.printed and not entry.options]
+            title = f"{self.say('qualifier')} {section.title}" if section.title and self.english else ""
+            at = self.rng.randint(self.sections.index(section) + 1, len(self.sections))
+            self.sections.insert(at, Section(Block(False, [], [], {}, []), title, entries))
 
     def _join_parties(self) -> None:
         """Make some sections a grid, with a column for each party or period."""
@@ -196,10 +256,14 @@ class Author:
         uses = [entry.field.names[0] for _, entry in asked]
         properties: dict[str, Any] = {}
         expected: dict[str, Any] = {}
-        asked.sort(key=lambda each: rng.random() * (0.3 if each[1].is_bare else 1))
-        for section, entry in asked[: rng.randint(5, 12)]:
+        wholes = [(section, entry) for section in self.sections for entry in section.wholes()]
+        uses += (entry.field.names[0] for _, entry in wholes)
+        front = Section(Block(False, [], [], {}, []), "", [each for each in self.front.values() if each.field])
+        asked += wholes + [(front, each) for each in front.entries if chance(0.45 if each.printed else 0.25)]
+        asked.sort(key=lambda each: rng.random() * (0.3 if each[1].is_bare or each in wholes else 1))
+        for section, entry in asked[: rng.randint(6, 16)]:
             each, name = entry.field, rng.choice(entry.field.names)
-            if not entry.is_bare and (manner == "literal" or (manner == "mixed" and chance(0.5))):
+            if entry.caption and not entry.is_bare and (manner == "literal" or (manner == "mixed" and chance(0.5))):
                 words = re.findall(r"[^\W_]+", entry.caption.lower())
                 name = (
                     "_".join(
@@ -210,7 +274,7 @@ class Author:
                     or name
                 )
             is_party = "party" in section.block.options and each.shared
-            needs_owner = (
+            needs_owner = section is not front and (
                 uses.count(each.names[0]) > 1 or entry.is_bare or (is_party and manner != "literal" and chance(0.7))
             )
             owner = entry.owner or (rng.choice(section.block.names) if needs_owner else "")
@@ -218,7 +282,8 @@ class Author:
                 continue
             schema, label = self._typed(entry, is_untyped)
             if chance(described):
-                wordings = each.descriptions or [text.rstrip("?") for text in each.captions.get("en", [name])]
+                captions = each.captions.get("en", [rng.choice(each.names).replace("_", " ")])
+                wordings = each.descriptions or [text.rstrip("?") for text in captions]
                 schema["description"] = rng.choice(wordings) + (f" of the {owner}".replace("_", " ") if owner else "")
                 if entry.number and entry.printed and chance(0.3):
                     schema["description"] = f"{rng.choice(['Box', 'Line'])} {entry.number.strip('.)')}"

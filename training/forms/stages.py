@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +25,17 @@ from training.forms.examples import Example
 from training.forms.truth import CAPTION, Truth
 
 
-def fit_roles(examples: Sequence[Example]) -> None:
+def _sheet(example: Example, rng: random.Random) -> Sheet:
+    """Some captions are known, as they are under a schema."""
+    named = [pair["caption"]["text"] for pair in example.structure["pairs"] if pair["caption"]]
+    known = rng.sample(named, int(len(named) * rng.choice([0, 0, 0.15, 0.4, 0.7])))
+    return Sheet(example.document, {meaning.words(text.replace("#", "")) for text in known})
+
+
+def fit_roles(examples: Iterable[Example]) -> None:
     rng, rows, roles, held = random.Random(0), [], [], []
     for example in examples:
-        sheet, truth = Sheet(example.document), Truth(example.structure)
+        sheet, truth = _sheet(example, rng), Truth(example.structure)
         pairing = Pairing(sheet)
         for whole in (phrase for phrase in sheet.phrases if not phrase.is_box):
             inner = [each for each in pairing.within(whole.first) if each is not whole]
@@ -45,7 +52,7 @@ def fit_roles(examples: Sequence[Example]) -> None:
     blurred[:, len(names) :] += np.random.default_rng(0).normal(0, 0.12, (len(blurred), meaning.DIMENSIONS))
     names += [f"meaning:{at}" for at in range(meaning.DIMENSIONS)]
     targets = np.eye(4)[roles[~held]] * 0.94 + 0.015
-    network = descent.fit(names, descent.classes(blurred, targets), 4, epochs=8, decay=0.1, dropout=0.08)
+    network = descent.fit(names, descent.classes(blurred, targets), 4, hidden=64, epochs=12, decay=0.1, dropout=0.08)
     _save(network, ROLES)
     right = network(rows[held]).argmax(axis=1) == roles[held]
     print(
@@ -54,13 +61,10 @@ def fit_roles(examples: Sequence[Example]) -> None:
     )
 
 
-def fit_pairs(examples: Sequence[Example]) -> None:
+def fit_pairs(examples: Iterable[Example]) -> None:
     rng, blocks, labels, held = random.Random(0), [], [], []
     for example in examples:
-        # Some captions are known, as they are under a schema.
-        named = [pair["caption"]["text"] for pair in example.structure["pairs"] if pair["caption"]]
-        known = set(map(meaning.words, rng.sample(named, int(len(named) * rng.choice([0, 0, 0.5])))))
-        pairing, truth = Pairing(Sheet(example.document, known)), Truth(example.structure)
+        pairing, truth = Pairing(_sheet(example, rng)), Truth(example.structure)
         captions = [
             each for each in pairing.captions() if rng.random() < (0.5 if truth.role(each) == CAPTION else 0.15)
         ]
@@ -69,7 +73,7 @@ def fit_pairs(examples: Sequence[Example]) -> None:
             labels += map(truth.label, pairs)
             held += [example.is_held_out] * len(pairs)
     rows, labels, held = np.concatenate(blocks), np.array(labels, np.float32), np.array(held)
-    network = descent.fit(FEATURES, descent.classes(rows[~held], labels[~held, None]), hidden=64, epochs=8, decay=0.05)
+    network = descent.fit(FEATURES, descent.classes(rows[~held], labels[~held, None]), hidden=96, epochs=12, decay=0.08)
     _save(network, SCORER)
     found, true = sigmoid(network(rows[held].astype(np.float32))[:, 0]) > 0.5, labels[held] == 1
     print(
@@ -114,7 +118,9 @@ def fit_binder(examples: Iterable[tuple[Example, float]]) -> None:
     for example, weight in examples:
         for readings, right in _questions(example):
             groups.append((readings.rows.astype(np.float16), right, weight))
-    _save(descent.fit(readings.names, descent.rankings(groups), hidden=96, epochs=12, decay=0.15, dropout=0.05), BINDER)
+    _save(
+        descent.fit(readings.names, descent.rankings(groups), hidden=128, epochs=12, decay=0.15, dropout=0.05), BINDER
+    )
 
 
 def _save(network: Network, path: Path) -> None:

@@ -9,6 +9,7 @@ from fieldwright.documents import Document
 from fieldwright.documents.document import Style
 from training.corpus.kinds import Kind
 from training.corpus.values import MONEY
+from training.forms import front, invented
 from training.forms.canvas import Canvas, Text
 from training.forms.rough import Author, Entry, Section
 
@@ -25,30 +26,41 @@ class Typist:
         self.author, self.rng, self.chance = author, author.rng, author.chance
         rng, chance = self.rng, self.chance
         self.size = size = rng.uniform(7.5, 10.5)
-        self.canvas = Canvas(rng, rng.choice(["pdf", "pdf", "scan", "text", "text"]), size)
+        self.canvas = Canvas(rng, rng.choice(["pdf", "pdf", "scan"] + ["text"] * 2 * (not author.is_official)), size)
         self.is_text = self.canvas.medium == "text"
         self.plain, self.small = Style(size, chance(0.35)), Style(size * rng.uniform(0.62, 1), chance(0.3))
         self.filled = Style(size * rng.choice([1, 1, 1.1, 1.2]), chance(0.15))
         self.case = rng.choice([str, str, str.upper, str.upper, str.title])
         self.colons, self.sloppiness = rng.choice([0, 0, 0.5, 0.9, 1]), rng.choice([0, 0, 0.25, 0.6])
+        # A sheet that sits crooked in the typewriter has all its values too high, or too low.
+        self.drift = rng.choice([0] * 7 + [-1, -0.7, 0.9])
         self.shouting, self.numbering, self.count = chance(0.25), rng.choice(["", "", "", "{}.", "{}", "{}a"]), 0
-        self.marks = rng.choice(["glyph", "bracket", "bare", "blank"] + ["drawn", "lettered"] * 2 * (not self.is_text))
+        self.marks = rng.choice(
+            ["glyph", "bracket", "bare", "blank"]
+            + ["drawn", "lettered", "drawn", "lettered", "ring"] * (not self.is_text)
+        )
         self.box_first, self.step = chance(0.72), size * rng.uniform(1.25, 2.3)
         self.structure: dict[str, Any] = {"title": None, "pairs": [], "choices": [], "tables": [], "headings": []}
         designs = (
-            [self._typed] * 8
+            [self._typed] * 10
             + [self._boxed] * 4
-            + [self._ledger, self._ledger, self._signed, self._signed, self._strip]
+            + [self._ledger, self._ledger, self._signed, self._signed, self._strip, self._headed, self._headed]
         )
+        if author.is_official:
+            designs = [self._boxed] * 5 + [self._ledger] * 3 + [self._typed]
+            self.colons, self.drift, self.sloppiness = rng.choice([0, 0, 0.5]), 0, 0
+            self.numbering = rng.choice(["", "{}", "{}", "{}."])
         self._designs, self._design = designs, rng.choice(designs)
         self._page(rng.uniform(480, 580))
 
     def _page(self, width: float) -> None:
-        author, y, sections = self.author, 40.0, list(self.author.sections)
-        if self.chance(0.85):
-            title = self.case(author.writer.say(author.kind.titles))
-            self.structure["title"] = self.canvas.put(title, self.rng.uniform(20, 220), y, Style(self.size * 1.4, True))
-            y += 2.5 * self.size
+        author, y, sections = self.author, front.head(self, width, 40.0), list(self.author.sections)
+        parties = [each for each in sections if "party" in each.block.options and each.title and not each.columns]
+        if parties and author.english and self.chance(0.15):
+            y, sections = front.parties(self, parties, width, y), [each for each in sections if each not in parties]
+        elif len(parties) == 1 and self.chance(0.35):
+            y = front.addressee(self, parties[0], width, y)
+            sections.remove(parties[0])
         while sections:
             if len(sections) > 1 and self.chance(0.3):
                 cut = width * self.rng.uniform(0.42, 0.58)
@@ -59,8 +71,10 @@ class Typist:
                 )
             else:
                 y = self._section(sections.pop(0), 20, width, y)
-            if author.english and self.chance(0.3):
-                prose = " ".join(author.say("mention") for _ in range(self.rng.randint(1, 3)))
+            if author.english and self.chance(0.5 if author.is_official else 0.3):
+                said = [author.say("mention") for _ in range(1 + 3 * author.is_official)]
+                said.append(invented.sentence(self.rng, self.rng.randint(6, 30)))
+                prose = " ".join(self.rng.sample(said, self.rng.randint(1, len(said))))
                 lines = self.canvas.wrap(prose, width, self.small.size)
                 self.canvas.lines(lines, 20, y, Style(self.small.size))
                 y += len(lines) * self.canvas.leading(self.small) + 0.6 * self.size
@@ -72,7 +86,7 @@ class Typist:
         """Like every design, it takes the foot of its first line and gives that of the next."""
         entries = [entry for entry in section.entries if entry.printed or section.columns]
         is_party = "party" in section.block.options
-        if is_party and not section.columns and section.title and self.chance(0.45):
+        if is_party and not section.columns and section.title and self.chance(0.55):
             return self._address_block(section, entries, x, width, y)
         if section.title:
             style, title = Style(self.size * self.rng.choice([1, 1, 1.15]), self.chance(0.8)), section.title
@@ -135,7 +149,7 @@ class Typist:
         self.canvas.lines(lines, x, y, style)
         return len(lines) * self.canvas.leading(style)
 
-    def _pair(self, caption: Text | None, value: Text | None) -> None:
+    def pair(self, caption: Text | None, value: Text | None) -> None:
         self.structure["pairs"].append({"section": None, "caption": caption, "value": value})
 
     def _rows(self, entries: list[Entry], x: float, width: float, most: int) -> list[list[tuple[Entry, float, float]]]:
@@ -153,6 +167,8 @@ class Typist:
         canvas, rng, em = self.canvas, self.rng, self.size
         tab, is_flush, is_ruled = rng.uniform(0.3, 0.5) * self.chance(0.4), self.chance(0.12), self.chance(0.5)
         is_packed, stacking = self.chance(0.2), rng.choice([0, 0, 0.2])
+        if tab and entries and self.chance(0.5):
+            tab = min((max(canvas.width(entry.caption, em) for entry in entries) + 2 * em) / width, 0.5)
         for row in self._rows(entries, x, width, rng.choice([1, 1 + int(width / 200), 1 + int(width / 200)])):
             drop, edge = 0.0, 0.0
             for entry, left, room in row:
@@ -166,8 +182,9 @@ class Typist:
                 edge = max(canvas.right_edge(), left + 0.93 * canvas.width(max(lines, key=len), em))
                 start = max(edge + em * rng.choice([0.3, 0.3, 0.3, 1, 2, 4]), left + tab * room)
                 level = y + foot * self.chance(0.8) + em * self.sloppiness * rng.uniform(-1.5, 0.6)
-                if self.chance(stacking) or (len(entry.text) > 45 and self.chance(0.4)):
-                    start, level = left + em * rng.choice([0, 0, 2, 4]), y + foot + 1.3 * em
+                level += em * self.drift * self.chance(0.7)
+                if self.chance(stacking) or (len(entry.text) > 45 and self.chance(0.3)):
+                    start, level = left + em * rng.choice([0, 0, 2, 4, 7]), y + foot + 1.3 * em
                     level += self._hint(left, level - 0.1 * em, room - 6)
                 elif is_ruled:
                     canvas.draw("rule", edge + 2, y + foot + 1, left + room - 4, y + foot + 1)
@@ -177,7 +194,7 @@ class Typist:
                     canvas.put(self.author.say("unit"), start + 4 * em, y + foot, Style(em))
                 hang = (start - left) * (len(row) == 1 and self.chance(0.25))
                 value, depth = self._value(entry, start, level, max(left + room - start - 4, 9 * em), hang=hang)
-                self._pair(caption, value)
+                self.pair(caption, value)
                 drop = max(drop, foot, level - y + depth)
                 edge = max(
                     [
@@ -188,20 +205,25 @@ class Typist:
                         ),
                     ]
                 )
-            y += drop + self.step + em * self.sloppiness
+            y += drop + self.step + em * max(self.sloppiness, -self.drift)
         return y
 
     def _boxed(self, entries: list[Entry], x: float, width: float, y: float) -> float:
         canvas, rng, em = self.canvas, self.rng, self.size
-        top, slack, lined = y - em, em * rng.choice([0.2, 0.5, 1.2]), self.chance(0.85)
+        top, slack, lined = y - em, em * rng.choice([0, 0.2, 0.5, 1.2]), self.chance(0.85)
+        is_apart = self.chance(0.5)
         beside, aligns = rng.choice([0, 0, 0.5]), rng.choice([[0], [0], [0, 0.1, 0.3], [0.5]])
         for row in self._rows(entries, x, width, 1 + int(width / 140)):
             bottom = top
             for entry, left, room in row:
                 words = self._caption(entry, 0.25)
                 is_beside = self.chance(beside) and room > 16 * em
-                lines = canvas.wrap(words, 0.4 * room if is_beside else room - 6, self.small.size)
-                caption = canvas.lines(lines, left + 2, top + self.small.size + 1, self.small)
+                lines = canvas.wrap(words, 0.4 * room if is_beside else room - 6 - 2 * em * is_apart, self.small.size)
+                indent = 0.0
+                if is_apart and entry.number:
+                    canvas.put(entry.number, left + 2, top + self.small.size + 1, Style(self.small.size, True))
+                    lines[0], indent = lines[0].removeprefix(entry.number), 2.2 * self.small.size
+                caption = canvas.lines(lines, left + 2 + indent, top + self.small.size + 1, self.small)
                 foot = top + len(lines) * canvas.leading(self.small)
                 if not is_beside:
                     foot += self._hint(left + 2, foot + self.small.size, room - 6)
@@ -214,7 +236,7 @@ class Typist:
                         canvas.put("$", left + 2, foot, self.plain)
                     align = rng.choice([0, 1, 1]) if is_money else rng.choice(aligns)
                     value, depth = self._value(entry, left + 3 + em * bool(is_money), foot, room - 8 - em, align)
-                self._pair(caption, value)
+                self.pair(caption, value)
                 bottom = max(bottom, foot + depth + 0.4 * em)
             for _, left, room in row * lined:
                 canvas.outline(left, top, left + room, bottom)
@@ -226,6 +248,11 @@ class Typist:
         canvas, em = self.canvas, self.size
         column, dotted, is_numbered = x + width * self.rng.uniform(0.6, 0.8), self.chance(0.6), self.chance(0.7)
         repeats, align, is_boxed = is_numbered and self.chance(0.7), self.rng.choice([0, 1, 1]), self.chance(0.6)
+        arrows, arrow = self.rng.choice([0, 0.3]), self.rng.choice("▶►>=+")
+        if width > 400 and self.author.is_official and len(entries) > 3 and self.chance(0.3):
+            notes = canvas.wrap(self.author.say("mention"), 7 * em, 0.8 * em)[: len(entries)]
+            canvas.lines(notes, x, y, Style(0.8 * em))
+            x, width = x + 8 * em, width - 8 * em
         for entry in entries:
             self.count += 1
             entry.number = f"{self.count}{self.rng.choice(['', '', '', 'a', 'b'])}" * is_numbered
@@ -235,14 +262,18 @@ class Typist:
             y += (len(lines) - 1) * canvas.leading(self.plain)
             if dotted:
                 canvas.put(
-                    ". " * int((column - 3 * em - canvas.right_edge()) / em),
+                    ". " * int((column - 5 * em - canvas.right_edge()) / em),
                     canvas.right_edge() + 0.3 * em,
                     y,
                     Style(em),
                 )
+            if entry.field and entry.field.generator in MONEY and self.chance(0.08):
+                self._box(False, column - 4.6 * em, y)
+            elif self.chance(arrows):
+                canvas.put(arrow, column - 4 * em, y, Style(em))
             canvas.put(entry.number * repeats, column - 2.4 * em, y, Style(em, True))
             value, depth = self._value(entry, column + 3, y, x + width - column - 6, align)
-            self._pair(caption, value)
+            self.pair(caption, value)
             if is_boxed:
                 canvas.outline(column, y - 1.15 * em, x + width, y + depth + 0.2 * em)
             y += depth + 1.4 * em
@@ -262,9 +293,30 @@ class Typist:
                 self.canvas.draw("rule", left, y + 1.5, left + room - 8, y + 1.5)
                 lines = self.canvas.wrap(self._caption(entry, 0), room - 10, self.small.size)
                 indent = align * max(room - 10 - self.canvas.width(lines[0], self.small.size), 0)
-                self._pair(self.canvas.lines(lines, left + indent, y + 1.3 * self.size, self.small), value)
+                self.pair(self.canvas.lines(lines, left + indent, y + 1.3 * self.size, self.small), value)
                 feet.append(len(lines) * self.canvas.leading(self.small))
             y += max(feet) + space + 1.4 * self.size
+        return y
+
+    def _headed(self, entries: list[Entry], x: float, width: float, y: float) -> float:
+        """Each caption as a heading, over a paragraph or a list."""
+        rng, em = self.rng, self.size
+        style, indent = Style(em * rng.choice([1, 1.1, 1.3]), self.chance(0.7)), em * rng.choice([0, 0, 1, 3, 7])
+        bullet, space = rng.choice(["", "•", "-"]), rng.uniform(1.25, 2) * em
+        for entry in entries:
+            lines = self.canvas.wrap(self._caption(entry), width, style.size)
+            caption = self.canvas.lines(lines, x, y, style)
+            y += (len(lines) - 1) * self.canvas.leading(style) + space
+            if bullet and entry.text and entry.field and entry.field.generator == "list":
+                value, items = None, entry.text.split("\n")
+                for at, item in enumerate(items):
+                    level = y + (depth := at * self.canvas.leading(self.filled))
+                    self.canvas.put(bullet, x + indent, level, self.filled)
+                    value = self.canvas.put(item, x + indent + 0.9 * em, level, self.filled, value)
+            else:
+                value, depth = self._value(entry, x + indent, y, width - indent)
+            self.pair(caption, value)
+            y += depth + self.step + 0.4 * em
         return y
 
     def _strip(self, entries: list[Entry], x: float, width: float, y: float) -> float:
@@ -278,7 +330,7 @@ class Typist:
                 indent = align * max(room - 10 - self.canvas.width(lines[0], self.size), 0)
                 caption = self.canvas.lines(lines, left + indent, y, self.plain)
                 value, depth = self._value(entry, left, foot, room - 10, align)
-                self._pair(caption, value)
+                self.pair(caption, value)
                 depths.append(depth)
             y = foot + max(depths) + self.step + 0.3 * self.size
         return y
@@ -313,47 +365,49 @@ class Typist:
         """A party's title is the caption of its name, and its address follows without one."""
         words = self.author.say("party").replace("%", section.title) if self.author.english else section.title
         is_boxed, top = self.chance(0.5), y - 1.1 * self.size
-        title = self.canvas.put(
-            self.case(words) + ":" * self.chance(0.2 if is_boxed else 0.6),
-            x + 2,
-            y,
-            self.small if is_boxed else self.plain,
-        )
+        style = self.small if is_boxed else self.plain
+        words = self.case(words) + ":" * self.chance(0.2 if is_boxed else 0.6)
+        lines = self.canvas.wrap(words, min(width, self.rng.uniform(220, 400)), style.size)
+        title = self.canvas.lines(lines, x + 2, y, style)
+        y += (len(lines) - 1) * self.canvas.leading(style)
         left = (
             self.canvas.right_edge() + self.size
             if self.chance(0.2) and len(words) < 20
             else x + 2 + self.size * self.rng.choice([0, 0, 1])
         )
-        y += self.rng.uniform(1.2, 2.2) * self.size * (left < x + 2 * self.size)
+        y += self.rng.choice([1.2, 1.4, 2, 2.8, 4]) * self.size * (left < x + 2 * self.size)
         spacing = self.rng.choice([0, 0, 0, 1]) * self.size
-        bare = [entry for entry in entries if entry.value and entry.field.generator in ("person", "company", "address")]
-        bare = sorted({entry.field.generator == "address": entry for entry in bare[::-1]}.values(), key=entries.index)
+        bare = section.name_and_address()
+        if bare and self.chance(0.4):
+            bare += [entry for entry in entries if entry.value and entry.field.generator == "phone"][:1]
         for entry in bare:
             value, depth = self._value(entry, left, y, x + width - left)
-            self._pair(title if entry is bare[0] else None, value)
+            self.pair(title if entry is bare[0] else None, value)
             entry.is_bare = True
             y += depth + self.canvas.leading(self.filled) + spacing
         if is_boxed:
             self.canvas.outline(x, top, x + width, y - 0.7 * self.size)
             y += 0.6 * self.size
         self.structure["headings"] += [] if is_boxed and len(bare) == len(entries) else [title]
-        for entry in entries:
+        for entry in {*entries, *bare}:
             entry.printed = not entry.options
         return self._typed([entry for entry in entries if entry not in bare and entry.printed], x, width, y + 3)
 
     def _box(self, ticked: bool, x: float, y: float) -> Text:
         canvas, em = self.canvas, self.size
-        if self.marks not in ("drawn", "lettered"):
+        if self.marks not in ("drawn", "lettered", "ring"):
             glyphs = {"glyph": ("☐", "☑"), "bracket": ("[ ]", "[x]"), "bare": ("", "X"), "blank": ("___", "_x_")}
             return canvas.put(glyphs[self.marks][ticked], x, y, Style(em))
         canvas.draw("frame", x, y - em, x + em, y)
-        if ticked and self.marks == "drawn":
+        if ticked and self.marks != "lettered":
             canvas.draw("mark", x + 2, y - em + 2, x + em - 2, y - 2)
         elif ticked:
             canvas.put("X", x + 0.25 * em, y, Style(em))
         return {"text": "", "boxes": [[0, x, y - em, x + em, y]]}
 
-    def _option(self, words: str, ticked: bool, x: float, y: float, room: float) -> tuple[dict[str, Any], float, float]:
+    def _option(
+        self, words: str, ticked: bool, x: float, y: float, room: float, is_offered: bool = True
+    ) -> tuple[dict[str, Any], float, float]:
         """The option, its right edge and its foot."""
         em = self.size
         lines = self.canvas.wrap(self.case(words), room - 3 * em, em)
@@ -361,7 +415,12 @@ class Typist:
             self.canvas.width(max(lines, key=len), em),
             y + (len(lines) - 1) * self.canvas.leading(self.plain),
         )
-        if self.box_first:
+        if self.marks == "ring" and is_offered and len(words.split()) < 5 and len(lines) == 1:
+            label, mark = self.canvas.put(lines[0], x, y, Style(em)), {"text": "", "boxes": []}
+            if ticked:
+                self.canvas.draw("ring", x - 3, y - em - 2, self.canvas.right_edge() + 3, y + 2)
+                mark["boxes"].append([0, x - 4, y - em, x - 1, y])
+        elif self.box_first:
             mark, label = self._box(ticked, x, y), self.canvas.lines(lines, x + 1.9 * em, y, Style(em))
         else:
             label, mark = self.canvas.lines(lines, x, y, Style(em)), self._box(ticked, x + length + 0.6 * em, foot)
@@ -371,7 +430,14 @@ class Typist:
         canvas, em, options, caption = self.canvas, self.size, [], None
         if entry.field.generator == "yesno" and entry.caption[-1] != "?" and self.chance(0.6):
             is_ticked = entry.ticked == [0]
-            option, _, y = self._option(entry.caption, is_ticked, x, y, width)
+            if self.chance(0.2):
+                lines = canvas.wrap(entry.caption, 0.7 * width, em)
+                label, y = canvas.lines(lines, x, y, Style(em)), y + (len(lines) - 1) * canvas.leading(self.plain)
+                dots = ". " * int((x + width - 3 * em - canvas.right_edge()) / em)
+                canvas.put(dots * self.chance(0.7), canvas.right_edge() + 0.3 * em, y, Style(em))
+                option = {"label": label, "mark": self._box(is_ticked, x + width - 2 * em, y), "ticked": is_ticked}
+            else:
+                option, _, y = self._option(entry.caption, is_ticked, x, y, width, is_offered=False)
             is_shown = is_ticked or self.marks not in ("bare", "blank")
             entry.value = type(self.author.writer.draw(entry.field))("", is_ticked) if is_shown else None
             options.append(option)

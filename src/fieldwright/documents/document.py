@@ -89,14 +89,15 @@ class Line(NamedTuple):
     cells: tuple[Cell, ...]
 
 
-ShapeKind = Literal["rule", "fill", "frame", "mark", "cell", "header"]
+ShapeKind = Literal["rule", "fill", "frame", "mark", "ring", "cell", "header"]
 
 
 class Shape(NamedTuple):
     """Something on a page that is not text. The edges are as for `Word`.
 
     A `rule` is a straight line across or down the page, and a `fill` a shaded area. A `frame` is a small outline that
-    could be ticked, and a `mark` a tick, cross or dot. A `cell` or `header` is a cell of a table in the file's markup.
+    could be ticked, and a `mark` a tick, cross or dot. A `ring` is an oval that may circle a word. A `cell` or `header`
+    is a cell of a table in the file's markup.
     """
 
     kind: ShapeKind

@@ -40,6 +40,8 @@ def figures_of(outlines: list[Outline], fill: float | None, stroke: float | None
         elif stroke and stroke > _VISIBLE:
             if is_frame:
                 yield Figure("frame", box)
+            elif 8 < bottom - top < 45 and 10 < right - left < 200 and len(outline) > 11 and not fill:
+                yield from [Figure("ring", box)] * (0.62 < _coverage(outline, box) < 0.92)
             if not is_frame or short > _SMALLEST_CELL:
                 yield from _sides(outline, thickness)
         if fill is None:

@@ -30,6 +30,20 @@ def figures_in(page: Pixels, type_size: float, words: list[tuple[str, Box]]) -> 
         left, top, right, bottom = x + width // 4, y + height // 4, x + width - width // 4, y + height - height // 4
         if ink[top:bottom, left:right].mean() > 0.08:
             yield Figure("mark", (left, top, right, bottom))
+    yield from (Figure("ring", (x, y, x + width, y + height)) for x, y, width, height in _rings(ink, type_size))
+
+
+def _rings(ink: Pixels, type_size: float) -> Iterator[Rectangle]:
+    """Ovals that could hold a word. They are told by their hull, since a pen may cross the word or leave a gap."""
+    for contour in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(contour)
+        if 1.15 * type_size < height < 4 * type_size and 1.15 * height < width < 16 * type_size:
+            hull = cv2.convexHull(contour) - (x, y)
+            if 0.68 < cv2.contourArea(hull) / (width * height) < 0.86:
+                edge = cv2.polylines(np.zeros((height, width), np.uint8), [hull], True, (1,))
+                near = cv2.dilate(ink[y : y + height, x : x + width], np.ones((3, 3), np.uint8))
+                if near[edge > 0].mean() > 0.85:
+                    yield x, y, width, height
 
 
 def _squares(ink: Pixels, type_size: float) -> list[Rectangle]:

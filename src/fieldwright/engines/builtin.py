@@ -5,20 +5,19 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
 from fieldwright.engines.candidate import Candidate, Slot, value_key
 from fieldwright.engines.engine import Proposals
-from fieldwright.engines.layout import Captions, Layout, captions_of, slot_fields
-from fieldwright.engines.layout.terms import name_terms
+from fieldwright.engines.layout import Layout, captions_of, slot_fields
+from fieldwright.engines.meanings import ON_INVOICE, of_values
 from fieldwright.schemas import Field, Schema, load_schema
 
 _QUICK = ("invoice", "receipt")
 """The built-in schemas whose profiles do without the reader."""
 _LEAST_PAIRS, _LEAST_SHARE = 2, 0.4
-_LEAST_SCORE, _SAME_KIND = 0.55, 0.2
+_PLAIN = 0.65
 
 
 class Builtin(NamedTuple):
@@ -31,19 +30,26 @@ class Builtin(NamedTuple):
 
 
 class BuiltinEngine:
-    """Scores the candidates under the built-in fields' captions and weights, and hands the scores on as features."""
+    """Scores the candidates under the built-in fields' captions and weights, and hands the scores on as features.
 
-    def __init__(self, builtin: Builtin, rank: Callable[[Sequence[Slot]], None]) -> None:
-        self._builtin, self._rank = builtin, rank
+    Where the fields could be those of several built-in schemas, the one that suits the document best is taken.
+    """
+
+    def __init__(self, schema: Schema, rank_for: Callable[[str], Callable[[Sequence[Slot]], None]]) -> None:
+        self._builtins = [(each, rank_for(each.schema.name)) for each in close_builtins(schema)]
 
     def propose(self, proposals: Proposals) -> None:
-        schema, pairs, share = self._builtin
-        twins = Layout(proposals.document, schema, captions_of(schema), proposals.conventions).slots()
-        self._rank(twins)
-        best = {twin.field: _best(twin) for twin in twins}
-        # How much the document looks like one of the built-in schema's kind.
-        fit = fmean(chosen.probability if chosen else 0.0 for chosen in best.values())
-        nulls = {twin.field: twin.null_probability for twin in twins}
+        readings = []
+        for builtin, rank in self._builtins:
+            schema = builtin.schema
+            rank(twins := Layout(proposals.document, schema, captions_of(schema), proposals.conventions).slots())
+            best = {twin.field: _best(twin) for twin in twins}
+            # How much the document looks like one of the built-in schema's kind.
+            fit = fmean(chosen.probability if chosen else 0.0 for chosen in best.values())
+            readings.append((fit, builtin, best, {twin.field: twin.null_probability for twin in twins}))
+        if not readings:
+            return
+        fit, (_, pairs, share), best, nulls = max(readings, key=lambda each: each[0])
         for slot in (slot for slot in proposals.slots if slot.field in pairs):
             slot.features |= {"builtin:asked": 1.0, "builtin:share": share, "builtin:fit": 2 * fit}
             if chosen := best[pairs[slot.field]]:
@@ -55,13 +61,18 @@ class BuiltinEngine:
                 slot.features["builtin:absent"] = 2 * nulls[pairs[slot.field]]
 
 
+def close_builtins(schema: Schema) -> list[Builtin]:
+    """The built-in schemas with the most fields in common, if there are enough."""
+    singles = sum(not field.is_item for field in slot_fields(schema))
+    found = {name: meanings(schema, name) for name in _QUICK}
+    least = max(_LEAST_PAIRS, _LEAST_SHARE * singles, *map(len, found.values()))
+    return [
+        Builtin(load_schema(name), pairs, len(pairs) / singles) for name, pairs in found.items() if len(pairs) >= least
+    ]
+
+
 def closest_builtin(schema: Schema) -> Builtin | None:
-    """The built-in schema with the most fields in common, if there are enough."""
-    name = max(_QUICK, key=lambda name: len(meanings(schema, name)))
-    pairs, singles = meanings(schema, name), sum(not field.is_item for field in slot_fields(schema))
-    if len(pairs) < max(_LEAST_PAIRS, _LEAST_SHARE * singles):
-        return None
-    return Builtin(load_schema(name), pairs, len(pairs) / singles)
+    return next(iter(close_builtins(schema)), None)
 
 
 def _best(slot: Slot) -> Candidate | None:
@@ -75,39 +86,16 @@ def _best(slot: Slot) -> Candidate | None:
     return replace(best, probability=totals[value_key(best)])
 
 
-@cache
-def _wording(name: str) -> Captions:
-    # Only a field without labels is also known by the synonyms of its name.
-    return Captions([each for field in slot_fields(load_schema(name)) for each in (field, replace(field, labels=()))])
-
-
-@lru_cache(maxsize=64)
 def meanings(schema: Schema, name: str) -> dict[Field, Field]:
-    """For the schema's single values, the fields of this built-in schema that mean the same.
-
-    Each field's name is read as if it were a caption in a document. The best matches are paired first.
-    """
-    matches = [
-        (match.score * match.precision + _SAME_KIND * (field.kind == other.kind), field, other.keys)
-        for field in slot_fields(schema)
-        if not field.is_item
-        for other, match in _wording(name).match(name_terms(" ".join(filter(None, field.keys)))).items()
-        if _may_hold(field, other)
-    ]
-    pairs: dict[Field, Field] = {}
-    for score, field, keys in sorted(matches, key=lambda match: -match[0]):
-        other = load_schema(name).field_at(keys)
-        if score >= _LEAST_SCORE and field not in pairs and other not in pairs.values():
-            pairs[field] = other
-    return pairs
-
-
-def _may_hold(field: Field, other: Field) -> bool:
-    if field.choices or other.choices or field.type == "boolean":
-        return False
-    if field.type != "string":
-        return other.type != "string"
-    return not field.kind_declared or field.kind == other.kind
+    """For the schema's single values, the fields of this built-in schema that mean the same."""
+    own = {ON_INVOICE.get(field.name, field.name): field for field in load_schema(name).fields}
+    # A far-fetched name counts only among others that are plainly a bill's.
+    plain = {field: each.name for field, each in of_values(schema).items() if each.score >= _PLAIN}
+    found = {field: each.name for field, each in of_values(schema).items()} if len(plain) >= _LEAST_PAIRS else plain
+    # What is paid or due is the total, unless the schema has a field for that too.
+    for field in [field for field, meant in found.items() if meant in ("amount_due", "amount_paid")][:1]:
+        found[field] = found[field] if "total_amount" in found.values() else "total_amount"
+    return {field: own[meant] for field, meant in found.items() if meant in own}
 
 
 def _same(chosen: Candidate, slot: Slot) -> list[Candidate]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fieldwright.documents import Document
-from fieldwright.engines.builtin import BuiltinEngine, closest_builtin
+from fieldwright.engines.builtin import BuiltinEngine
 from fieldwright.engines.draft import Draft
 from fieldwright.engines.einvoice import EinvoiceEngine
 from fieldwright.engines.engine import Engine, Proposals
@@ -55,8 +55,7 @@ class Pipeline:
         if not builtin_name(schema):
             from fieldwright.engines.forms import FormsEngine
 
-            if builtin := closest_builtin(schema):
-                self.engines.append(BuiltinEngine(builtin, shipped_weights(builtin.schema.name).ranker.rank))
+            self.engines.append(BuiltinEngine(schema, lambda name: shipped_weights(name).ranker.rank))
             self.engines.append(FormsEngine(schema))
         if reader:
             from fieldwright.engines.reader import ReaderEngine

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +18,8 @@ WEIGHTS = Path(__file__).with_name("stacking.npz")
 _MOST_OPTIONS = 5
 _SILENT = 0.25
 """A real page has many layouts that the forms engine cannot read, so its silence is no evidence against a value."""
+_TOLD = ("builtin:chosen_where_fit", "left:score", "above:score", "forms:bare", "forms:pair")
+"""The features of a candidate that say how it was found."""
 _UNLISTED = Candidate("", (), "")
 
 
@@ -27,7 +29,7 @@ def stack(ranking: Ranking, vote: Vote, slot: Slot) -> Ranking:
     if vote.features["forms:answered"] < _SILENT:
         return ranking
     options, rows = rows_for(ranking, vote, slot)
-    scores = load_network(WEIGHTS)(np.array([list(row.values()) for row in rows], np.float32))[:, 0]
+    scores = load_network(WEIGHTS).score(rows)[:, 0]
     *chances, null, _ = softmax(np.append(scores, np.float32(0))).tolist()
     pooled = [
         replace(option, probability=chance)
@@ -57,14 +59,16 @@ def rows_for(ranking: Ranking, vote: Vote, slot: Slot) -> tuple[list[Option], li
         "agree": key(ranked_first) == key(voted_first),
         "read": any(name.startswith("reader:") for name in slot.features),
         "builtin": slot.features.get("builtin:fit", 0.0),
+        "builtin:found": slot.features.get("builtin:found", 0.0) * slot.features.get("builtin:fit", 0.0) / 2,
         "choice": bool(field.choices),
         "boolean": field.type == "boolean",
         "typed": field.type != "string" or field.kind_declared,
         "name": field.kind == "name",
     }
 
-    def row(by_ranker: float, by_forms: float, candidate: Candidate = _UNLISTED) -> dict[str, float]:
+    def row(by_ranker: float, by_forms: float, candidate: Candidate, told: Mapping[str, float]) -> dict[str, float]:
         return shared | {
+            **{f"own:{name}": told.get(name, 0.0) for name in _TOLD},
             "is_null": candidate is _UNLISTED,
             "ranker": by_ranker,
             "ranker:log": math.log(by_ranker + 1e-3) / 3,
@@ -82,6 +86,11 @@ def rows_for(ranking: Ranking, vote: Vote, slot: Slot) -> tuple[list[Option], li
         before, candidate = ranked.get(each), voted.get(each)
         by_ranker, by_forms = before.probability if before else 0.0, candidate.probability if candidate else 0.0
         mentions = before.candidates if before else []
+        told = {
+            name: value
+            for mention in (*mentions[::-1], *filter(None, [candidate]))
+            for name, value in mention.features.items()
+        }
         if candidate and (not before or by_forms > 0.3):
             # The place that structure gives is cited. The ranker's features still tell whether a caption claims it.
             same = next((mention for mention in mentions if mention.spans == candidate.spans), candidate)
@@ -89,8 +98,8 @@ def rows_for(ranking: Ranking, vote: Vote, slot: Slot) -> tuple[list[Option], li
             mentions = [replace(candidate, features=same.features | claim)]
         agreement = {"by_ranker": by_ranker, "by_forms": by_forms, "by_both": by_ranker * by_forms}
         options.append(Option(0.0, mentions, {**(before.features if before else {}), **agreement, POOLED: 1.0}))
-        rows.append(row(by_ranker, by_forms, mentions[0]))
-    return options, [*rows, row(ranking.null, vote.null)]
+        rows.append(row(by_ranker, by_forms, mentions[0], told))
+    return options, [*rows, row(ranking.null, vote.null, _UNLISTED, {})]
 
 
 def _extent(side: str, candidate: Candidate, first: Candidate) -> dict[str, float]:

@@ -48,6 +48,8 @@ def choices(pairing: Pairing) -> Iterator[Pair]:
 
 def _label(pairing: Pairing, box: Phrase, side: Side) -> Phrase | None:
     sheet = pairing.sheet
+    if box.first.is_ring:
+        return sheet.beside(box, 1) if side == "right" else None
     if side == "above":
         column = sheet.column(box, -1, box.left - 0.5 * box.height, box.right + 0.5 * box.height, 60)
         label = next((other for other in column if not other.is_box), None)

@@ -2,8 +2,9 @@
 
 from typing import Literal, NamedTuple, get_args
 
-Relation = Literal["inline", "right", "below", "above", "empty", "box", "options"]
-"""Where the value stands. A `box` is a tick box with its label for a caption; `options` are a group of them."""
+Relation = Literal["inline", "right", "below", "above", "before", "bare", "empty", "box", "options"]
+"""Where the value stands. A `bare` one has no caption. A `box` is a tick box with its label for a caption, and
+`options` are a group of them."""
 
 
 class Link(NamedTuple):
@@ -25,6 +26,11 @@ class Link(NamedTuple):
     skips_numbering: float = 0.0
     repeats_numbering: float = 0.0
     crossed: float = 0.0
+    past_end: float = 0.0
+    skips_box: float = 0.0
+    cuts_figure: float = 0.0
+    same_box: float = 0.0
+    other_box: float = 0.0
     rival_left: float = 0.0
     rival_above: float = 0.0
     rival_below: float = 0.0
@@ -71,6 +77,36 @@ class Extent(NamedTuple):
     opens_address: float
     closes_address: float
     under_address: float
+    capitals: float
+    initials: float
+    known: float
+    runs_on: float
+    full_stop: float
+    inner_runs_on: float
+    bulleted: float
+    under_caption: float
+    under_restyled: float
+
+
+class Place(NamedTuple):
+    """Where words stand on the first page, which is all that tells what those without a caption are."""
+
+    line: float = 0.0
+    height: float = 0.0
+    left: float = 0.0
+    size: float = 0.0
+    largest: float = 0.0
+    bold: float = 0.0
+    first: float = 0.0
+    heads_address: float = 0.0
+    blocks_before: float = 0.0
+    in_block: float = 0.0
+    title: float = 0.0
+    company: float = 0.0
+    person: float = 0.0
+    repeats: float = 0.0
+    goes_on: float = 0.0
+    follows_on: float = 0.0
 
 
 class Ticks(NamedTuple):
@@ -94,7 +130,8 @@ class Ticks(NamedTuple):
     wrapped: float = 0.0
 
 
-_CAPTION = "caption value heading words lines colon question lower starts_run ends_run leader overlined"
+_CAPTION = """caption value heading words lines colon question lower starts_run ends_run leader overlined known capitals
+digit runs_on boxed numbered"""
 FEATURES = (
     *(f"is_{relation}" for relation in get_args(Relation)),
     *(f"caption:{name}" for name in _CAPTION.split()),

@@ -30,8 +30,7 @@ def outline(sheet: Sheet) -> Outline:
     score(readings)
     for caption in pairing.captions():
         if sheet.role(caption).value < 1 - _COULD_BE_CAPTION:
-            score(pairs := pairing.read(caption))
-            readings += filter(_is_plausible, pairs)
+            readings += filter(_is_plausible, pairing.scored(caption))
     taken: set[Token] = set()
     chosen = []
     for pair in sorted(filter(_is_plausible, readings), key=lambda pair: -pair.probability):
@@ -51,8 +50,8 @@ def outline(sheet: Sheet) -> Outline:
 
 
 def _is_plausible(pair: Pair) -> bool:
-    """Boxes belong to some group, and a caption with a colon is empty, unless a likelier reading takes them first."""
-    is_default = pair.options or (pair.relation == "empty" and pair.caption.text.endswith(":"))
+    """Boxes belong to some group, and a colon leads to what follows or to nothing, unless a likelier reading wins."""
+    is_default = pair.options or (pair.relation in ("empty", "right", "inline") and pair.caption.text.endswith(":"))
     return pair.probability > (_FAINT if is_default else _LIKELY)
 
 

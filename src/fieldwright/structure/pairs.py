@@ -15,21 +15,22 @@ import numpy as np
 
 from fieldwright.models.meaning import words
 from fieldwright.models.network import Matrix, load_network, sigmoid
-from fieldwright.structure.features import Extent, Link, Relation, Ticks
+from fieldwright.structure.features import Extent, Link, Place, Relation, Ticks
 from fieldwright.structure.phrases import Phrase, Run
 from fieldwright.structure.sheet import NUMBERING, Role, Sheet, distance, gap_between, is_bold, shapes, size_ratio
-from fieldwright.structure.words import is_blank
+from fieldwright.structure.words import folded, is_blank
 
 SCORER = Path(__file__).with_name("pairs.npz")
 _RELATIONS = {
     relation: tuple(float(relation == each) for each in get_args(Relation)) for relation in get_args(Relation)
 }
 _NO_VALUE, _NO_LINK, _NO_TICKS = (0.0,) * len(Extent._fields), Link(), Ticks()
+_NO_PLACE = Place()
 
 _LONGEST_CAPTION = 14
 """In words, for a run that has nothing beside it and does not end as captions do."""
 _LONGEST_INNER_CAPTION = 6
-_MOST_LINES = 6
+_MOST_LINES = 8
 _SPLIT_FIGURE = re.compile(r"\d\d?: \d\d\D*|\W*\d{1,3}, \d{3}\b.*")
 
 
@@ -57,6 +58,9 @@ class Pair:
     is_captioned: bool = True
     """False for a group that has no caption, and is known by its first label."""
     probability: float = 0.0
+    place: Place = _NO_PLACE
+    joins: int = 0
+    """How many values of other captions follow its own, as a last name does a first."""
 
 
 def matrix(pairs: Sequence[Pair]) -> Matrix:
@@ -79,7 +83,7 @@ class Pairing:
         self._openings = {phrase[0] for phrase in sheet.known if phrase}
         self.within, self._extents = cache(self._within), cache(self._extents_of)
         self._of_caption, self._of_value = cache(self._caption_features), cache(self._value_features)
-        self._rivals = cache(self._rivals_of)
+        self._rivals, self.scored = cache(self._rivals_of), cache(self._scored)
 
     def captions(self, among: Sequence[Phrase] | None = None) -> Iterator[Phrase]:
         """Every phrase that could be a caption, in these runs or in all. They overlap."""
@@ -101,8 +105,6 @@ class Pairing:
             ):
                 return
             if gap_between(caption, upper, -1) > 0.55 * caption.height or abs(size_ratio(upper, caption)) > 0.5:
-                return
-            if self.sheet.is_heading(upper) and caption.is_closed:
                 return
             if self.sheet.is_parted(upper, caption) or (shapes(upper.text).inner_colon and shapes(caption.text).colon):
                 return
@@ -138,6 +140,9 @@ class Pairing:
             ]
             found.update((at, count) for at in figures)
         found.update(self._known_within(run))
+        found.update(_roles(run))
+        # A number sign ends the caption, and never opens the value.
+        found = {(first, last + (last < count and tokens[last].text in ("#", "#:"))) for first, last in found}
         captions = (run.part(first, last) for first, last in sorted(found))
         return [caption for caption in captions if not shapes(caption.text).no_letters]
 
@@ -151,14 +156,24 @@ class Pairing:
                     if sum(each[first:last], ()) in self.sheet.known and not _goes_on(run, last):
                         yield first, last
 
+    def _scored(self, caption: Phrase) -> list[Pair]:
+        score(pairs := self.read(caption))
+        return pairs
+
     def read(self, caption: Phrase) -> list[Pair]:
         """The caption's readings, the empty one first."""
         sheet, pairs = self.sheet, [self.pair(caption, "empty")]
+        pairs += (self.pair(caption, "before", value, self.link(caption, value)) for value in _named_by(caption))
         for relation, line in self._lines_of_sight(caption):
             skipped: list[Phrase] = []
             for start in line:
                 if start.is_box:
-                    break
+                    # A box in the middle of a numbered line is a question of its own, and the amount still follows.
+                    after = sheet.beside(start, 1)
+                    if relation != "right" or not (after and shapes(after.text).digits > 0.4):
+                        break
+                    skipped.append(start)
+                    continue
                 if (skipped or start.text.endswith(":")) and sheet.role(start).caption > 0.9:
                     skipped.append(start)
                     continue
@@ -182,14 +197,20 @@ class Pairing:
         sheet = self.sheet
         row = list(sheet.row(caption, 1, 7))
         yield ("right" if caption.ends_run else "inline"), row if caption.ends_run else row[:1]
-        if caption.ends_run or not caption.is_closed:
+        if caption.ends_run or not caption.is_closed or len(row[0].tokens) < 3:
             # A value may stand anywhere in the width that the caption has to itself.
             level, page = (caption.top + caption.bottom) / 2, caption.first.page
             right = row[0].left - 1 if row else caption.right + 20 * caption.height
             right = min([right, *sheet.down.between(page, caption.right, right, level)])
             left = max([caption.left - caption.height, *sheet.down.between(page, 0, caption.left + 1, level)])
-            yield "below", list(islice(sheet.column(caption, 1, left, right), 5))
-            yield "above", list(islice(sheet.column(caption, -1, left, right, 3), 1))
+            right = max(right, caption.right)
+            sides: tuple[tuple[Relation, int, int, int], ...] = (("below", 1, 14, 5), ("above", -1, 3, 1))
+            for relation, step, lines, most in sides:
+                yield relation, (line := list(islice(sheet.column(caption, step, left, right, lines), most)))
+                # What is typed out of line lies a little over or under the blank after the caption.
+                astray = next(sheet.column(caption, step, caption.right + caption.height, right, 1), None)
+                if astray and astray not in line and astray.left > caption.right - caption.height:
+                    yield relation, [astray]
 
     def _extents_of(self, start: Phrase) -> list[Phrase]:
         """The values that open with these words: all of them, some, or more that follow to the right or below."""
@@ -250,7 +271,7 @@ class Pairing:
         """How the start of a value stands to a caption, past these other phrases."""
         sheet, margin = self.sheet, 0.3 * caption.height
         as_caption, as_value, as_heading = zip(Role(), *map(sheet.role, skipped), strict=True)
-        is_numbering = shapes(start.text).is_numbering
+        is_numbering, box = shapes(start.text).is_numbering, sheet.box_of(caption)
         return Link(
             distance(max(start.left - caption.right, caption.left - start.right), caption),
             2 * distance(max(start.top - caption.bottom, caption.top - start.bottom), caption),
@@ -269,6 +290,11 @@ class Pairing:
             is_numbering
             and start.text.strip("().").endswith((self.number_of(caption) or caption.tokens[0].text).strip("().")),
             sheet.role_of(cross).caption,
+            start.left > caption.right - caption.height,
+            any(other.is_box for other in skipped),
+            start.first is caption.last and caption.text.rstrip("-/ ")[-1:].isdigit() and not start.text[0].isalpha(),
+            box is not None and box == sheet.box_of(start),
+            box is not None and sheet.box_of(start) not in (box, None),
             *(0.0 if run in caption.runs else share for run, share in self._rivals(start)),
         )
 
@@ -296,6 +322,12 @@ class Pairing:
             caption.ends_run,
             caption.ends_run and caption.last.before_leader,
             bool(sheet.across.between(caption.first.page, *overhead)),
+            sheet.is_known(caption.text),
+            look.capitals,
+            caption.text.rstrip("-/ ")[-1:].isdigit(),
+            look.runs_on,
+            sheet.box_of(caption) is not None,
+            bool(look.numbered or self.number_of(caption)),
         ]
         for step in (-1, 1):
             other = sheet.beside(caption, step)
@@ -355,7 +387,42 @@ class Pairing:
             shapes(parts[0].text).address,
             max((shapes(part.text).address for part in parts[1:]), default=0.0),
             shapes(under.text).address if under else 0.0,
+            look.capitals,
+            look.initials,
+            any(sheet.is_known(part.text) for part in parts),
+            look.runs_on,
+            look.full_stop,
+            any(shapes(one.text).runs_on or shapes(one.text).comma or other.text[0].islower() for one, other in steps),
+            value.starts_run and value.first.is_bulleted,
+            sheet.role_of(under).caption,
+            abs(size_ratio(under, end)) + (shapes(under.text).capitals != look.capitals) if under else 0.0,
         )
+
+
+def _roles(run: Run) -> Iterator[tuple[int, int]]:
+    """The words that say who the party before them is, as in `Acme Ltd, as Lender` and `Acme Ltd (the "Lender")`."""
+    texts = [token.text for token in run.tokens]
+    for at, text in enumerate(texts[1:], 1):
+        if _opens_role(text):
+            following = texts[at : at + _LONGEST_INNER_CAPTION]
+            closing = next((count for count, each in enumerate(following, 1) if each[-1] in ",;.)"), len(following))
+            if any(each.lstrip('("“')[:1].isupper() for each in following[:closing]):
+                yield at, at + closing
+
+
+def _opens_role(text: str) -> bool:
+    return text in folded("after_party") if text[0] != "(" else text[1:2] in '"“' or text[1:] in folded("function")
+
+
+def _named_by(caption: Phrase) -> Iterator[Phrase]:
+    """If the caption is a role, the names that it may follow: each starts with a capital, after a word without one."""
+    run, end, _ = caption.parts[0]
+    if end and _opens_role(run.tokens[end].text):
+        for at in range(max(end - 12, 0), end):
+            if not run.tokens[at].text[0].islower() and (at == 0 or run.tokens[at - 1].text[0].islower()):
+                yield run.part(at, end)
+                commas = (cut for cut in range(at + 1, end) if run.tokens[cut - 1].text[-1] == ",")
+                yield from (run.part(at, cut) for cut in commas)
 
 
 def _goes_on(run: Run, at: int) -> bool:

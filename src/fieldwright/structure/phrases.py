@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -23,9 +23,9 @@ _TOKEN = re.compile(
     rf"""
     (?P<box> (?<![^\W\d])[\[(](?:\ {{1,3}}|\ ?[xX*•{_MARKS}]\ ?)[\])] | \[_?\] | [{_EMPTY}{_TICKED}{_SOLID}{_MARKS}] )
     | (?P<leader> (?:[.·]\ ?){{3,}} | _{{2,}} | (?<!\S)_ | …+ | [-=─━]{{3,}} | (?<!\S)\.(?!\S) )
-    | (?P<bar> [|│¦] | (?<!\S)[•·▪](?!\S) ) | \*\*
+    | (?P<bar> [|│¦、。] | (?<!\S)[•·▪](?!\S) ) | \*\*
     | (?P<word>
-        (?: (?!\.\.\.|__|---|\*\*|\[[ xX]\])[^\s:|│…{_EMPTY}{_TICKED}{_SOLID}] | :(?=//) | (?<=\d):(?=\d) )+ :? | :
+        (?: (?!\.\.\.|__|---|\*\*|\[[ xX]\])[^\s:|│、。…{_EMPTY}{_TICKED}{_SOLID}] | :(?=//) | (?<=\d):(?=\d) )+ :? | :
     )
     """,
     re.VERBOSE,
@@ -36,6 +36,7 @@ _MISREAD_BOX = re.compile(r"[^\dYN]")
 _SMALLEST_BOX, _LARGEST_BOX = 6.0, 16.0
 _LONGEST_RUN = 80
 _SHORTEST_COMB = 4
+_LONGEST_CIRCLED = 4
 
 
 class Token(NamedTuple):
@@ -64,6 +65,9 @@ class Run:
     """False for a mark that stands in no box."""
     after_leader: bool = False
     before_leader: bool = False
+    is_bulleted: bool = False
+    is_ring: bool = False
+    """For a ring around the words that follow, which is read as a ticked box before them."""
     whole: Phrase = field(init=False, repr=False)
     _parts: dict[tuple[int, int], Phrase] = field(default_factory=dict, repr=False)
 
@@ -172,12 +176,15 @@ def rules_of(document: Document) -> tuple[Rules, Rules]:
     return Rules(across), Rules(down)
 
 
-def runs_of(document: Document, across: Rules, down: Rules) -> list[list[Run]]:
-    """For each line, its runs from left to right."""
+def runs_of(document: Document, across: Rules, down: Rules, skipped: Container[int] = ()) -> list[list[Run]]:
+    """For each line, its runs from left to right. The lines of skipped pages have none."""
     has_boxes = any(glyph in document.text for glyph in _EMPTY)
     is_markup = any(shape.kind in ("cell", "header") for shape in document.shapes)
     drawn = _drawn_boxes([*document.shapes, *(() if is_markup else down.squares(across))])
-    rows = [list(_cut(document.text, line, at, down, drawn, has_boxes)) for at, line in enumerate(document.lines)]
+    rows = [
+        [] if line.page in skipped else list(_cut(document.text, line, at, down, drawn, has_boxes))
+        for at, line in enumerate(document.lines)
+    ]
     for run in (run for row in rows for run in row):
         run.whole = Phrase([(run, 0, len(run.tokens))])
     _place_boxes(rows, document, drawn)
@@ -190,6 +197,7 @@ class _Drawn:
     def __init__(self) -> None:
         self.frames: list[Shape] = []
         self.marks: list[Shape] = []
+        self.rings: list[Shape] = []
         self.used: set[Shape] = set()
         """The frames that hold text, a box's glyph included."""
 
@@ -212,11 +220,11 @@ class _Drawn:
 def _drawn_boxes(shapes: Sequence[Shape]) -> dict[int, _Drawn]:
     pages: dict[int, _Drawn] = defaultdict(_Drawn)
     for shape in sorted(
-        {shape for shape in shapes if shape.kind in ("frame", "mark")}, key=lambda shape: (shape.top, shape)
+        {shape for shape in shapes if shape.kind in ("frame", "mark", "ring")}, key=lambda shape: (shape.top, shape)
     ):
         drawn = pages[shape.page]
-        if shape.kind == "mark":
-            drawn.marks.append(shape)
+        if shape.kind != "frame":
+            (drawn.marks if shape.kind == "mark" else drawn.rings).append(shape)
         elif not drawn.touching(drawn.frames, shape):
             drawn.frames.append(shape)
     for drawn in pages.values():
@@ -253,7 +261,13 @@ def _cut(text: str, line: Line, at: int, down: Rules, pages: dict[int, _Drawn], 
     drawn = pages[line.page]
     run: Run | None = None
     leader = is_open = False
+    circled = _circled([token for kind, token, _ in tokens if kind == "word"], drawn) if drawn.rings else {}
     for index, (kind, token, opens) in enumerate(tokens):
+        if index and circled.get(token) != circled.get(tokens[index - 1][1]):
+            is_open = False
+        if token in circled and not is_open:
+            mark = token._replace(text="☒", end=token.start, left=token.left - 4, right=token.left - 1)
+            yield Run([mark], at, line.page, ticked=True, framed=False, is_ring=True)
         frames = drawn.touching(drawn.frames, token) if drawn.frames and kind != "leader" else []
         if len(frames) == 1 and kind == "word" and token.right - token.left > 1.6 * (frames[0].right - frames[0].left):
             token, frames = _beside(token, frames[0]), []
@@ -298,8 +312,22 @@ def _cut(text: str, line: Line, at: int, down: Rules, pages: dict[int, _Drawn], 
         ):
             run.tokens.append(token)
         else:
-            yield (run := Run([token], at, line.page, after_leader=leader))
+            is_bulleted = token.text in ("-", "*") or (index > 0 and tokens[index - 1][1].text in "•·▪●■")
+            yield (run := Run([token], at, line.page, after_leader=leader, is_bulleted=is_bulleted))
             leader, is_open = False, True
+
+
+def _circled(words: list[Token], drawn: _Drawn) -> dict[Token, Shape]:
+    """The words that a ring holds, if they are few enough to be an option."""
+    rings = {
+        word: ring
+        for word in words
+        for ring in drawn.touching(drawn.rings, word)
+        if word.right - word.left < 1.2 * (ring.right - ring.left)
+        and ring.top < (word.top + word.bottom) / 2 < ring.bottom
+    }
+    counts = Counter(rings.values())
+    return {word: ring for word, ring in rings.items() if counts[ring] <= _LONGEST_CIRCLED}
 
 
 def _is_symbol(text: str) -> bool:

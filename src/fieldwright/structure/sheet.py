@@ -6,7 +6,7 @@ import math
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from statistics import median
@@ -24,6 +24,7 @@ from fieldwright.values import address_traits, name_traits
 ROLES = Path(__file__).with_name("roles.npz")
 NUMBERING = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})? ?[a-z]?|[A-Za-z]\d{0,2})[.)]?")
 _INNER_COLON = re.compile(r": |[^\W\d]:[^/]")
+_INITIALS = re.compile(r"\b[A-Z]\. ?[A-Z]")
 _KNOWN = 4.0
 """The log-odds by which words are likelier to be a caption if the schema has them for a name."""
 _MOST_LINES = 14
@@ -64,6 +65,8 @@ class Shapes(NamedTuple):
     person: float
     caption_word: float
     address: float
+    initials: float
+    runs_on: float
 
 
 @lru_cache(maxsize=20_000)
@@ -92,6 +95,8 @@ def shapes(text: str) -> Shapes:
         ("person_like" in as_name) + ("titled" in as_name),
         "caption_word" in as_name,
         ("street_word" in as_address) + 0.5 * ("has_postcode" in as_address),
+        bool(_INITIALS.search(text)),
+        words[-1].isalpha() and weight(words[-1].lower()) < 0.12,
     )
 
 
@@ -112,26 +117,33 @@ def is_bold(phrase: Phrase) -> bool:
 class Sheet:
     """One document's phrases. Neighbours and roles are worked out when they are first asked for.
 
-    `known` holds the words of captions that are looked for.
+    `known` holds the words of captions that are looked for, and `skipped` the pages that are not read.
     """
 
-    def __init__(self, document: Document, known: Collection[tuple[str, ...]] = ()) -> None:
+    def __init__(
+        self, document: Document, known: Collection[tuple[str, ...]] = (), skipped: Collection[int] = ()
+    ) -> None:
         self.document, self.known = document, known
         self.across, self.down = rules_of(document)
-        self.rows = [[run.whole for run in row] for row in runs_of(document, self.across, self.down)]
+        self.rows = [[run.whole for run in row] for row in runs_of(document, self.across, self.down, skipped)]
         self.phrases = [phrase for row in self.rows for phrase in row]
         self._rights = [[phrase.right for phrase in row] for row in self.rows]
         self._repeats = Counter(phrase.text for phrase in self.phrases)
         self._height = median([phrase.height for phrase in self.phrases] or [1.0])
         self._left = min((phrase.left for phrase in self.phrases), default=0.0)
         self._width = max((phrase.right for phrase in self.phrases), default=0.0) - self._left + 1
-        self._styles = _habits(self.phrases)
+        self.pages: dict[int, list[Phrase]] = defaultdict(list)
+        """The words of each page, without its tick boxes."""
+        for phrase in self.phrases:
+            self.pages[phrase.first.page] += [] if phrase.is_box else [phrase]
+        self.is_known, self.box_of = cache(self._is_known), cache(self._box_of)
+        self._habits = cache(lambda page: _Habits(self.pages[page], self.is_known))
         self._fills: dict[int, list[Shape]] = defaultdict(list)
         for shape in document.shapes:
             if shape.kind in ("fill", "header"):
                 self._fills[shape.page].append(shape)
         self.beside, self.stacked, self.role = cache(self._beside), cache(self._stacked), cache(self._role)
-        self.heading, self.header = cache(self._heading), cache(self._header)
+        self.heading, self.header, self.is_heading = cache(self._heading), cache(self._header), cache(self._is_heading)
 
     def _beside(self, phrase: Phrase, step: int) -> Phrase | None:
         """What stands next to the right (1) or the left (-1), be it the rest of the phrase's own run."""
@@ -201,6 +213,13 @@ class Sheet:
             return bool(self.across.between(one.first.page, one.bottom - 2, other.top + 2, along))
         return bool(self.down.between(one.first.page, one.right - 1, other.left + 1, (other.top + other.bottom) / 2))
 
+    def _box_of(self, phrase: Phrase) -> tuple[int, int] | None:
+        """The upper left corner of the ruled box that the phrase starts in, roughly."""
+        page, (_, _, _, left, top, _, bottom, _) = phrase.first.page, phrase.tokens[0]
+        lefts = self.down.between(page, left - 40 * phrase.height, left + 2, (top + bottom) / 2)
+        tops = self.across.between(page, top - 9 * phrase.height, (top + bottom) / 2, left + 2) if lefts else []
+        return (round(lefts[-1] / 3), round(tops[-1] / 3)) if tops else None
+
     def next_line(self, phrase: Phrase, step: int = 1) -> Phrase | None:
         """The line that the phrase may wrap to (1) or from (-1): one that is close and lines up with it."""
         run, first, last = phrase.parts[-1 if step > 0 else 0]
@@ -217,7 +236,7 @@ class Sheet:
         scores[0] += _KNOWN * self.is_known(phrase.text)
         return Role(*softmax(scores)[:3].tolist())
 
-    def is_known(self, text: str) -> bool:
+    def _is_known(self, text: str) -> bool:
         found = meaning.words(text.replace("#", "")) if self.known else ()
         return bool(found) and (
             found in self.known or tuple(word for word in found if not word.isdigit()) in self.known
@@ -245,7 +264,7 @@ class Sheet:
             "centred": abs((x - self._left) / self._width - 0.5) < 0.04,
             "width": (phrase.right - phrase.left) / self._width,
             "repeated": self._repeats[phrase.text] > 1,
-            **self._styles.get(_style(phrase), _NO_HABITS),
+            **self._habits(page).features(phrase),
             "opens_document": phrase.first.line < 2,
         }
         for side, step in (("left", -1), ("right", 1), ("up", -1), ("down", 1)):
@@ -273,6 +292,7 @@ class Sheet:
                     is_bold(other),
                     abs(other.left - phrase.left) < 0.6 * phrase.height,
                     self.is_parted(*(phrase, other)[::step]),
+                    self.is_known(other.text),
                 )
             features.update(zip(_NEIGHBOUR[side], values, strict=True))
         return list(features), np.concatenate(
@@ -290,7 +310,7 @@ class Sheet:
             phrase = heading
         return tuple(path)
 
-    def is_heading(self, phrase: Phrase) -> bool:
+    def _is_heading(self, phrase: Phrase) -> bool:
         """Plain text may show a heading by nothing but an empty line before it and captions after it."""
         if len(phrase.tokens) > 12 or (look := shapes(phrase.text)).digits > 0.4:
             return False
@@ -333,36 +353,51 @@ class Sheet:
         return next((other for other in row if self.role(other).value < 0.5), row[-1] if row else None)
 
 
-_OF_NEIGHBOUR = "exists gap box closed pair digits words capitals lower size bold aligned parted"
+_OF_NEIGHBOUR = "exists gap box closed pair digits words capitals lower size bold aligned parted known"
 _NEIGHBOUR = {side: [f"{side}:{name}" for name in _OF_NEIGHBOUR.split()] for side in ("left", "right", "up", "down")}
+_HABITS = [f"{key}:{use}" for key in ("type", "case", "column") for use in ("share", "figures", "colons", "known")]
+_HABITS.append("known:colons")
 
 
-_NO_HABITS = dict.fromkeys(("style:share", "style:figures", "style:colons"), 0.0)
-
-
-def _style(phrase: Phrase) -> tuple[float, bool]:
+def _type(phrase: Phrase) -> Hashable:
     return round(2 * phrase.tokens[0].style.size), is_bold(phrase)
 
 
-def _habits(phrases: list[Phrase]) -> dict[tuple[float, bool], dict[str, float]]:
-    """What each type is used for, against the page as a whole. What is filled in often has a type of its own."""
-    uses: dict[tuple[float, bool], list[tuple[bool, bool]]] = defaultdict(list)
-    for phrase in phrases:
-        if not phrase.is_box:
-            uses[_style(phrase)].append((len(phrase.text) > 3 and phrase.text[-2:].isdigit(), phrase.is_closed))
-    if len(uses) < 2:
-        return {}
-    usual = np.mean([use for alike in uses.values() for use in alike], axis=0)
-    return {
-        style: dict(
-            zip(
-                _NO_HABITS,
-                [len(alike) / len(phrases), *(3 * (np.array(alike) - usual).sum(axis=0) / (len(alike) + 2))],
-                strict=True,
-            )
-        )
-        for style, alike in uses.items()
-    }
+def _case(phrase: Phrase) -> Hashable:
+    text = phrase.text.partition(":")[0]
+    return text.isupper(), text.istitle(), text[:1].isupper()
+
+
+class _Habits:
+    """What the phrases of one page show of its design: the type, case and margins that its captions have."""
+
+    def __init__(self, phrases: list[Phrase], is_known: Callable[[str], bool]) -> None:
+        uses = [
+            (each.text[-2:].isdigit() and len(each.text) > 3, ":" in each.text, is_known(each.text.partition(":")[0]))
+            for each in phrases
+        ]
+        self._uses = np.array(uses, np.float32).reshape(-1, 3)
+        known = self._uses[self._uses[:, 2] > 0]
+        self._colons = float(2 * known[:, 1].sum() - len(known)) / (len(known) + 1)
+        self._uses -= self._uses.sum(axis=0) / max(len(phrases), 1)
+        self._lefts, self._lines = np.array([(each.left, each.first.line) for each in phrases]).reshape(-1, 2).T
+        self._alike: dict[Hashable, list[float]] = {}
+        for key in (_type, _case):
+            groups = defaultdict(list)
+            for at, phrase in enumerate(phrases):
+                groups[key(phrase)].append(at)
+            self._alike |= {name: self._of(self._uses[group], len(phrases)) for name, group in groups.items()}
+
+    @staticmethod
+    def _of(uses: Matrix, among: int) -> list[float]:
+        return [len(uses) / among, *(3 * uses.sum(axis=0) / (len(uses) + 2)).tolist()]
+
+    def features(self, phrase: Phrase) -> dict[str, float]:
+        first, last = np.searchsorted(self._lines, [phrase.first.line - 8, phrase.first.line + 9])
+        aligned = abs(self._lefts[first:last] - phrase.left) < 0.7 * phrase.height
+        column = self._uses[first:last][aligned & (self._lines[first:last] != phrase.first.line)]
+        alike = (value for key in (_type, _case) for value in self._alike.get(key(phrase), [0.0] * 4))
+        return dict(zip(_HABITS, [*alike, *self._of(column, 8), self._colons], strict=True))
 
 
 def gap_between(phrase: Phrase, other: Phrase, step: int) -> float:

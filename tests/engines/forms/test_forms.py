@@ -128,3 +128,50 @@ def test_the_shipped_networks_were_fitted_on_todays_features():
 def test_a_value_may_start_under_the_first_line_of_its_caption():
     text = "Date on which the goods\narrived:  4 March 2025\nCarrier:  Swift Haulage\n"
     assert extract(text, date_goods_arrived=TEXT).data == {"date_goods_arrived": "4 March 2025"}
+
+
+LETTER = """\
+Northgate Mutual Bank
+12 Foundry Street
+Leeds LS1 4AB
+
+Annual Interest Certificate 2023
+
+Maria Okafor
+8 Mallow Close
+Bristol BS9 4TT
+
+Account number:   40118822
+Interest paid:    112.40
+"""
+
+
+def test_a_letterhead_title_and_addressee_need_no_caption():
+    data = extract(LETTER, bank_name=TEXT, customer_name=TEXT, tax_year={"type": "integer"}, witness_name=TEXT).data
+    assert list(data.values()) == ["Northgate Mutual Bank", "Maria Okafor", 2023, None]
+
+
+def test_a_name_is_joined_from_its_parts():
+    text = "First name:  Petra      Last name:  Lindqvist\nCity:  Bristol    Postcode:  BS9 4TT\n"
+    assert extract(text, full_name=TEXT, city=TEXT).data == {"full_name": "Petra Lindqvist", "city": "Bristol"}
+
+
+def circled_form(canvas):
+    canvas.setPageSize((420, 160))
+    canvas.drawString(20, 120, "Name: Petra Lindqvist")
+    for y, words in [(90, ["Meal:", "Breakfast", "Lunch", "Dinner"]), (55, ["Vegetarian?", "Yes", "No"])]:
+        for at, word in enumerate(words):
+            canvas.drawString(20 + 90 * at, y, word)
+    canvas.ellipse(192, 83, 236, 104)
+    canvas.ellipse(192, 48, 222, 68)
+
+
+@pytest.mark.parametrize("as_scan", [False, True])
+def test_a_circled_option_is_chosen(as_scan):
+    source = saved(picture_of(drawn(circled_form)).save, "PNG") if as_scan else drawn(circled_form)
+    data = extract(source, meal={"enum": ["breakfast", "lunch", "dinner"]}, vegetarian=YES_NO).data
+    assert data == {"meal": "lunch", "vegetarian": False}
+
+
+def test_a_value_ends_at_an_ideographic_comma():
+    assert extract("名前:山田太郎、電話:03-1234-5678\n", 名前=TEXT).data == {"名前": "山田太郎"}

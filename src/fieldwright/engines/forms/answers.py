@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fieldwright.documents import Span
-from fieldwright.engines.forms.wording import Index, contrast, wording
+from fieldwright.engines.wording import Index, contrast, wording
 from fieldwright.models import meaning
 from fieldwright.models.network import Matrix
 from fieldwright.schemas import Field
@@ -23,6 +23,8 @@ from fieldwright.values.mention import Scalar
 
 _EDGES = re.compile(r"(?:[-–—=>*•:] )*(.*?)(?:[ ,;]| [-–—/])*", re.DOTALL)
 _ITEM = re.compile(r"[^,;\s•*-](?:[^,;(]|\([^)]*\)|,(?=\d))*")
+_YEAR, _DECIMALS = re.compile(r"(?:19|20)\d\d"), re.compile(r"\d[.,]\d")
+_CURRENCY, _GLUED = re.compile("[$€£¥₹]"), re.compile(r"[^\W\d]-?\d|\d[^\W\d]")
 _MOST_MENTIONS = 3
 _AS_WRITTEN = ("text", "name", "address", "identifier")
 """The kinds of which any words may be a value."""
@@ -54,6 +56,10 @@ class Traits(NamedTuple):
     yes_or_no: float = 0.0
     true: float = 0.0
     items: float = 0.0
+    year: float = 0.0
+    decimals: float = 0.0
+    currency: float = 0.0
+    in_code: float = 0.0
 
 
 class Answer(NamedTuple):
@@ -152,6 +158,10 @@ class Answers:
                         mentions=math.log(len(mentions)),
                         range_side=-contrast(senses, side) * (len(mentions) == 2),
                         unit=is_percent * (1 if "percent" in senses | wording(field.description).senses else -1),
+                        year=bool(_YEAR.fullmatch(written)),
+                        decimals=bool(_DECIMALS.search(written)),
+                        currency=bool(_CURRENCY.search(text, max(mention.start - 2, 0), mention.end + 2)),
+                        in_code=bool(_GLUED.search(text, max(mention.start - 2, 0), mention.end + 1)),
                     ),
                 )
 

@@ -13,14 +13,17 @@ import numpy as np
 
 from fieldwright.engines.forms.answers import Answer, Answers, Menu, Traits
 from fieldwright.engines.forms.captions import Captions, Query
+from fieldwright.engines.forms.joining import PARTS, joined
 from fieldwright.models import meaning
 from fieldwright.models.network import Matrix, Network, load_network, softmax
 from fieldwright.schemas import Field
 from fieldwright.structure.choices import choices
-from fieldwright.structure.features import FEATURES
+from fieldwright.structure.features import FEATURES, Place
 from fieldwright.structure.pairs import Pair, Pairing, matrix, score
 from fieldwright.structure.phrases import Phrase
+from fieldwright.structure.rivals import Rivalry, Rivals
 from fieldwright.structure.sheet import Sheet
+from fieldwright.structure.uncaptioned import uncaptioned
 from fieldwright.structure.words import weight
 from fieldwright.values import Conventions
 
@@ -76,27 +79,33 @@ class Binder:
             ticks[pair.caption].append(pair)
         for caption in pairing.captions(searched := self._searched(sheet)):
             same.setdefault(caption.parts, caption)
-        captions = Captions(
-            self._queries, pairing, searched, sorted(same.values(), key=lambda each: each.tokens[0].start)
-        )
+        offered = sorted(same.values(), key=lambda each: each.tokens[0].start)
+        bare = list(uncaptioned(pairing))
+        captions = Captions(self._queries, pairing, searched, offered)
         groups = [pair for pairs in ticks.values() for pair in pairs if pair.relation == "options"]
+        wholes = cache(lambda kind: list(joined(pairing, offered, PARTS[kind])))
 
         @cache
         def pairs_of(caption: Phrase) -> list[Pair]:
-            empty, *others = pairing.read(caption)
-            likely = [pair for pair in _likely([empty, *others]) if pair is not empty]
+            empty, *others = pairing.scored(caption)
+            likely = sorted(
+                (pair for pair in others if pair.probability > _FAINTEST_PAIR), key=lambda pair: -pair.probability
+            )
             # A heading with nothing beside it is no empty field.
             return [*([] if sheet.is_heading(caption) else [empty]), *likely[:_MOST_PAIRS], *ticks.get(caption, ())]
 
-        found = []
-        for query in self._queries:
-            field, pairs = query.field, [pair for caption in captions.finalists(query) for pair in pairs_of(caption)]
+        listed = [[pair for each in captions.finalists(query) for pair in pairs_of(each)] for query in self._queries]
+        rivals, found = Rivals(pairing, [pair for pairs in listed for pair in pairs]), []
+        for query, pairs in zip(self._queries, listed, strict=True):
+            field = query.field
             if field.choices and groups:
                 menu = Menu(field, groups)
                 merits = {group: sum(menu.coverage(group).values()) + 0.3 * group.probability for group in groups}
                 pairs += sorted(groups, key=lambda group: -merits[group])[:_MOST_GROUPS]
+            pairs += wholes(query.whole) if query.whole else ()
             given = list(answers.of(field, list(dict.fromkeys(pairs))))
-            found.append(_described(query, given, captions, sheet))
+            given += filter(query.may_be_bare, answers.of(field, bare)) if query.takes_bare else ()
+            found.append(_described(query, given, captions, rivals, sheet))
         return found
 
     def _searched(self, sheet: Sheet) -> list[Phrase]:
@@ -126,12 +135,7 @@ def _is_beside_label(pair: Pair) -> bool:
     return is_alone and label.top < box.bottom and box.top < label.bottom
 
 
-def _likely(pairs: list[Pair]) -> list[Pair]:
-    score(pairs)
-    return sorted((pair for pair in pairs if pair.probability > _FAINTEST_PAIR), key=lambda pair: -pair.probability)
-
-
-def _described(query: Query, answers: list[Answer], captions: Captions, sheet: Sheet) -> Readings:
+def _described(query: Query, answers: list[Answer], captions: Captions, rivals: Rivals, sheet: Sheet) -> Readings:
     field, pairs = query.field, [answer.pair for answer in answers]
     if not answers:
         return Readings(field, [], [], np.zeros((0, 0), np.float32))
@@ -140,10 +144,21 @@ def _described(query: Query, answers: list[Answer], captions: Captions, sheet: S
         best[pair.caption] = max(best[pair.caption], pair.probability)
     chances = np.array([pair.probability for pair in pairs])
     is_plain = not field.choices and field.type != "boolean"
-    columns = captions.features(query, pairs) | {
+    is_bare = np.array([pair.relation == "bare" for pair in pairs])
+    worded = captions.features(query, pairs)
+    evidence = worded["fit"] * np.sqrt(chances)
+    # That a caption has the field's words speaks for its value. What it means in a value is another matter.
+    columns = {name: column * ~is_bare if np.ndim(column) else column for name, column in worded.items()} | {
+        **{f"bare:{name}": worded[name] * is_bare for name in ("name:meant", "name:cosine", "caption:explained")},
+        "bare:outdone": is_bare * evidence.max(),
+        "evidence": evidence,
+        "evidence:best": evidence.max(),
         "pair": chances,
         "pair:odds": np.log((chances + 1e-4) / (1 - chances + 1e-4)) / 4,
         "pair:behind": np.array([best[pair.caption] for pair in pairs]) - chances,
+        "pair:best": chances.max(),
+        "pair:joins": [pair.joins for pair in pairs],
+        **query.asks,
         **{f"kind:{name}": is_plain and field.kind in kinds.split() for name, kinds in _KINDS.items()},
         "kind:typed": field.type != "string" or field.kind_declared,
         "kind:enum": bool(field.choices),
@@ -154,8 +169,9 @@ def _described(query: Query, answers: list[Answer], captions: Captions, sheet: S
     own = np.empty((len(answers), len(columns)), np.float32)
     for at, column in enumerate(columns.values()):
         own[:, at] = column
-    rows = np.hstack([own, np.array([answer.traits for answer in answers], np.float32), matrix(pairs)])
-    return Readings(field, answers, [*columns, *Traits._fields, *FEATURES], rows)
+    others = np.array([(*each.traits, *rivals.of(each.pair), *each.pair.place) for each in answers], np.float32)
+    names = [*columns, *Traits._fields, *Rivalry._fields, *(f"place:{name}" for name in Place._fields), *FEATURES]
+    return Readings(field, answers, names, np.hstack([own, others, matrix(pairs)]))
 
 
 def assign(readings: Sequence[Readings], network: Network | None = None, sharing: float = SHARING) -> list[Matrix]:

@@ -8,16 +8,21 @@ from itertools import islice
 
 import numpy as np
 
-from fieldwright.engines.forms.wording import Index, Match, Wording, contrast, wording
+from fieldwright import lang
+from fieldwright.engines.forms.answers import Answer
+from fieldwright.engines.forms.joining import PARTS
+from fieldwright.engines.wording import Index, Match, Wording, contrast, wording
 from fieldwright.models import meaning
 from fieldwright.models.network import Matrix
 from fieldwright.schemas import Field
 from fieldwright.structure.pairs import Pair, Pairing
 from fieldwright.structure.phrases import Phrase
+from fieldwright.structure.sheet import shapes
 
 _SHORTLIST, _FINALISTS = 16, 6
 _FAINTEST = 0.12
 _NEAR = 8
+_BARE_KINDS = ("text", "name", "address", "phone", "email", "url", "date")
 _IMPLIED = {
     "name": "name full company",
     "text": "name full",
@@ -43,6 +48,30 @@ class Query:
         self.full = f"{self.owner} {field.name}"
         self.implied = _IMPLIED.get(field.kind, "")
         self.senses = wording(self.full).senses
+        self.asks = {
+            f"asks:{key}:{source}": float(meaning.similarities(words, listed).max(initial=0.0)) ** 2
+            for key, listed in lang.groups("asks_for").items()
+            for source, words in (("name", meaning.words(self.full)), ("text", meaning.words(field.description)[:8]))
+        }
+        """How near the field's words come to those of fields that are often printed without a caption."""
+        is_text = field.type == "string" and not (field.choices or field.is_item)
+        self.takes_bare = field.kind in _BARE_KINDS if is_text else self.asks["asks:year:name"] > 0.6
+        kind = {"text": "name"}.get(field.kind, field.kind)
+        is_whole = is_text and kind in PARTS and self.senses.isdisjoint({*PARTS[kind], "street"} - {kind})
+        self.whole = kind if is_whole else None
+        """What it would be if the form asked for it in parts."""
+
+    def may_be_bare(self, answer: Answer) -> bool:
+        value, traits, kind = answer.pair.value, answer.traits, self.field.kind
+        if not (value and answer.items):
+            return False
+        if self.field.type != "string":
+            return bool(traits.year)
+        if kind == "address":
+            return shapes(value.text).address > 0
+        if kind in ("name", "text"):
+            return not traits.part and shapes(value.text).digits < 0.3 and ":" not in value.text
+        return traits.of_kind > 0.9 or bool(traits.of_kind and (traits.part or self.field.kind_declared))
 
     @property
     def wordings(self) -> list[Wording]:
@@ -189,9 +218,9 @@ class Captions:
             "caption:unexplained": reading.unexplained[own],
             "caption:size": np.log1p(index.sizes[own]),
             "caption:repeats": np.log([(self._numbers[:, 0] == at).sum() or 1 for at in own]),
-            "caption:is_first": [
-                not (self._numbers[:place, 0] == at).any() for place, at in zip(places, own, strict=True)
-            ],
+            "caption:is_first": np.array(
+                [not (self._numbers[:place, 0] == at).any() for place, at in zip(places, own, strict=True)]
+            ),
             "description": bool(field.description),
             "description:spelled": described.weights @ described.spelled[:, own],
             "description:meant": described.weights @ told,
@@ -215,6 +244,7 @@ class Captions:
             **{f"{name}:opposed": side > 0 for name, side in sides.items()},
             **{f"{name}:agrees": side < 0 for name, side in sides.items()},
             "fit": fit,
+            "fit:best": float(self._best[row]),
             "fit:behind": fit - self._best[row],
             "rival:fit": rivals.max(axis=0, initial=0.0),
             "rival:ahead": np.maximum(rivals.max(axis=0, initial=0.0) - fit, 0),

@@ -8,7 +8,7 @@ import numpy as np
 
 from fieldwright.engines.candidate import Candidate, Keys, Table, overlap
 from fieldwright.engines.forms.answers import Answers
-from fieldwright.engines.forms.wording import Index, wording
+from fieldwright.engines.wording import Index, wording
 from fieldwright.schemas import Field, Schema
 from fieldwright.structure.outline import outline
 from fieldwright.structure.pairs import Pair

@@ -16,7 +16,7 @@ from rapidfuzz.distance import Indel, LCSseq, Postfix, Prefix
 from fieldwright import lang
 from fieldwright.models import meaning
 from fieldwright.models.network import Matrix
-from fieldwright.structure.words import weight, word_lists
+from fieldwright.structure.words import weight
 
 _ASIDE = re.compile(r"(\([^)]{4,}\)?|(?<=[a-z]{3}[.?]) .*)")
 _LONGEST_SYNONYM = 4
@@ -73,14 +73,14 @@ def _stem(word: str) -> str:
 
 @cache
 def _contrasts() -> list[frozenset[str]]:
-    return [frozenset(line.split(", ")) for line in word_lists()["contrasts"]]
+    return [frozenset(group) for group in lang.groups("opposites").values()]
 
 
 @cache
 def _synonyms() -> dict[tuple[str, ...], frozenset[str]]:
-    lines = [*word_lists()["synonyms"], *(sense for line in _contrasts() for sense in line)]
+    alone = ([sense] for group in _contrasts() for sense in group)
     found: dict[tuple[str, ...], frozenset[str]] = defaultdict(frozenset)
-    for group in (*lang.groups("synonym").values(), *(line.split(", ") for line in lines)):
+    for group in (*lang.groups("synonym").values(), *lang.groups("near_synonym").values(), *alone):
         for text in group:
             found[tuple(map(_stem, meaning.words(text)))] |= {group[0]}
     return dict(found)
