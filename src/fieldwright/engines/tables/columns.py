@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Literal
 
+from fieldwright import lang
 from fieldwright.engines.layout.terms import FUNCTION_TERMS, Terms, name_terms, terms
 from fieldwright.schemas import Check, Field, builtin_names, load_schema
-from fieldwright.structure.tables.wording import WORDING
 
 Holds = Literal["text", "number", "code", "date", "unit", "any"]
 
@@ -28,14 +28,26 @@ class Concept:
     captions: frozenset[Terms]
 
 
+_HOLDS: dict[str, Holds] = {
+    "description": "text",
+    "code": "code",
+    "position": "any",
+    "date": "date",
+    "unit": "unit",
+    "tax": "any",
+    "range": "text",
+}
+"""The other kinds of column hold numbers."""
+
+
 @cache
 def concepts() -> tuple[Concept, ...]:
     """The kinds of column that tables commonly have. The built-in schemas add their labels."""
     leaves = [leaf for name in builtin_names() for leaf in load_schema(name).leaves if None in leaf.keys]
     found = []
-    for name, group in WORDING["captions"].items():
-        captions = {*group["words"].split(","), *(text for leaf in leaves if leaf.name == name for text in leaf.labels)}
-        found.append(Concept(name, group["holds"], frozenset(map(terms, captions))))
+    for name, group in lang.groups("table_caption").items():
+        captions = {*group, *(text for leaf in leaves if leaf.name == name for text in leaf.labels)}
+        found.append(Concept(name, _HOLDS.get(name, "number"), frozenset(map(terms, captions))))
     return tuple(found)
 
 

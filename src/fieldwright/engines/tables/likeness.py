@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Indel
 
+from fieldwright import lang
 from fieldwright.models import meaning
-from fieldwright.structure.tables.wording import WORDING, listed
+from fieldwright.structure.tables.wording import listed
 
 Words = tuple[str, ...]
 
@@ -30,7 +31,7 @@ class Cover(NamedTuple):
 
 @cache
 def _spelled_out() -> dict[str, Words]:
-    pairs = (entry.split() for entry in WORDING["phrases"]["abbreviations"].split(","))
+    pairs = (entry.split() for entry in lang.listed("table_phrase.abbreviations"))
     return {short: tuple(long) for short, *long in pairs}
 
 
@@ -63,7 +64,7 @@ def _alike(one: str, other: str) -> tuple[float, float]:
         return 1.0, 1.0
     short, long = sorted((one, other), key=len)
     if short.isdigit():
-        months = WORDING["words"]["months"].split()
+        months = lang.listed("table_word.months")
         is_month = int(short[:3]) in range(1, 13) and len(long) > 2 and months[int(short[:3]) - 1].startswith(long)
         return (0.8, 0.8) if is_month or (len(short) == 2 and long in (f"19{short}", f"20{short}")) else (0.0, 0.0)
     if long.isdigit():

@@ -9,9 +9,9 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
+from fieldwright import lang
 from fieldwright.documents.document import Cell, Line
 from fieldwright.structure.tables.pieces import Pages
-from fieldwright.structure.tables.wording import WORDING
 from fieldwright.values.lexicon import lexicon
 
 YEAR = r"(?:19|20)\d\d"
@@ -56,7 +56,7 @@ def _any_of(words: Sequence[str]) -> str:
 @cache
 def _scanner() -> re.Pattern[str]:
     until, ongoing, since, units, currencies = (
-        _any_of(WORDING["words"][name].split()) for name in ("until", "ongoing", "since", "units", "currencies")
+        _any_of(lang.listed(f"table_word.{name}")) for name in ("until", "ongoing", "since", "units", "currencies")
     )
     names = [name for table in (lexicon().months, lexicon().short_months) for each in table.values() for name in each]
     month = rf"(?i:{_any_of([*{*names}])})\b\.?"

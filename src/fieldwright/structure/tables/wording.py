@@ -1,13 +1,10 @@
 """The words that say what a row or a column is for."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any
 
-WORDING: dict[str, Any] = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+from fieldwright import lang
 
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -25,18 +22,17 @@ def _is_letter(character: str) -> bool:
 
 @cache
 def listed(name: str) -> frozenset[str]:
-    return frozenset(words_of(WORDING["words"][name]))
+    return frozenset(words_of(" ".join(lang.listed(f"table_word.{name}"))))
 
 
 @cache
 def phrases(name: str) -> frozenset[tuple[str, ...]]:
-    source = WORDING["phrases"].get(name) or WORDING["captions"][name]["words"]
-    return frozenset(map(words_of, source.split(",")))
+    return frozenset(map(words_of, lang.groups("table_phrase").get(name) or lang.listed(f"table_caption.{name}")))
 
 
 @cache
 def heading_words() -> frozenset[str]:
-    return listed("headings").union(*(words_of(group["words"]) for group in WORDING["captions"].values()))
+    return listed("headings").union(*(words_of(" ".join(group)) for group in lang.groups("table_caption").values()))
 
 
 @lru_cache(maxsize=4096)
