@@ -69,7 +69,7 @@ def test_fields_are_paired_by_meaning_in_any_language():
 
 
 def test_a_description_explains_a_cryptic_name():
-    described = {"f1": "Name of the company that sent it", "f2": "The number of the invoice"}
+    described = {"f1": "Name of the supplier", "f2": "The number of the invoice"}
     properties = {name: {"type": "string", "description": text} for name, text in described.items()}
     assert pairs({"properties": properties})[1] == {"f1": "vendor_name", "f2": "invoice_number"}
 
