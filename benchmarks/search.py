@@ -1,27 +1,25 @@
-"""How quick the queue is with many documents: `python -m benchmarks.search [--database URL] [--documents N]`."""
+"""How quick the queue is with many documents: `python -m benchmarks.search [--database URL] [--thousands N]`."""
 
 import argparse
 import random
-import statistics
 import tempfile
 import time
-from collections.abc import Callable
+import timeit
 from contextlib import closing
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from uuid import UUID
 
-from sqlalchemy import insert
+from sqlalchemy import String, func, insert, select
 
 from benchmarks.scoring import print_header, print_row
 from fieldwright.server.store.database import Database
 from fieldwright.server.store.documents import Documents
-from fieldwright.server.store.listings import Filter, Order
+from fieldwright.server.store.listings import Filter, Order, list_the_unlisted
 from fieldwright.server.store.records import Json
-from fieldwright.server.store.tables import documents, now
+from fieldwright.server.store.tables import documents, listings, now
 
-_BATCH = 1000
 _GOODS = "oak", "pine", "brass", "steel", "walnut", "shelf", "hook", "hinge", "panel", "bracket", "polish", "lamp"
 _QUERIES: dict[str, tuple[str, Order]] = {
     "The first page": ("", "priority"),
@@ -75,42 +73,43 @@ def answer(store: Documents, search: str, order: Order) -> int:
     return total
 
 
-def milliseconds(action: Callable[[], object]) -> int:
-    def once() -> float:
-        started = time.perf_counter()
-        action()
-        return time.perf_counter() - started
-
-    return round(1000 * statistics.median(once() for _ in range(3)))
-
-
-def measure(address: str, count: int) -> None:
+def fill(address: str, thousands: int) -> None:
+    """A thousand invoices, listed as an upgrade lists them, and then copied under other ids and invoice numbers."""
     chance = random.Random(0)
-    with closing(Database(address)) as database:
-        if Documents(database).census():
+    with closing(Database(address)) as database, database.transaction() as connection:
+        if connection.execute(documents.select().limit(1)).first():
             raise SystemExit("The database has documents. Name an empty one.")
-        with database.transaction() as connection:
-            for start in range(0, count, _BATCH):
-                connection.execute(insert(documents), [invoice(start + each, chance) for each in range(_BATCH)])
-    started = time.perf_counter()
+        connection.execute(insert(documents), [invoice(number, chance) for number in range(1000)])
+        started = time.process_time()
+        list_the_unlisted(connection)
+        print(f"An upgrade lists 1,000 documents in {time.process_time() - started:.1f} s of processor time.")
+        for table, key in ((documents, documents.c.id), (listings, listings.c.document_id)):
+            originals = connection.scalars(select(key)).all()
+            for copy in range(1, thousands):
+                own = {key.name: func.substr(key, 1, 32, type_=String) + f"{copy:04}"}
+                own["words"] = func.replace(listings.c.words, "inv000", f"inv{copy:03}")
+                copies = select(*(own.get(column.name, column) for column in table.c)).where(key.in_(originals))
+                connection.execute(insert(table).from_select(table.c.keys(), copies))
+        if connection.dialect.name == "postgresql":
+            connection.exec_driver_sql("ANALYZE")  # Autovacuum would, within a minute.
+
+
+def measure(address: str) -> None:
     with closing(Database(address)) as database:
-        print(f"The first start after an upgrade, with {count:,} documents: {time.perf_counter() - started:.0f} s")
-        with database.transaction() as connection:
-            if connection.dialect.name == "postgresql":
-                connection.exec_driver_sql("ANALYZE")  # Autovacuum would, within a minute.
-        print_header("Request", "Matches", "ms")
+        print_header("Request", "Matches", "ms, best of 3")
         for name, query in _QUERIES.items():
             ask = partial(answer, Documents(database), *query)
-            print_row(name, ask(), milliseconds(ask))
+            print_row(name, ask(), round(1000 * min(timeit.repeat(ask, number=1, repeat=3))))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--database", help="an empty PostgreSQL database; by default, a temporary SQLite file")
-    parser.add_argument("--documents", type=int, default=100_000, help="in whole thousands")
+    parser.add_argument("--thousands", type=int, default=100, help="of documents")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        measure(arguments.database or str(Path(folder, "queue.db")), arguments.documents)
+        fill(address := arguments.database or str(Path(folder, "queue.db")), arguments.thousands)
+        measure(address)
 
 
 if __name__ == "__main__":

@@ -84,8 +84,9 @@ function render() {
   $("pasted-label").hidden = uploads.length > 0 && !$("pasted").value;
   $("intake-hide").hidden = !isRunning;
   $("intake-cancel").textContent = !left && added ? "Close" : "Cancel";
-  $("intake-submit").hidden = isRunning || isDone;
-  $("intake-submit").disabled = !$("intake-schema").value;
+  $("intake-submit").hidden = isDone;
+  $("intake-submit").textContent = !left && inState("failed").length ? "Try again" : "Extract";
+  $("intake-submit").disabled = isRunning || !$("intake-schema").value;
   $("intake-schema").disabled = $("intake-new-schema").disabled = isRunning;
   showProgress("upload", isRunning && left && `Uploading, ${count(left, "file")} left`, 1 - left / uploads.length);
 }
@@ -104,9 +105,10 @@ async function submit(retried) {
   }
   isRunning = false;
   render();
-  if (inState("ready", "failed", "duplicate").length) $("intake").showModal();
-  else close();
-  await showAll("To review");
+  const [isWatched, left] = [$("intake").open, inState("ready", "failed", "duplicate").length];
+  if (!left) close();
+  else if (!isWatched) toast(`${count(left, "file")} could not be added. Open Add documents to see why.`);
+  await (isWatched ? showAll("To review") : refresh());
 }
 
 function addPasted() {

@@ -88,7 +88,10 @@ export function approvedBySchema() {
 }
 
 export function mark(id) {
-  if (id !== queue.chosen) place = null;
+  if (id !== queue.chosen) {
+    place = null;
+    $(`document-${id}`)?.scrollIntoView({ block: "nearest" });
+  }
   queue.chosen = id;
   const index = queue.documents.findIndex((each) => each.id === id);
   const isFailing = queue.documents[index]?.validation_errors.some(({ code }) => code !== "duplicate");
@@ -131,7 +134,6 @@ const search = () => show({ search: $("search").value.trim() });
 const sum = (numbers) => numbers.reduce((sum, each) => sum + each, 0);
 
 function choose(id) {
-  $(`document-${id}`)?.scrollIntoView({ block: "nearest" });
   queue.dispatchEvent(new CustomEvent("choose", { detail: id }));
 }
 

@@ -153,7 +153,13 @@ function passwordForm(retry) {
     fill(refusal, remark("bad", message));
     input.select();
   };
-  return h("form", { onsubmit: once(unlock, () => retry({ password: input.value }).catch(refuse)) }, input, unlock, refusal);
+  return h(
+    "form",
+    { onsubmit: once(unlock, () => retry({ password: input.value }).catch(refuse)) },
+    input,
+    unlock,
+    refusal,
+  );
 }
 
 function showDeleted() {

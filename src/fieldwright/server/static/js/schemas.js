@@ -30,7 +30,7 @@ function entry({ name, schema, version }) {
       "div",
       {},
       h("strong", {}, title(name)),
-      h("small", {}, fields.slice(0, 4).join(", "), fields.length > 4 && ` and ${fields.length - 4} more`),
+      h("small", {}, fields.slice(0, 3).join(", "), fields.length > 3 && ` and ${fields.length - 3} more`),
     ),
     version && iconButton("bin", `Delete ${title(name)}`, remove),
     h("button", { ariaLabel: `${verb} ${title(name)}`, onclick: edit }, verb),
