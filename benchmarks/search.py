@@ -3,7 +3,6 @@
 import argparse
 import random
 import tempfile
-import time
 import timeit
 from contextlib import closing
 from datetime import timedelta
@@ -16,7 +15,7 @@ from sqlalchemy import String, func, insert, select
 from benchmarks.scoring import print_header, print_row
 from fieldwright.server.store.database import Database
 from fieldwright.server.store.documents import Documents
-from fieldwright.server.store.listings import Filter, Order, list_the_unlisted
+from fieldwright.server.store.listings import Filter, Order, relist
 from fieldwright.server.store.records import Json
 from fieldwright.server.store.tables import documents, listings, now
 
@@ -74,17 +73,14 @@ def answer(store: Documents, search: str, order: Order) -> int:
 
 
 def fill(address: str, thousands: int) -> None:
-    """A thousand invoices, listed as an upgrade lists them, and then copied under other ids and invoice numbers."""
+    """A thousand invoices, which are then copied under other ids and invoice numbers."""
     chance = random.Random(0)
     with closing(Database(address)) as database, database.transaction() as connection:
         if connection.execute(documents.select().limit(1)).first():
             raise SystemExit("The database has documents. Name an empty one.")
-        connection.execute(insert(documents), [invoice(number, chance) for number in range(1000)])
-        started = time.process_time()
-        list_the_unlisted(connection)
-        print(f"An upgrade lists 1,000 documents in {time.process_time() - started:.1f} s of processor time.")
+        connection.execute(insert(documents), rows := [invoice(number, chance) for number in range(1000)])
+        relist(connection, *(originals := [row["id"] for row in rows]))
         for table, key in ((documents, documents.c.id), (listings, listings.c.document_id)):
-            originals = connection.scalars(select(key)).all()
             for copy in range(1, thousands):
                 own = {key.name: func.substr(key, 1, 32, type_=String) + f"{copy:04}"}
                 own["words"] = func.replace(listings.c.words, "inv000", f"inv{copy:03}")

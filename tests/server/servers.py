@@ -10,6 +10,7 @@ import tempfile
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 import httpx2
 import psutil
@@ -94,7 +95,7 @@ class Server(httpx2.Client):
         while versions := {document["id"]: document["version"] for document in self.listed(limit=1000)}:
             self.post("/documents/bulk", json={"action": "delete", "documents": versions}).raise_for_status()
         for name in self.get("/schemas").json()["available_schemas"]:
-            self.delete(f"/schemas/{name}")
+            self.delete(f"/schemas/{quote(name)}")
         for profile in self.get("/profiles").json()["profiles"]:
             self.delete(f"/profiles/{profile['id']}")
 

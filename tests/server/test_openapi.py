@@ -29,5 +29,6 @@ def test_no_request_gets_a_500_or_an_answer_that_is_not_described(server, tmp_pa
         "none",
     ]
     ran = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
+    server.put(f"/thresholds/{document['schema_id']}", json={"confidence": None})
     assert ran.returncode == 0, ran.stdout + ran.stderr
     assert " ERROR " not in server.log

@@ -13,6 +13,7 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from sqlalchemy import MetaData, NullPool, Table, create_engine, text
 
+from fieldwright.batch.lines import identity
 from fieldwright.errors import FieldwrightError, UsageError
 from fieldwright.evaluation.provenance import digest
 from fieldwright.limits import DEFAULT_LIMITS
@@ -103,6 +104,14 @@ def test_documents_of_the_first_release_are_searched_sorted_and_known_again(old_
     assert old_store.documents.find(Filter(("approved",)), 1)[0].key_values == {"name": "Ada King", "age": "36"}
     assert [use.label for use in old_store.documents.census()] == ["invoice", "name, age"]
     assert old_store.documents.holding(digest("Name: Ada Byron\nAge: 36"), [SCHEMA]) == "Text"
+
+
+def test_a_new_document_is_a_duplicate_of_one_of_the_first_release(old_store):
+    (old,) = (old_store.documents.get(each.id) for each in old_store.documents.find(Filter(("review",)), 1))
+    keys = identity({"data": old.data}, compiled(old.schema, DEFAULT_LIMITS), None)
+    id = old_store.documents.add("again", b"a scan of it", old.schema).id
+    old_store.queue.finish(old_store.queue.claim(PATIENT), [Extracted(old.schema, old.result, "{}", None, keys)])
+    assert old_store.documents.get(id).summary.duplicate_of == old.summary.id
 
 
 def test_rows_that_were_corrected_in_the_first_release_get_their_ids(old_store):

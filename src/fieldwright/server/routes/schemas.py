@@ -45,7 +45,7 @@ async def get_schema(name: str, service: Running) -> Response:
     raise missing("schema")
 
 
-@router.put("/schemas/{name}", response_model=SchemaShown)
+@router.put("/schemas/{name:path}", response_model=SchemaShown)
 async def edit_schema(name: str, body: SchemaEdit, service: Running) -> Response:
     """Change or rename a saved schema. Documents keep the fields that they were extracted with."""
     schema = await _named(service, body)
@@ -53,7 +53,7 @@ async def edit_schema(name: str, body: SchemaEdit, service: Running) -> Response
     return _shown(schema, body.version + 1)
 
 
-@router.delete("/schemas/{name}", status_code=204, response_class=Response)
+@router.delete("/schemas/{name:path}", status_code=204, response_class=Response)
 async def delete_schema(name: str, service: Running) -> None:
     """Forget a saved schema. Its documents and profiles stay."""
     await asyncio.to_thread(service.store.schemas.delete, name)

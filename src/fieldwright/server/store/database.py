@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
 from fieldwright.errors import FieldwrightError, UsageError
-from fieldwright.server.store.listings import list_the_unlisted
+from fieldwright.server.store.upgrading import catch_up
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = 0x6669656C64
@@ -68,7 +68,7 @@ class Database:
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
             command.upgrade(config, "head")
-            list_the_unlisted(connection)
+            catch_up(connection)
 
 
 def _url(address: str) -> URL:

@@ -1,7 +1,6 @@
 """Add, find, review and delete documents."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Any, get_args
@@ -13,6 +12,7 @@ from fieldwright.batch.lines import duplicate_error, is_other_type
 from fieldwright.errors import FieldwrightError
 from fieldwright.evaluation.provenance import digest
 from fieldwright.server.schemas import NamedSchema
+from fieldwright.server.store.census import census
 from fieldwright.server.store.database import Database
 from fieldwright.server.store.listings import Filter, Order, ordering, relist
 from fieldwright.server.store.records import (
@@ -53,7 +53,6 @@ _SUMMARY_COLUMNS = (
     documents.c.corrections.is_not(None).label("corrected"),
     select(listings.c.key_values).where(listings.c.document_id == documents.c.id).label("key_values"),
 )
-_UNNAMED = "custom"
 _DATA_COLUMNS = documents.c.corrections, documents.c.result
 UNEXTRACTED: Json = {
     **dict.fromkeys(("confidence", "error", "corrections", "form", "result")),
@@ -127,16 +126,8 @@ class Documents:
         return next((row.name for row in rows if row.schema_id in wanted), None)
 
     def census(self) -> list[SchemaUse]:
-        groups = documents.c.schema_id, documents.c.schema_name, documents.c.status
-        uses: dict[str, SchemaUse] = {}
         with self._database.transaction() as connection:
-            for id, name, status, count in connection.execute(
-                select(*groups, func.count()).group_by(*groups).order_by(*groups)
-            ):
-                uses.setdefault(id, SchemaUse(id, name, name, dict.fromkeys(get_args(Status), 0))).counts[status] += (
-                    count
-                )
-            return sorted(_labelled(connection, [*uses.values()]), key=lambda use: use.label.casefold())
+            return census(connection)
 
     def get(self, id: str) -> Stored:
         with self._database.transaction() as connection:
@@ -244,25 +235,6 @@ def remove(connection: Connection, id: str) -> bool:
     removed = connection.execute(delete(documents).where(documents.c.id == id)).rowcount
     connection.execute(delete(files).where(file, ~select(contents).where(contents.c.file_id == file_id).exists()))
     return removed == 1
-
-
-def _labelled(connection: Connection, uses: list[SchemaUse]) -> Iterator[SchemaUse]:
-    """A schema without a name is called by its fields, and those of one name are numbered by age."""
-    namesakes, seen = Counter(use.schema_name for use in uses), Counter[str]()
-
-    def first(use: SchemaUse) -> AnyRow | None:
-        query = select(listings.c.created_at, contents.c.schema_definition).where(listings.c.schema_id == use.schema_id)
-        query = query.join(contents, contents.c.document_id == listings.c.document_id)
-        return connection.execute(query.order_by(listings.c.created_at).limit(1)).first()
-
-    unclear = [use for use in uses if use.schema_name == _UNNAMED or namesakes[use.schema_name] > 1]
-    yield from (use for use in uses if use not in unclear)
-    for row, use in sorted(((row, use) for use in unclear if (row := first(use))), key=lambda pair: pair[0].created_at):
-        name = use.schema_name
-        if name == _UNNAMED and (fields := list(json.loads(row.schema_definition).get("properties") or ())):
-            name = label(", ".join(fields[:3])) + ("…" if fields[3:] else "")
-        seen[name] += 1
-        yield replace(use, label=name if seen[name] == 1 else f"{name} (version {seen[name]})")
 
 
 def _originals(connection: Connection, ids: list[str]) -> dict[str, AnyRow]:

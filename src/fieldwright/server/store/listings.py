@@ -61,12 +61,6 @@ def relist(connection: Connection, *ids: str) -> None:
         connection.execute(insert(listings), fresh)
 
 
-def list_the_unlisted(connection: Connection) -> None:
-    """A migration that changes what a listing holds need only empty the table."""
-    listed = select(listings.c.document_id).where(listings.c.document_id == documents.c.id).exists()
-    relist(connection, *connection.scalars(select(documents.c.id).where(~listed)))
-
-
 def _listing(row: AnyRow) -> Json:
     result, data = row.result or {}, data_of(row) if row.result else {}
     is_clean = not any(result.get(key) for key in ("validation_errors", "warnings", "partial"))
