@@ -62,8 +62,9 @@ def database(request, tmp_path):
     return f"{url}/{name}"
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """Playwright keeps an event loop running in this thread, in which other modules' `asyncio.run` would fail."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         pytest.skip("Chromium is not installed: `chromium` is not on PATH.")
