@@ -61,10 +61,10 @@ class Table:
         keys, format, best = Counter(fact.key for fact in facts), self.outline.format, list[Record]()
         unpaired = [part for fact in facts for part in self._unpaired(fact, keys[fact.key] > 1, is_tally)]
         if format == "csv" and facts[1:] and len({key.partition(" ")[2] for key in keys}) == 1 and " " in facts[0].key:
-            pairs = ((fact, *fact.key.split(" ", 1)) for fact in facts)  # "Oak seats 8, Elm seats 4"
+            pairs = ((fact, fact.key.partition(" ")) for fact in facts)  # "Oak seats 8, Elm seats 4"
             unpaired = [
                 one
-                for fact, name, key in pairs
+                for fact, (name, _, key) in pairs
                 for one in (replace(cell(name), joint=fact.joint), Fact(key, fact.value))
             ]
         is_labelled = is_tally or unpaired[0] != facts[0] or facts[0].is_bare

@@ -59,7 +59,7 @@ class Wishes:
         if format == "csv" and (self.delimiter or self.no_header or self.only_header or self.quotes):
             mark = next((mark for name, mark in _DELIMITERS.items() if name in self.delimiter.lower()), ",")
             out, rows = io.StringIO(), [*csv.reader(io.StringIO(text, newline=""))]
-            quoting = csv.QUOTE_ALL if self.quotes else csv.QUOTE_MINIMAL
+            quoting: Any = csv.QUOTE_ALL if self.quotes else csv.QUOTE_MINIMAL
             csv.writer(out, delimiter=mark, quoting=quoting, lineterminator="\n").writerows(
                 rows[bool(self.no_header) : 1 if self.only_header else None]
             )
