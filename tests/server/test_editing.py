@@ -226,11 +226,11 @@ def test_a_document_opens_at_its_failed_check_under_its_column_headings(page, se
 
 def test_an_alternative_is_one_key_away(page, server):
     document = opened(page, server, "Alder Ltd\nInvoice\n\n4 March 2025\n9 March 2025\n\nTotal: 10.00 USD")
-    other = document["result"]["alternatives"]["invoice_date"][0]
+    name, (other, *_) = next(each for each in document["result"]["alternatives"].items() if each[0].endswith("_date"))
     expect(page.get_by_role("group", name="Other readings").get_by_text(other["value"]).first).to_be_visible()
-    field(page, "Invoice date").press("Alt+1")
-    assert saved(page, server, document)["invoice_date"] == other["value"] != document["data"]["invoice_date"]
-    assert server.document(document["id"])["spans"]["invoice_date"][0][0] == other["evidence"][0]["start"]
+    field(page, name.replace("_", " ").capitalize()).press("Alt+1")
+    assert saved(page, server, document)[name] == other["value"] != document["data"][name]
+    assert server.document(document["id"])["spans"][name][0][0] == other["evidence"][0]["start"]
 
 
 @pytest.fixture
