@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from fieldwright.documents import Span
 from fieldwright.engines.candidate import Candidate, Row
-from fieldwright.engines.llm.rows import merge
+from fieldwright.engines.llm.rows import Merger
 from fieldwright.errors import Problem
 
 _FEWEST_TO_TELL = 3
@@ -27,6 +27,7 @@ class Answer:
     """The passages for which the model gave a value."""
     complete: bool = True
     """Whether every request for it was answered."""
+    _merger: Merger = field(default_factory=Merger, repr=False, compare=False)
 
     @property
     def is_whole(self) -> bool:
@@ -41,7 +42,8 @@ class Answer:
     def add(self, other: Answer) -> list[Row]:
         """Take in the answer from another passage, and return the rows that are new or have grown."""
         wasted = self.written - len(self.rows) + other.written - len(other.rows)
-        self.rows, new_rows = merge(self.rows, other.rows)
+        new_rows = self._merger.add(other.rows)
+        self.rows = self._merger.rows
         self.written = len(self.rows) + wasted
         self.options += other.options
         # A clause stands in one passage, and of all the others a model says that there is none.

@@ -13,44 +13,48 @@ from fieldwright.engines.llm.spelling import comparable
 _WRITTEN_AMOUNT = re.compile(r"\W*[\d.,' ]+[.,]\d\d\W*")
 
 
-def merge(known: Sequence[Row], others: Sequence[Row]) -> tuple[list[Row], list[Row]]:
-    """All rows, and those among them that are new or have gained a cell.
+class Merger:
+    """Gathers the rows of one list, indexed by the text that they cite and by what they are called.
 
     Passages overlap, and one may end inside a row or say more of a thing that another has named.
     """
-    if not (known and others):
-        return [*known, *others], list(others)
-    index, rows, news = _Index(known), list(known), []
-    for row in others:
-        if (at := index.claim(row)) is None:
-            rows.append(row)
-            news.append(row)
-            continue
-        rows[at] = _united(known[at], row)
-        if len(rows[at]) > len(known[at]):
-            news.append(rows[at])
-    return sorted(rows, key=position), news
 
-
-class _Index:
-    """Rows by the text that they cite and by what they are called."""
-
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self._rows = rows
-        self._claimed: set[int] = set()
+    def __init__(self) -> None:
+        self._rows: dict[int, Row] = {}
+        self._positions: dict[int, int] = {}
+        self._order: list[int] = []
         self._citing: dict[Span, set[int]] = defaultdict(set)
-        self._named: dict[object, list[int]] = defaultdict(list)
-        for at, row in enumerate(rows):
-            self._named[_name(row)].append(at)
-            for span in spans_of(row):
-                self._citing[span].add(at)
+        self._named: dict[object, set[int]] = defaultdict(set)
 
-    def claim(self, row: Row) -> int | None:
-        """The row that this one tells of again. Each is given out once."""
-        partners = (at for at in self._partners(row) if at not in self._claimed)
-        if (at := next(partners, None)) is not None:
-            self._claimed.add(at)
-        return at
+    @property
+    def rows(self) -> list[Row]:
+        return [*map(self._rows.__getitem__, self._order)]
+
+    def add(self, rows: Sequence[Row]) -> list[Row]:
+        """Take in one passage's rows, and return those that are new or have gained a cell."""
+        known, news = len(self._order), []
+        changed: dict[int, Row] = {}
+        for row in rows:
+            partners = (at for at in self._partners(row) if at not in changed)
+            if (at := next(partners, None) if known else None) is None:
+                self._order.append(at := len(self._order))
+            changed[at] = _united(self._rows[at], row) if at < known else row
+            if at >= known or len(changed[at]) > len(self._rows[at]):
+                news.append(changed[at])
+        for at, row in changed.items():
+            for entry in self._entries(self._rows[at]) if at < known else ():
+                entry.discard(at)
+            for entry in self._entries(row):
+                entry.add(at)
+            self._rows[at], self._positions[at] = row, position(row)
+        if known and rows:
+            self._order.sort(key=self._positions.__getitem__)
+        return news
+
+    def _entries(self, row: Row) -> list[set[int]]:
+        name, spans = _name(row), tuple(spans_of(row))
+        named = self._named[name, "any"], self._named[name, spans if _has_figures(row) else "no figures"]
+        return [*named, *(self._citing[span] for span in spans)]
 
     def _partners(self, row: Row) -> Iterator[int]:
         """A table may repeat a row of figures, so its place tells it apart. A name is the same wherever it stands."""
@@ -62,10 +66,10 @@ class _Index:
                 is_telling = _is_figure(cell) or not (has_figures and _has_figures(self._rows[at]))
                 if is_telling and not _differ(self._rows[at], row, judgements=False):
                     yield at
-        for at in self._named.get(_name(row), ()):
-            known = self._rows[at]
-            may_be_one = not (has_figures and _has_figures(known)) or spans_of(known) == spans_of(row)
-            if may_be_one and not _differ(known, row, judgements=True):
+        name, sorts = _name(row), (tuple(spans_of(row)), "no figures") if has_figures else ("any",)
+        namesakes = (at for sort in sorts for at in self._named.get((name, sort), ()))
+        for at in sorted(namesakes, key=lambda at: (self._positions[at], at)):
+            if not _differ(self._rows[at], row, judgements=True):
                 yield at
 
 
@@ -114,7 +118,10 @@ def _united(known: Row, other: Row) -> Row:
             row[keys] = cell
     ours, theirs = _lists(known), _lists(other)
     for keys in ours | theirs:
-        row |= nest(keys, merge(ours.get(keys, []), theirs.get(keys, []))[0])
+        merger = Merger()
+        merger.add(ours.get(keys, []))
+        merger.add(theirs.get(keys, []))
+        row |= nest(keys, merger.rows)
     return row
 
 
