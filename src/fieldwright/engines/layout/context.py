@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
+from itertools import repeat
 from typing import NamedTuple
 
 from fieldwright.documents import Document, Span
@@ -234,7 +235,12 @@ def _lend(context: Context, other: Context, relation: str) -> None:
 
 def claim(features: dict[str, float], relations: tuple[str, ...] = ("left", "above", "before", "after")) -> float:
     """How well the best of these captions of a place suits a field."""
-    return max(features.get(f"{relation}:score", 0.0) for relation in relations)
+    return max(map(features.get, _scores(relations), repeat(0.0)))
+
+
+@cache
+def _scores(relations: tuple[str, ...]) -> list[str]:
+    return [f"{relation}:score" for relation in relations]
 
 
 @lru_cache(maxsize=4096)

@@ -81,7 +81,7 @@ class Discourse:
         if self._quoted:
             at = bisect_right(self._quoted, span.start, key=lambda quote: quote[0])
             features["quoted" if at and span.start < self._quoted[at - 1][1] else "newest"] = 1.0
-        if any(header.start <= span.start < header.end for header in self._headers):
+        if self._headers and any(header.start <= span.start < header.end for header in self._headers):
             features["in_header"] = 1.0
         return features
 
@@ -116,8 +116,11 @@ class Discourse:
     def _revisions(self) -> Iterator[Revision]:
         """Each value that is new or said to be a correction, with the likeliest value of its sort that it replaces."""
         for values in self._sorts():
+            has_old = any("quoted" in old.standing or "corrected" in old.standing for old in values)
             for at, new in enumerate(values):
-                if {"quoted", "corrected", "negated"} & new.standing.keys():
+                if {"quoted", "corrected", "negated"} & new.standing.keys() or not (
+                    has_old or self._is_correction(new)
+                ):
                     continue
                 near = values[max(at - _MOST_RIVALS, 0) : at + _MOST_RIVALS]
                 if any("quoted" in old.standing and old.mention.value == new.mention.value for old in near):

@@ -32,7 +32,7 @@ _MOST_REPEATS, _FIRST_MENTIONS = 6, 2
 _FRAGMENTS = frozenset({"cut_before", "cut_after", "form_dropped", "short"})
 _MOST_EXAMPLES = 30
 _CAPTIONS = ("left", "above", "heading", "role", "defined")
-_KEEPING = ("left", "far", "above", "role", "defined")
+_KEEPING = [f"{relation}:claimed" for relation in ("left", "far", "above", "role", "defined")]
 _SHORTEST_SERIES = 3
 _FAINT_CLAIM = 0.3
 _OPENING_TERMS, _CLOSING_TERMS, _EARLIER_TERMS = (
@@ -252,8 +252,8 @@ def _without_echoes(entries: list[_Described]) -> Iterable[_Described]:
     for entry in entries:
         seen[entry.found.value] += 1
         shared = entry.context.shared
-        captioned = max(shared.get(f"{relation}:claimed", 0.0) for relation in _KEEPING) > _FAINT_CLAIM
-        if seen[entry.found.value] <= _MOST_REPEATS or captioned or "last_mention" in shared:
+        is_kept = seen[entry.found.value] <= _MOST_REPEATS or "last_mention" in shared
+        if is_kept or any(shared.get(name, 0.0) > _FAINT_CLAIM for name in _KEEPING):
             yield entry
 
 

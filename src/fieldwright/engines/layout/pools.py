@@ -59,7 +59,7 @@ class Pools:
 
     def written(self, spans: Iterable[Span]) -> str:
         """The text of the spans on one line."""
-        return " ".join(word for start, end in spans for word in self._text[start:end].split())
+        return " ".join([word for start, end in spans for word in self._text[start:end].split()])
 
     def mentioned(self, guess: Kind, passage: Passage) -> list[Found]:
         """Values of the likeliest kinds alone, which is all that can be afforded over the whole of a long text."""

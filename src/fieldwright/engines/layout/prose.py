@@ -82,6 +82,7 @@ def _runs(text: str, start: int, end: int) -> Iterator[Run]:
 
 
 @lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096)
 def named_part(field: Field) -> str | None:
     """The part of a person's name or of an address that the field's name asks for, if it asks for one."""
     name = "".join(name_terms(field.name))

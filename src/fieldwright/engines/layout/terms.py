@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 from fieldwright import lang
 from fieldwright.values.scan import UNSPACED
@@ -45,9 +46,10 @@ def _stem(word: str) -> str:
 
 def terms(text: str) -> Terms:
     """The terms of running text."""
-    return tuple(term for token in _TOKEN.findall(text) for term in _reduce(token))
+    return tuple(chain.from_iterable(map(_reduce, _TOKEN.findall(text))))
 
 
+@lru_cache(maxsize=4096)
 def name_terms(name: str) -> Terms:
     """The terms of a field's name, in snake, kebab or camel case."""
     return terms(_CAMEL_HUMP.sub(" ", name))
@@ -79,7 +81,7 @@ class TermIndex:
         return bisect_left(self.starts, offset)
 
     def between(self, start: int, end: int) -> Terms:
-        return self.terms[self.at(start) : self.at(end)]
+        return self.terms[bisect_left(self.starts, start) : bisect_left(self.starts, end)]
 
     def find(self, phrases: Iterable[Terms]) -> Iterator[tuple[int, int]]:
         """The start and end in the text of each place where one of the phrases stands."""

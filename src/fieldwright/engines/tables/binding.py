@@ -67,6 +67,7 @@ class _Wording:
     traits: dict[str, float]
 
 
+@lru_cache(maxsize=1024)
 def _sort(column: Column) -> str:
     """Fields of one sort often stand in the order of their columns."""
     words = {*words_in(column.field.name)}
@@ -121,21 +122,35 @@ def _wording(column: Column, columns: Columns) -> _Wording:
     return _Wording(name, described, tuple(dict.fromkeys(name + described)), initials(path), labels, traits)
 
 
-class _Heading(NamedTuple):
+class _Caption(NamedTuple):
+    """What stands over a source."""
+
     leaf: Words
     upper: Words
     every: Words
     initials: Words
-    concepts: set[str]
+    terms: Words
+    concepts: frozenset[str]
+
+
+class _Heading(NamedTuple):
+    caption: _Caption
     values: Matrix
     traits: dict[str, float]
+
+
+@lru_cache(maxsize=4096)
+def _caption(heading: str, above: str) -> _Caption:
+    leaf, upper, own = words_in(heading)[:20], words_in(above)[:20], terms(heading)
+    meant = frozenset(concept.name for concept in concepts() if own in concept.captions)
+    return _Caption(leaf, upper, tuple(dict.fromkeys(leaf + upper)), initials(heading) + initials(above), own, meant)
 
 
 def _heading(source: Source, sources: Sequence[Source]) -> _Heading:
     cells = [cell for cell in source.sample if cell]
     texts = [cell.text for cell in cells]
     sizes = [size for cell in cells if cell.kind == "number" and (size := figure(cell.text)) is not None]
-    leaf, upper, caption = words_in(source.heading)[:20], words_in(source.upper)[:20], terms(source.heading)
+    leaf, upper, *_ = caption = _caption(source.heading, source.upper)
     things = [_things(cell.text[:60]) for cell in cells[:4] if cell.kind == "text"]
     traits = {
         f"origin={source.origin}": 1.0,
@@ -170,10 +185,8 @@ def _heading(source: Source, sources: Sequence[Source]) -> _Heading:
         "clock": share(cell.kind == "date" and ":" in cell.text for cell in cells),
         **{f"are_{thing}": share(thing in each for each in things) for thing in _THINGS},
     }
-    meant = {concept.name for concept in concepts() if caption in concept.captions}
     values = meaning.embed(" ".join(text[:40] for text in texts[:6] if any(map(str.isalpha, text))))
-    every = tuple(dict.fromkeys(leaf + upper))
-    return _Heading(leaf, upper, every, initials(source.heading) + initials(source.upper), meant, values, traits)
+    return _Heading(caption, values, traits)
 
 
 def pair_features(cells: Cells, grid: Grid, sources: Sequence[Source]) -> list[list[dict[str, float]]]:
@@ -182,41 +195,49 @@ def pair_features(cells: Cells, grid: Grid, sources: Sequence[Source]) -> list[l
     headings = [_heading(source, sources) for source in sources]
     wholes = [(source, heading) for source, heading in zip(sources, headings, strict=True) if source.origin == "column"]
     wordings = [_wording(column, columns) for column in columns.all]
-    rare = rarities([heading.every for _, heading in wholes]), rarities([wording.every for wording in wordings])
-    printed = {word for heading in headings for word in heading.every}
+    rare = rarities([heading.caption.every for _, heading in wholes])
+    printed = {word for heading in headings for word in heading.caption.every}
     years = [max(_YEAR.findall(f"{source.upper} {source.heading}"), default="") for source in sources]
     sorts = {
         source.place: next((kind for kind in ("number", "date") if each.traits.get(f"cells={kind}", 0) > 0.5), "text")
         for source, each in wholes
     }
-    wanted = {each: max(wording.traits[f"field_{each}"] for wording in wordings) for each in _THINGS}
-    longest = max(each.traits["length"] * each.traits["letters"] for _, each in wholes)
-    summed = [source.origin == "column" and cells.is_summed(source, grid) for source in sources]
+    wanted = {each for each in _THINGS if any(wording.traits[f"field_{each}"] for wording in wordings)}
+    longest, latest = max(each.traits["length"] * each.traits["letters"] for _, each in wholes), max(years)
+    for source, year, (_, _, traits) in zip(sources, years, headings, strict=True):
+        traits |= {
+            f"source={grid.source}": 1.0,
+            "summed": source.origin == "column" and cells.is_summed(source, grid),
+            "wordiest": traits["length"] * traits["letters"] / (longest or 1),
+            "half_unwanted": source.origin[-1].isdigit() and len(columns.all) <= len(wholes),
+            "latest": bool(year) and year == latest,
+        }
+    weights = [tuple(rare.get(word, 1.0) for word in heading.caption.every) for heading in headings]
     table = []
     for column, wording in zip(columns.all, wordings, strict=True):
-        alike = [other for other in columns.all if _sort(other) == _sort(column)]
-        order, rank = [place for place, sort in sorts.items() if sort == _sort(column)], alike.index(column)
+        sort, meant = _sort(column), vector(wording.every)
+        alike = [other for other in columns.all if _sort(other) == sort]
+        order, rank = [place for place in sorts if sorts[place] == sort], alike.index(column)
         digits = {word for word in wording.every if word.isdigit() and word in printed}
+        things = [f"are_{each}" for each in wanted if wording.traits[f"field_{each}"]]
+        others = [f"are_{each}" for each in wanted if not wording.traits[f"field_{each}"]]
         row = []
-        for source, heading, year, is_summed in zip(sources, headings, years, summed, strict=True):
+        for source, (caption, values, traits), year, rarity in zip(sources, headings, years, weights, strict=True):
             at = order.index(source.place) if source.place in order else None
-            features = wording.traits | heading.traits | _words(column, wording, source, heading, *rare)
-            features |= {
-                f"source={grid.source}": 1.0,
-                "summed": is_summed,
-                "wordiest": heading.traits["length"] * heading.traits["letters"] / (longest or 1),
-                "same_sort": sorts.get(source.place) == _sort(column),
-                "thing": max(wording.traits[f"field_{each}"] * heading.traits[f"are_{each}"] for each in _THINGS),
-                "other_thing": max(
-                    (wanted[each] > wording.traits[f"field_{each}"]) * heading.traits[f"are_{each}"] for each in _THINGS
-                ),
+            met = len(digits.intersection(caption.every))
+            features = {
+                **wording.traits,
+                **traits,
+                **_words(column, columns, caption, rarity),
+                "values": float(meant @ values),
+                "same_sort": sorts.get(source.place) == sort,
+                "thing": max([0.0, *map(traits.__getitem__, things)]),
+                "other_thing": max([0.0, *map(traits.__getitem__, others)]),
                 "half_in_order": source.origin[-1] == str(min(rank, 1)) and len(alike) > len(order),
-                "half_unwanted": source.origin[-1].isdigit() and len(columns.all) <= len(wholes),
                 "reads": cells.share_read(column, source),
-                "digits_missed": share(word not in heading.every for word in digits),
-                "digits_met": share(word in heading.every for word in digits),
-                "recency": wording.traits["field_recency"] * (1 if year == max(years) else -1) * bool(year),
-                "latest": bool(year) and year == max(years),
+                "digits_missed": (len(digits) - met) / (len(digits) or 1),
+                "digits_met": met / (len(digits) or 1),
+                "recency": wording.traits["field_recency"] * (1 if year == latest else -1) * bool(year),
                 "same_part": source.part is not None and wording.traits[f"field_{source.part}"],
                 "other_part": source.part is not None and not wording.traits[f"field_{source.part}"],
                 "leftmost": source.place == 0,
@@ -233,18 +254,20 @@ def pair_features(cells: Cells, grid: Grid, sources: Sequence[Source]) -> list[l
     return table
 
 
-def _words(
-    column: Column,
-    wording: _Wording,
-    source: Source,
-    heading: _Heading,
-    in_headings: Mapping[str, float],
-    in_fields: Mapping[str, float],
-) -> dict[str, float]:
+@lru_cache(maxsize=256)
+def _rarities(columns: Columns) -> dict[str, float]:
+    return rarities([_wording(column, columns).every for column in columns.all])
+
+
+@lru_cache(maxsize=4096)
+def _words(column: Column, columns: Columns, heading: _Caption, rarity: tuple[float, ...]) -> Mapping[str, float]:
+    """`rarity` is that of each of the heading's words. Most sources share a heading, or have none."""
+    wording, in_fields = _wording(column, columns), _rarities(columns)
+    in_headings = dict(zip(heading.every, rarity, strict=True))
     offered, wanted = heading.every + heading.initials, wording.every + wording.initials
     name, described = cover(wording.name, offered, in_fields), cover(wording.described, offered, in_fields)
     leaf, path = cover(heading.leaf, wanted, in_headings), cover(heading.every, wanted, in_headings)
-    caption, own = terms(source.heading), {concept.name for concept in column.concepts}
+    caption, own = heading.terms, {concept.name for concept in column.concepts}
     labelled = float((wording.labels @ vector(heading.leaf)).max())
     features = {
         "name_spelled": name.spelled,
@@ -265,7 +288,6 @@ def _words(
         ),
         "same_concept": bool(own & heading.concepts),
         "other_concept": bool(own and heading.concepts and not own & heading.concepts),
-        "values": float(vector(wording.every) @ heading.values),
         "names_list": cover(words_in(str(column.field.keys[0])), heading.leaf).meant,
     }
     features["likeness"] = max(
