@@ -12,7 +12,8 @@ from fieldwright.extraction.likeness import Wording, most_alike, shared_wording,
 from fieldwright.extraction.profile import Adaptation, Numbers, Profile
 from fieldwright.extraction.ranker import Ranker
 from fieldwright.learning.examples import Example
-from fieldwright.learning.regression import Regression, Vector
+from fieldwright.learning.numerics import Vector
+from fieldwright.learning.regression import Regression
 from fieldwright.learning.validation import folds
 
 _PULLS = (3.0, 10.0, 30.0, 100.0)

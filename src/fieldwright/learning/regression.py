@@ -8,14 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.sparse import csr_array, vstack
 
 from fieldwright.extraction.profile import Numbers
 from fieldwright.extraction.ranker import NULL_FEATURES, Ranker
 from fieldwright.learning.examples import Example
-
-Vector = NDArray[np.float64]
+from fieldwright.learning.numerics import Sparse, Vector, minimise
 
 _RIVALS = 30
 """How many of a query's likeliest candidates take part. The others teach little."""
@@ -26,7 +23,7 @@ _NEGLIGIBLE = 0.004
 class _Rows(NamedTuple):
     """The queries of one example, with a row for each candidate and for null."""
 
-    features: csr_array
+    features: Sparse
     scores: Vector
     right: NDArray[np.bool_]
     sizes: list[int]
@@ -40,8 +37,6 @@ class Regression:
     def __init__(self, examples: Sequence[Example], ranker: Ranker) -> None:
         self._columns: dict[tuple[str, str], int] = {}
         self._rows = {example: self._encode(example, ranker) for example in examples}
-        for rows in self._rows.values():
-            rows.features.resize((len(rows.scores), len(self._columns)))
         self._names = list(self._columns)
 
     @property
@@ -51,15 +46,17 @@ class Regression:
     def fit(self, examples: Sequence[Example], pull: float, start: Vector, paths: Collection[str]) -> Vector:
         """The likeliest addition to `start`, for these fields. `pull` holds its weights to zero."""
         rows = self._stacked(examples, start)
-        used = [column for column in np.unique(rows.features.indices) if self._names[column][0] in paths]
-        found, rows = self.zero, rows._replace(features=rows.features[:, used])
+        present = np.flatnonzero(np.bincount(rows.features.columns)).tolist()
+        used = [column for column in present if self._names[column][0] in paths]
+        found, features = self.zero, rows.features.only(used, len(self._names))
 
         def objective(weights: Vector) -> tuple[float, Vector]:
-            loss, error = _loss(rows, rows.scores + rows.features @ weights)
-            return loss + pull * float(weights @ weights) / 2, rows.features.T @ error + pull * weights
+            loss, error = _loss(rows, rows.scores + features.times(weights))
+            gradient = features.transposed_times(error, len(used))
+            return loss + pull * float(weights @ weights) / 2, gradient + pull * weights
 
         if used:
-            found[used] = minimize(objective, found[used], jac=True, method="L-BFGS-B", options={"maxiter": 40}).x
+            found[used] = minimise(objective, found[used], iterations=40)
         return np.where(np.abs(found) < _NEGLIGIBLE, 0, found.round(3))
 
     def chances(self, examples: Sequence[Example], weights: Vector) -> list[tuple[str, float]]:
@@ -79,16 +76,16 @@ class Regression:
 
     def _stacked(self, examples: Sequence[Example], weights: Vector) -> _Rows:
         features, scores, right, *per_query = zip(*(self._rows[example] for example in examples), strict=True)
-        matrix = vstack(features, format="csr")
+        matrix = Sparse.stacked(features)
         joined = ([each for part in parts for each in part] for parts in per_query)
-        return _Rows(matrix, np.concatenate(scores) + matrix @ weights, np.concatenate(right), *joined)
+        return _Rows(matrix, np.concatenate(scores) + matrix.times(weights), np.concatenate(right), *joined)
 
     def _encode(self, example: Example, ranker: Ranker) -> _Rows:
         slots = example.proposals.slots
         scored = dict(zip(slots, ranker.scores(slots), strict=True))
         columns: list[int] = []
         values: list[float] = []
-        starts, scores, right, sizes, weights, paths = [0], [], [], [], [], []
+        counts, scores, right, sizes, weights, paths = [], [], [], [], [], []
         for slot, members, verdicts, weight in example.queries:
             own = scored[slot][[*members, -1]]
             if slot.field.is_item and verdicts[-1] and own[:-1].max() - own[-1] < _HOPELESS:
@@ -99,13 +96,13 @@ class Regression:
             for bag in [*({**each.span_features, **each.features} for each in taken), NULL_FEATURES]:
                 columns += (self._columns.setdefault((slot.field.path, name), len(self._columns)) for name in bag)
                 values += bag.values()
-                starts.append(len(columns))
+                counts.append(len(bag))
             scores += own[[*kept, -1]].tolist()
             right += [verdicts[at] for at in [*kept, -1]]
             sizes.append(len(kept) + 1)
             weights.append(weight)
             paths.append(slot.field.path)
-        matrix = csr_array((values, columns, starts), shape=(len(scores), len(self._columns)), dtype=np.float64)
+        matrix = Sparse(np.array(counts, np.intp), np.array(columns, np.intp), np.array(values, np.float64))
         return _Rows(matrix, np.array(scores), np.array(right, bool), sizes, weights, paths)
 
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import bdtr
 
 _RISK = 0.05
 """The chance that the bound does not hold."""
@@ -46,11 +45,17 @@ def find_threshold(scored: Sequence[tuple[float, bool]], max_error: float) -> Th
     for count in counts if len(ranked) else ():
         accepted = right[confidences >= ranked[count - 1]]
         risk += _RISK / len(counts)
-        if bdtr(int((1 - accepted).sum()), len(accepted), max_error) <= risk:
+        if _at_most(int((1 - accepted).sum()), len(accepted), max_error) <= risk:
             best = Threshold(max_error, float(ranked[count - 1]), len(accepted) / len(ranked), len(ranked), needed)
         else:
             risk = 0.0
     return best
+
+
+def _at_most(errors: int, trials: int, rate: float) -> float:
+    """The binomial distribution function. It is summed from logarithms, since its first terms underflow."""
+    ways = np.log((trials - np.arange(errors)) / np.arange(1, errors + 1) * rate / (1 - rate))
+    return float(np.exp(trials * math.log1p(-rate) + np.cumsum([0, *ways])).sum())
 
 
 def _fewest(max_error: float, risk: float) -> int:
