@@ -1,5 +1,7 @@
 """Gather the commands, and turn their failures into one line and an exit code."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated, NoReturn
@@ -63,6 +65,9 @@ def _start(
 
 def main() -> None:
     """Run the command line."""
+    # Imports and documents make many objects and little garbage, and at the end there is no need to collect any.
+    gc.set_threshold(10_000, 5, 2)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # JSON, YAML and TOML are UTF-8 by definition, whatever the locale of the shell.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
