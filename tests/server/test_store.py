@@ -3,6 +3,7 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -254,6 +255,15 @@ def test_a_bulk_step_leaves_what_has_changed_since_it_was_seen(store):
     assert store.bulk.extract(seen, None, discard_corrections=False) == reasons
     assert store.bulk.delete(seen | {plain.id: plain.version + 1}) == {edited.id: "changed", gone.id: "deleted"}
     assert [each.key_values for each in store.documents.find(Filter(), 10)] == [{"name": "Eve"}]
+
+
+def test_a_schema_that_is_renamed_during_an_extraction_keeps_its_new_name(store):
+    store.schemas.add(SCHEMA)
+    id = store.documents.add("note", "text", SCHEMA).id
+    claim = store.queue.claim(PATIENT)
+    store.schemas.replace(SCHEMA.name, 1, replace(SCHEMA, name="Person"))
+    store.queue.finish(claim, found(result("Ada")))
+    assert store.documents.get(id).summary.schema_name == "Person"
 
 
 def test_racing_claims_take_each_document_once(store):

@@ -79,6 +79,10 @@ class Claims:
         """The first document takes the claimed one's place, and the others join it in the same step."""
         upload = select(documents.c.created_at, files.c.id, files.c.name).select_from(WHOLE)
         with self._database.transaction() as connection:
+            # The schema may have been renamed meanwhile.
+            name = connection.scalar(select(documents.c.schema_name).where(documents.c.id == claim.id))
+            schema = replace(claim.schema, name=name or claim.schema.name)
+            found = [replace(each, schema=schema) if each.schema == claim.schema else each for each in found]
             if not advance(connection, claim.id, claim.version, result_version=claim.version + 1, **_outcome(found[0])):
                 return
             file = connection.execute(upload.where(documents.c.id == claim.id)).one()
