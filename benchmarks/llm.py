@@ -38,7 +38,7 @@ from tests.models.llm.stand_in import MODELS, Answer, StandIn
 
 RECEIPTS = 20
 ESCALATE_BELOW = 0.9
-THRESHOLDS = (0, 0.7, 0.8, 0.9, 0.95, None)
+THRESHOLDS = (0, 0.7, 0.8, 0.9, 0.95, 0.98, None)
 USAGE = ("requests", "input_tokens", "output_tokens")
 OPTIONS: dict[str, Any] = {"concurrency": 1}
 
