@@ -10,16 +10,16 @@ from benchmarks.scoring import Record, judge, print_header, print_row, results, 
 from training.disguise import disguised
 
 TARGETS = {
-    "invoices": 0.90,
+    "invoices": 0.95,
     "receipts-sroie": 0.94,
     "everyday": 0.85,
     "zero-shot-bfcl": 0.86,
     "zero-shot-sgd": 0.78,
     "zero-shot-redocred": 0.84,
-    "zero-shot-crossner": 0.55,
+    "zero-shot-crossner": 0.58,
     "jobs": None,
     "tickets": None,
-    "contracts-nda": 0.65,
+    "contracts-nda": 0.80,
     "ad-orders": 0.60,
     "hard-cases": None,
     "receipts-sroie-scans": 0.80,
@@ -45,7 +45,15 @@ PARTS: dict[str, list[tuple[str, float, Callable[[str], bool]]]] = {
 }
 POOLS = {
     "zero-shot sets and everyday": [name for name in TARGETS if name.startswith("zero-shot") or name == "everyday"],
-    "invoices, receipts-sroie and ad-orders": ["invoices", "receipts-sroie", "ad-orders"],
+    "seven sets of documents": [
+        "paperwork",
+        "tables",
+        "forms",
+        "receipts-cord",
+        "desk-work",
+        "reported-faults",
+        "extract-bench",
+    ],
 }
 RENAMED = ("invoices", "receipts-sroie")
 """These are also extracted with a few of their fields, under other names and with no labels."""

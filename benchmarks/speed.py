@@ -1,4 +1,4 @@
-"""Fieldwright beside its baselines: `python -m benchmarks.speed ../shared [cold|pdfs|unseen|scans|workers|memory]...`.
+"""Fieldwright beside its baselines: `python -m benchmarks.speed ../shared [cold|pdfs|scans|workers|memory]...`.
 
 It needs the `bench` dependency group and an idle machine.
 """
@@ -61,14 +61,6 @@ def pdfs(shared: Path) -> None:
     compare("`invoices` dev PDFs", ours, "invoice2data", templated)
 
 
-def unseen(shared: Path) -> None:
-    from benchmarks import reader_speed
-
-    for name, timing in reader_speed.measure(shared).items():
-        compare(f"`{name}`", timing.ours, "flan-t5-base, once per field", timing.flan_t5_per_field)
-        compare(f"`{name}`", timing.ours, "the span model alone, once per field", timing.span_model_per_field)
-
-
 def scans(shared: Path) -> None:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from rapidocr import RapidOCR
@@ -129,7 +121,7 @@ def memory(shared: Path) -> None:
 
 def main() -> None:
     # A child's peak memory starts from its parent's, so the cold start goes first, while this process is small.
-    parts = {part.__name__: part for part in (cold, pdfs, unseen, scans, workers, memory)}
+    parts = {part.__name__: part for part in (cold, pdfs, scans, workers, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("parts", nargs="*", metavar="PART", help="all by default")

@@ -4,23 +4,19 @@ Each word is embedded alone, and the principal components are kept. The words ar
 Robyn Speer's wordfreq, and those of this folder's documents that wordfreq knows. Nothing is random.
 """
 
-import json
 import re
 import tempfile
 from pathlib import Path
 
-import ctranslate2
 import numpy as np
+import torch
 import wordfreq
-from ctranslate2 import specs
-from huggingface_hub import snapshot_download
-from safetensors.numpy import load_file
-from tokenizers import Tokenizer
 
 from fieldwright.models import meaning
-from fieldwright.models.reader.convert import SPAN_LINEARS
+from fieldwright.models.reader.prompts import CLOSE, OPEN
+from fieldwright.models.reader.store import MULTILINGUAL
+from training.reader.pretrained import pretrained
 
-TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WORDS = {"en": 17_000, "de": 9_000, "fr": 7_000, "es": 7_000, "it": 6_500, "nl": 6_500, "pt": 5_500, "pl": 7_500}
 ALWAYS_WHOLE = 2_500
 """Past this rank, a plain inflection of a known word is left out, since lookup finds its stem."""
@@ -49,60 +45,22 @@ def vocabulary() -> dict[str, tuple[str, float]]:
     return {word: (text, max(known.get(text, 0) for known in frequencies)) for word, text in chosen.items()}
 
 
-def teacher(source: Path, target: str) -> ctranslate2.Encoder:
-    config, weights = json.loads((source / "config.json").read_bytes()), load_file(source / "model.safetensors")
-
-    def set_norm(norm, name: str) -> None:
-        norm.gamma, norm.beta = (weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-
-    encoder = specs.TransformerEncoderSpec(
-        config["num_hidden_layers"],
-        config["num_attention_heads"],
-        pre_norm=False,
-        activation=specs.Activation.GELU,
-        layernorm_embedding=True,
-    )
-    words, positions, types = (
-        weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
-    )
-    encoder.scale_embeddings = False
-    encoder.embeddings[0].weight, encoder.position_encodings.encodings = words, positions + types[0]
-    set_norm(encoder.layernorm_embedding, "embeddings")
-    for index, layer in enumerate(encoder.layer):
-        linears = (*layer.self_attention.linear, layer.ffn.linear_0, layer.ffn.linear_1)
-        for stacked, linear in zip(SPAN_LINEARS.values(), linears, strict=True):
-            linear.weight, linear.bias = (
-                np.concatenate([weights[f"encoder.layer.{index}.{name}.{part}"] for name in stacked])
-                for part in ("weight", "bias")
-            )
-        set_norm(layer.self_attention.layer_norm, f"encoder.layer.{index}.attention.output")
-        set_norm(layer.ffn.layer_norm, f"encoder.layer.{index}.output")
-    spec = specs.TransformerEncoderModelSpec(encoder)
-    spec.register_vocabulary([str(index) for index in range(len(words))])
-    spec.config.layer_norm_epsilon = config["layer_norm_eps"]
-    spec.validate()
-    spec.optimize(quantization="int8")
-    spec.save(target)
-    return ctranslate2.Encoder(target, compute_type="int8", intra_threads=1)
-
-
+@torch.no_grad()
 def embedded(spellings: list[str]) -> np.ndarray:
-    source = Path(snapshot_download(TEACHER, allow_patterns=["*.json", "model.safetensors"]))
-    tokenizer = Tokenizer.from_file(source / "tokenizer.json").compile()
     with tempfile.TemporaryDirectory() as folder:
-        encoder = teacher(source, folder)
+        teacher, splitter = pretrained(MULTILINGUAL, 1, Path(folder))
     # The teacher knows a German noun or a name better with its capital, which shows in fewer pieces.
     inputs = [
-        [0, *min((tokenizer.encode(text, add_special_tokens=False).ids for text in (word, word.title())), key=len), 2]
-        for word in spellings
+        [OPEN, *min((splitter.split(text).ids for text in (word, word.title())), key=len), CLOSE] for word in spellings
     ]
-    vectors = np.zeros((len(inputs), 384), np.float32)
+    vectors = np.zeros((len(inputs), teacher.shape.width), np.float32)
     for length in sorted(set(map(len, inputs))):
         alike = [index for index, ids in enumerate(inputs) if len(ids) == length]
         print(f"{len(alike)} words of {length} tokens", flush=True)
         for at in range(0, len(alike), BATCH):
             batch = alike[at : at + BATCH]
-            vectors[batch] = np.asarray(encoder.forward_batch([inputs[i] for i in batch]).last_hidden_state).mean(1)
+            ids = torch.tensor([inputs[index] for index in batch])
+            vectors[batch] = teacher.eval().encode(ids, torch.arange(length), torch.zeros_like(ids)).mean(1).numpy()
     return vectors
 
 

@@ -1,6 +1,10 @@
 """How each shipped file is made, in the order of making."""
 
+from collections.abc import Sequence
+
+from fieldwright.models.reader.store import BASES
 from training.rebuild import PACKAGE, Step
+from training.sources.reading import READING
 from training.splits import BFCL, CROSSNER, REDOCRED, SGD
 
 
@@ -10,46 +14,50 @@ def _code(package: str, training: str) -> list[str]:
 
 _READING = "documents lang schemas values"
 _EXTRACTING = f"{_READING} engines evaluation extraction learning models structure"
-_EXAMPLES = "disguise.py generator splits.py written"
+_EXAMPLES = "disguise.py generator scenarios splits.py written"
 _ZERO_SHOT = (SGD, BFCL, CROSSNER, REDOCRED)
 _WORDS = ("lexicon", "meaning")
 _BILLS = ("receipts-cord", "invoices", "receipts-world", "invoice-scans")
 _FOR_FORMS = ("invoices", "receipts-sroie", SGD, BFCL, REDOCRED)
 _CORPUS = "training.corpus {scratch} --per-kind 8 --seed 2 --schemas 2"
-_PROSE = (*_WORDS, "adapter", "general")
+_PROSE = (*_WORDS, *BASES, "general")
 
 
-def _ranker(name: str, needs: tuple[str, ...], sets: tuple[str, ...] = ()) -> Step:
-    code = _code(_EXTRACTING, f"{_EXAMPLES} cached_reader.py fit.py long_contracts.py ranker recipes")
+def _ranker(name: str, needs: tuple[str, ...], sets: tuple[str, ...] = (), first: Sequence[str] = ()) -> Step:
+    code = _code(_EXTRACTING, f"{_EXAMPLES} corpus fit.py long_contracts.py ranker recipes")
     return Step(
-        name, [f"training.fit {{work}} {name} --seed 0"], [f"extraction/shipped/{name}.json"], code, needs, sets
+        name, [*first, f"training.fit {{work}} {name} --seed 0"], [f"extraction/shipped/{name}.json"], code, needs, sets
+    )
+
+
+def _reader(name: str) -> Step:
+    return Step(
+        name,
+        [_CORPUS, f"training.reader {name} {{work}} {{scratch}}"],
+        [f"models/reader/{name}.npz"],
+        _code(f"{_READING} engines/reader/questions.py models/reader", f"{_EXAMPLES} corpus long_contracts.py reader"),
+        ["lexicon"],
+        (*_ZERO_SHOT, "jobs", *READING),
+        ["onnx", "torch"],
     )
 
 
 STEPS = (
     Step(
         "lexicon",
-        ["training.lexicon"],
-        ["values/lexicon.json"],
-        _code("lang values/lexicon.py", "lexicon.py"),
-        libraries=("babel", "phonenumbers", "unicode-rbnf"),
+        ["training.lexicon", "training.englishness"],
+        ["values/lexicon.json", "models/reader/englishness.json"],
+        _code("lang values/lexicon.py", "englishness.py lexicon.py"),
+        libraries=("babel", "phonenumbers", "unicode-rbnf", "wordfreq"),
     ),
     Step(
         "meaning",
         ["training.meaning"],
         ["models/meaning/vectors.npy"],
         _code("models/meaning", "meaning.py corpus generator written"),
-        libraries=("wordfreq",),
+        libraries=("torch", "wordfreq"),
     ),
-    Step(
-        "adapter",
-        ["training.adapter {work} {scratch}"],
-        ["models/reader/adapter.npz"],
-        _code(f"{_READING} engines/reader/questions.py models/reader", f"{_EXAMPLES} adapter"),
-        ["lexicon"],
-        (*_ZERO_SHOT, "jobs"),
-        ["torch"],
-    ),
+    *map(_reader, BASES),
     Step(
         "parts",
         [_CORPUS, "training.parts {work} {scratch}"],
@@ -61,7 +69,7 @@ STEPS = (
     Step(
         "tables",
         [
-            "training.corpus {scratch} --per-kind 8 --seed 2 --schemas 2",
+            _CORPUS,
             "training.tables --cases {scratch}/cases.jsonl "
             + " ".join(f"{{work}}/data/{name}/train.jsonl" for name in _BILLS),
         ],
@@ -81,7 +89,12 @@ STEPS = (
     ),
     _ranker("invoice", (*_WORDS, "tables"), ("invoices", "invoice-scans")),
     _ranker("receipt", (*_WORDS, "tables"), ("receipts-sroie", "receipts-world", "receipts-cord")),
-    _ranker("general", (*_WORDS, "adapter", "tables", "forms", "invoice", "receipt"), _ZERO_SHOT),
+    _ranker(
+        "general",
+        (*_WORDS, *BASES, "tables", "forms", "invoice", "receipt"),
+        _ZERO_SHOT,
+        [_CORPUS.format(scratch="{work}/corpus")],
+    ),
     Step(
         "pooling",
         [_CORPUS, "training.forms.pooling {scratch} {work}"],

@@ -85,7 +85,7 @@ def test_only_what_needs_the_reader_waits_for_it(tmp_path):
     variables = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "HF_HOME": str(tmp_path)}
     variables |= {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1", "FIELDWRIGHT_READER": ""}
     # The fetch waits for this lock, as it does for another process that is fetching.
-    fetching = FileLock(location(tmp_path / "fieldwright").with_suffix(".lock"))
+    fetching = FileLock(location(tmp_path / "fieldwright", "english").with_suffix(".lock"))
     prose = {"schema": "seller, amount number"}
     with fetching, serving(tmp_path, **variables) as server:
         refused = extract(server, **prose)

@@ -1,6 +1,8 @@
 """A training example of the reader: a text, and where it gives each field."""
 
+import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 FieldType = Literal["text", "number", "date", "list", "choice", "boolean", "question"]
@@ -28,3 +30,14 @@ class Example:
     language: str = "en"
     group: str = ""
     """Examples of one group share a schema, and are held out together."""
+
+
+def read_examples(path: Path) -> list[Example]:
+    def frozen(value: object) -> object:
+        return tuple(map(frozen, value)) if isinstance(value, list) else value
+
+    def record(fields: dict) -> Example | Label:
+        return (Example if "text" in fields else Label)(**{name: frozen(value) for name, value in fields.items()})
+
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line, object_hook=record) for line in lines]

@@ -1,4 +1,4 @@
-"""The weights for any schema: many documents without the reader first, then fewer, left out of the adapter, with it."""
+"""The weights for any schema: many documents without the reader first, then fewer, kept from the reader, with it."""
 
 import json
 import random
@@ -15,23 +15,64 @@ from training.disguise import disguised
 from training.ranker.descent import Hyperparameters
 from training.ranker.trainer import Trainer
 from training.recipes.steps import generated, pipeline_of, report
-from training.splits import BFCL, CROSSNER, FORMS, LETTERS, REDOCRED, SGD, WRITTEN, adapter_cases, ranker_cases
+from training.splits import (
+    BFCL,
+    CORPUS,
+    CROSSNER,
+    FORMS,
+    LETTERS,
+    REDOCRED,
+    SCENARIOS,
+    SGD,
+    WRITTEN,
+    ranker_cases,
+    reader_cases,
+)
 
 _WRITTEN = {WRITTEN: (300, 1.5), FORMS: (300, 1.5), LETTERS: (300, 1.0)}
-_UNREAD = {SGD: (450, 0.4), BFCL: (200, 1.0), CROSSNER: (70, 0.15), REDOCRED: (90, 0.6), **_WRITTEN}
+_UNREAD = {
+    SGD: (300, 0.4),
+    BFCL: (200, 1.0),
+    CROSSNER: (50, 0.15),
+    REDOCRED: (70, 0.6),
+    SCENARIOS: (700, 0.7),
+    **_WRITTEN,
+}
 _UNREAD_FAMILIES = {
-    "form": 500,
-    "prose": 400,
+    "form": 400,
+    "prose": 300,
     "invoice": 220,
     "receipt": 60,
     "invoice_prose": 80,
     "job": 60,
     "contract": 60,
+    "revision": 700,
+    "agreement": 220,
+    "journal": 50,
 }
-_READ = {SGD: (260, 0.6), BFCL: (150, 1.2), CROSSNER: (50, 0.3), REDOCRED: (40, 1.0), **_WRITTEN}
-_READ_FAMILIES = {"form": 50, "prose": 30, "invoice": 60, "receipt": 20, "invoice_prose": 20}
+_READ = {
+    SGD: (260, 0.6),
+    BFCL: (150, 1.2),
+    CROSSNER: (50, 0.3),
+    REDOCRED: (60, 1.0),
+    **_WRITTEN,
+    CORPUS: (120, 0.7),
+    SCENARIOS: (800, 1.0),
+}
+_READ_FAMILIES = {
+    "form": 50,
+    "prose": 30,
+    "invoice": 60,
+    "receipt": 20,
+    "invoice_prose": 20,
+    "revision": 120,
+    "agreement": 40,
+    "journal": 15,
+}
 """For each set, the most cases to use and their weight; for each generated family, the number of documents."""
 _GENERATED_WEIGHT = 0.5
+_FULL_WEIGHT = ("revision", "agreement", "journal")
+"""No other source teaches what these families do."""
 FIRST_FIT = Hyperparameters(
     per_field=False, hidden_features=2000, least_groups=8, hidden_pull=12, direct_pull=4, epochs=6, word_dropout=0.4
 )
@@ -48,18 +89,18 @@ def general(data: Path, seed: int) -> Weights:
 
 
 def unread_examples(trainer: Trainer, data: Path, seed: int) -> Iterator[Example]:
-    sets = [(some(adapter_cases(data, name), count), weight) for name, (count, weight) in _UNREAD.items()]
-    sets += [(_generated(name, count, seed + 1), _GENERATED_WEIGHT) for name, count in _UNREAD_FAMILIES.items()]
+    sets = [(some(reader_cases(data, name), count), weight) for name, (count, weight) in _UNREAD.items()]
+    sets += [(_generated(name, count, seed + 1), _weight(name)) for name, count in _UNREAD_FAMILIES.items()]
     return (example for cases, weight in sets for example in examples_of(trainer, cases, weight, read=False))
 
 
 def held_out_examples(trainer: Trainer, data: Path, seed: int) -> dict[str, list[Example]]:
-    """Each case twice, since the same weights and a calibration must serve where there is no reader."""
+    """Half of the cases twice, since the same weights and a calibration must serve where there is no reader."""
     sets = {name: (some(ranker_cases(data, name), count), weight) for name, (count, weight) in _READ.items()}
-    sets |= {name: (_generated(name, count, seed + 2), _GENERATED_WEIGHT) for name, count in _READ_FAMILIES.items()}
+    sets |= {name: (_generated(name, count, seed + 2), _weight(name)) for name, count in _READ_FAMILIES.items()}
     return {
         f"{name}{'' if read else ', no reader'}": list(
-            examples_of(trainer, cases, weight / (1 if read else 3), read=read)
+            examples_of(trainer, cases if read else cases[::2], weight / (1 if read else 1.5), read=read)
         )
         for read in (True, False)
         for name, (cases, weight) in sets.items()
@@ -82,6 +123,10 @@ def report_each(title: str, sets: dict[str, list[Example]], predictions: Sequenc
 
 def some(cases: Sequence[Case], count: int) -> list[Case]:
     return random.Random(0).sample(cases, len(cases))[:count]
+
+
+def _weight(family: str) -> float:
+    return 1.0 if family in _FULL_WEIGHT else _GENERATED_WEIGHT
 
 
 def _generated(family: str, count: int, seed: int) -> list[Case]:

@@ -13,7 +13,7 @@ from training.ranker.descent import Hyperparameters
 from training.ranker.trainer import Trainer
 from training.recipes.general import examples_of, report_each, some
 from training.recipes.steps import generated
-from training.splits import adapter_cases, ranker_cases
+from training.splits import ranker_cases, reader_cases
 from training.written import written_cases
 
 _UNVERSIONED = ("browser", "os")
@@ -38,7 +38,7 @@ def support_ticket(data: Path, seed: int) -> Weights:
 
 
 def job_description(data: Path, seed: int) -> Weights:
-    public = [*some(ranker_cases(data, "jobs"), 500), *adapter_cases(data, "jobs")]
+    public = [*some(ranker_cases(data, "jobs"), 500), *reader_cases(data, "jobs")]
     return _fit("job_description", "job", "jobs", [Part("public", public, 70, 1.0)], seed)
 
 

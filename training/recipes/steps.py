@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from fieldwright.engines.reader import ReaderEngine
 from fieldwright.evaluation.cases import Case
 from fieldwright.evaluation.matching import f1
 from fieldwright.extraction.pipeline import Pipeline
 from fieldwright.extraction.weights import weights_for
 from fieldwright.learning.validation import Prediction
 from fieldwright.schemas import load_schema
-from training.cached_reader import cached_reader
 from training.generator import generate_cases
 
 
@@ -24,10 +22,7 @@ def generated(family: str, count: int, seed: int) -> Iterator[Case]:
 @cache
 def pipeline_of(spec: Path | str, read: bool = False) -> Pipeline:
     schema = load_schema(spec)
-    pipeline = Pipeline(schema, weights_for(schema), reader=read)
-    for engine in (engine for engine in pipeline.engines if isinstance(engine, ReaderEngine)):
-        engine.load = cached_reader
-    return pipeline
+    return Pipeline(schema, weights_for(schema), reader=read)
 
 
 def report(title: str, predictions: Sequence[Prediction]) -> None:

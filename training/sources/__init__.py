@@ -1,10 +1,12 @@
 """The public train splits, rebuilt from their repositories. docs/training.md describes the files here."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 
 from fieldwright.disk import write_file
 from training.sources import invoices, postings, receipts, requests, wikipedia
+from training.sources.reading import READING
 from training.sources.repositories import Clones, SourceError
 from training.sources.selection import Entry, read_selection
 
@@ -25,6 +27,9 @@ CONVERTERS = {
 
 def convert(name: str, clones: Clones, folder: Path, entries: list[Entry] | None = None) -> None:
     """Write a set's train.jsonl, and the files that it names, into the folder."""
+    if name in READING:
+        write_file(folder / "train.jsonl", "".join(f"{json.dumps(asdict(each))}\n" for each in READING[name](clones)))
+        return
     lines, files = [], {}
     for entry in entries or read_selection(name):
         try:

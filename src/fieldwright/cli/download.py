@@ -23,4 +23,4 @@ def command(
 
     named = settings.reader
     built = fetch(to or (None if isinstance(named, bool) else Path(named)))
-    tell(f"The reader is ready in {built.parent}.")
+    tell(f"The reader is ready in {built}.")

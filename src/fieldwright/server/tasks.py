@@ -91,14 +91,14 @@ def generate(
     settings: Settings, reader_loading: bool, schema: NamedSchema | None, arguments: dict[str, Any]
 ) -> dict[str, Any]:
     from fieldwright import generation
-    from fieldwright.models.reader.store import location
+    from fieldwright.models.reader.store import home
 
     generated = generation.generate(
         **arguments,
         schema=compiled(schema, settings.limits) if schema else None,
         model=settings.llm(),
         # Only trying shows whether a prompt needs the reader. A folder that is named is never waited for.
-        reader=location(None).parent if reader_loading else settings.reader,
+        reader=home(None) if reader_loading else settings.reader,
         limits=settings.limits,
     )
     if reader_loading and any(warning.code == "reader_unavailable" for warning in generated.warnings):

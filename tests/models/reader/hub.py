@@ -1,4 +1,4 @@
-"""A model hub on loopback that serves miniature models of the reader's two shapes."""
+"""A model hub on loopback that serves a miniature of the reader's models."""
 
 import hashlib
 import json
@@ -10,62 +10,52 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 from safetensors.numpy import save
 
-from fieldwright.models.reader.convert import SPAN_LINEARS
-from fieldwright.models.reader.store import JUDGE_SOURCE, SPAN_SOURCE
+from fieldwright.models.reader.convert import LINEARS
+from fieldwright.models.reader.store import BASES
+from training.reader.graph import Shape, graph
 
-WIDTH = 16
-WORDS = ["<s>", "<pad>", "</s>", "<unk>", "red", "green", "light", "dark", "the", "door", "is"]
+SHAPE = Shape(layers=1, width=16, heads=2, epsilon=1e-5, outputs=8)
+WORDS = ["<s>", "<pad>", "</s>", "<unk>", "red", "green", "light", "dark", "the", "door", "is", "|", ":"]
 TOKENIZER = {
     "version": "1.0",
     "pre_tokenizer": {"type": "Whitespace"},
     "model": {"type": "WordLevel", "vocab": {word: at for at, word in enumerate(WORDS)}, "unk_token": "<unk>"},
 }
+_SIZES = {"attend": (1, 1), "merge": (1, 1), "widen": (4, 1), "narrow": (1, 4)}
 
 
 def _random(shapes):
     random = np.random.default_rng(0)
-    return {name: random.normal(size=shape).astype(np.float32) for name, shape in shapes.items()}
+    return {name: random.normal(0, 0.3, shape).astype(np.float32) for name, shape in shapes.items()}
 
 
-def _files(config, shapes):
+def model_files():
+    width, rows = SHAPE.width, {"word": len(WORDS), "position": 514, "token_type": 1}
+    shapes = {f"roberta.embeddings.{name}_embeddings.weight": (count, width) for name, count in rows.items()}
+    for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
+        shapes |= {f"roberta.{name}.LayerNorm.{part}": width for part in ("weight", "bias")}
+    for name, (outputs, inputs) in _SIZES.items():
+        for hub in (f"roberta.encoder.layer.0.{each}" for each in LINEARS[name]):
+            shapes |= {f"{hub}.weight": (outputs * width, inputs * width), f"{hub}.bias": outputs * width}
     return {
-        "config.json": json.dumps(config).encode(),
+        "config.json": json.dumps({"model_type": "roberta", "num_hidden_layers": 1}).encode(),
         "tokenizer.json": json.dumps(TOKENIZER).encode(),
         "model.safetensors": save(_random(shapes)),
     }
 
 
-def _span_files():
-    rows = {"word": len(WORDS), "position": 514, "token_type": 1}
-    shapes = {f"roberta.embeddings.{name}_embeddings.weight": (count, WIDTH) for name, count in rows.items()}
-    for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
-        shapes |= {f"roberta.{name}.LayerNorm.{part}": WIDTH for part in ("weight", "bias")}
-    for name in (f"roberta.encoder.layer.0.{hub}" for stacked in SPAN_LINEARS.values() for hub in stacked):
-        shapes |= {f"{name}.weight": (WIDTH, WIDTH), f"{name}.bias": WIDTH}
-    return _files({"num_hidden_layers": 1, "num_attention_heads": 2, "pad_token_id": 1, "layer_norm_eps": 1e-5}, shapes)
-
-
-def _judge_files():
-    shapes = dict.fromkeys(["shared.weight", "lm_head.weight"], (len(WORDS), WIDTH))
-    attention, feed = list("qkvo"), ["wi_0", "wi_1", "wo"]
-    for side, sublayers in {
-        "encoder": {"SelfAttention": attention, "DenseReluDense": feed},
-        "decoder": {"SelfAttention": attention, "EncDecAttention": attention, "DenseReluDense": feed},
-    }.items():
-        shapes[f"{side}.final_layer_norm.weight"] = WIDTH
-        shapes[f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"] = (32, 2)
-        for at, (name, maps) in enumerate(sublayers.items()):
-            shapes[f"{side}.block.0.layer.{at}.layer_norm.weight"] = WIDTH
-            shapes |= {f"{side}.block.0.layer.{at}.{name}.{each}.weight": (WIDTH, WIDTH) for each in maps}
-    config = {"num_layers": 1, "num_decoder_layers": 1, "num_heads": 2, "relative_attention_max_distance": 128}
-    return _files(config | {"vocab_size": len(WORDS), "decoder_start_token_id": 1}, shapes)
-
-
-def write_adapter(path):
-    shapes = {"head.weight": (3, WIDTH), "head.bias": 3}
-    for name, stacked in SPAN_LINEARS.items():
-        shapes |= {f"0.{name}.up": (WIDTH * len(stacked), 2), f"0.{name}.down": (2, WIDTH)}
-    np.savez(path, **_random(shapes))
+def write_adapters(folder):
+    width = SHAPE.width
+    shapes, peaks = {"head.weight": (SHAPE.outputs, width), "head.bias": SHAPE.outputs}, {}
+    shapes |= {
+        f"{name}.{part}": width for name in ("embedded", "0.merged", "0.narrowed") for part in ("weight", "bias")
+    }
+    for name, (outputs, inputs) in _SIZES.items():
+        rows, columns = outputs * width * len(LINEARS[name]), inputs * width
+        shapes |= {f"0.{name}.weight.up": (rows, 2), f"0.{name}.weight.down": (2, columns), f"0.{name}.bias": rows}
+        peaks[f"0.{name}.weight.peaks"] = np.ones(columns)
+    for name in BASES:
+        np.savez(folder / f"{name}.npz", graph=np.frombuffer(graph(SHAPE), np.uint8), **peaks, **_random(shapes))
 
 
 @contextmanager
@@ -73,8 +63,8 @@ def serve():
     """Gives the hub's address, and how often each file was downloaded."""
     files = {
         f"/{source.repository}/resolve/{source.revision}/{name}": (source.revision, content)
-        for source, held in ((SPAN_SOURCE, _span_files()), (JUDGE_SOURCE, _judge_files()))
-        for name, content in held.items()
+        for source in BASES.values()
+        for name, content in model_files().items()
     }
     downloads = Counter()
 

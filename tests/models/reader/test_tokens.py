@@ -5,8 +5,6 @@ import pytest
 from fieldwright.models.reader.tokens import Splitter
 from tests.models.reader.hub import TOKENIZER, WORDS
 
-VOCABULARY = [*WORDS, "|", ":"]
-
 
 @pytest.mark.parametrize(
     ("text", "tokens"),
@@ -16,12 +14,11 @@ VOCABULARY = [*WORDS, "|", ":"]
         ("red\tdoor", "red | door"),
         ("door:   red", "door : red"),
         ("red  |  door", "red | door"),
-        ("red  \n  door", "red door"),
+        ("red  \n  door", "red <unk> door"),
     ],
 )
 def test_a_gap_between_cells_is_a_token_of_no_piece(tmp_path, text, tokens):
-    model = TOKENIZER["model"] | {"vocab": {word: at for at, word in enumerate(VOCABULARY)}}
-    (tmp_path / "tokenizer.json").write_text(json.dumps(TOKENIZER | {"model": model}))
+    (tmp_path / "tokenizer.json").write_text(json.dumps(TOKENIZER))
     pieces = Splitter(tmp_path / "tokenizer.json").split(text)
-    assert [VOCABULARY[at] for at in pieces.ids] == tokens.split()
-    assert text[pieces.starts[-1] : pieces.ends[-1]] == VOCABULARY[pieces.ids[pieces.first[-1]]]
+    assert [WORDS[at] for at in pieces.ids] == tokens.split()
+    assert text[pieces.starts[-1] : pieces.ends[-1]] == WORDS[pieces.ids[pieces.first[-1]]]

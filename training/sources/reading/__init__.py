@@ -48,10 +48,8 @@ READING = {
     "qamr": Source(questions.qamr),
     "fairytaleqa": Source(questions.fairytaleqa),
     "covid-qa": Source(questions.covid_qa),
-    "qed": Source(questions.qed),
     "tatqa": Source(questions.tatqa),
     "seal-tools": Source(slots.seal_tools),
-    "glaive": Source(slots.glaive),
     "star": Source(slots.star, 4000),
     "home-assistant": Source(slots.home_assistant, 12000),
     "nlu-evaluation": Source(slots.nlu_evaluation),
@@ -63,9 +61,6 @@ READING = {
     "uner-en": _conll("UniversalNER/UNER_English-EWT", "en", "uner", "en_ewt-ud-dev.iob2", "en_ewt-ud-test.iob2"),
     "uner-de": _conll("UniversalNER/UNER_German-PUD", "de", "uner", "de_pud-ud-test.iob2"),
     "uner-pt": _conll("UniversalNER/UNER_Portuguese-Bosque", "pt", "uner", "pt_bosque-ud-train.iob2"),
-    "german-ler": _conll(
-        "elenanereiss/Legal-Entity-Recognition", "de", "german-ler", "data/ler_dev.conll", "data/ler_test.conll"
-    ),
     "lener-br": _conll("peluz/lener-br", "pt", "lener-br", "leNER-Br/train/train.conll"),
     "meddocan": Source(entities.meddocan, 1500),
     "presidio": Source(entities.presidio),

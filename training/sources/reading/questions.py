@@ -16,7 +16,7 @@ from typing import Any
 import lxml.html
 
 from training.reader.example import Example, Label
-from training.sources.reading.labels import detokenised, json_lines, occurrences
+from training.sources.reading.labels import detokenised, occurrences
 from training.sources.repositories import Clones
 
 
@@ -157,16 +157,6 @@ def covid_qa(clones: Clones, random: Random) -> Iterator[Example]:
             labels = tuple(Label((question,), "question", spans=spans) for question, spans in found.items() if spans)
             examples += [Example(text, labels, group=f"paper {number}")] if labels else []
     return _with_unanswerable(examples, random)
-
-
-def qed(clones: Clones, random: Random) -> Iterator[Example]:
-    """Of Natural Questions."""
-    for row in json_lines(clones.read("google-research-datasets/QED", "qed-dev.jsonlines")):
-        text, answers = detokenised(row["paragraph_text"].split(), ["-"])[0], row["original_nq_answers"][0]
-        spans = [occurrences(detokenised(each["string"].split(), ["-"])[0], text)[:1] for each in answers]
-        if spans and all(spans) and row["annotation"]["explanation_type"] != "none":
-            label = Label((row["question_text"],), "list" if spans[1:] else "question", spans=sum(spans, ()))
-            yield Example(text, (label,), group=row["title_text"])
 
 
 def tatqa(clones: Clones, random: Random) -> Iterator[Example]:

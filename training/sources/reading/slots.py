@@ -86,18 +86,6 @@ def seal_tools(clones: Clones, random: Random) -> Iterator[Example]:
             yield Example(row["query"], _stated(fields, values, row["query"]), group=call["api"])
 
 
-def glaive(clones: Clones, random: Random) -> Iterator[Example]:
-    """A conversation up to its first call."""
-    for row in json.loads(clones.read("hiyouga/LLaMA-Factory", "data/glaive_toolcall_en_demo.json")):
-        speakers = [turn["from"] for turn in row["conversations"]]
-        if "function_call" in speakers:
-            *turns, last = row["conversations"][: speakers.index("function_call") + 1]
-            call, text = json.loads(last["value"]), "\n".join(turn["value"] for turn in turns)
-            tools = {tool["name"]: tool["parameters"] for tool in json.loads(row["tools"])}
-            fields = {key: _parameter(key, each) for key, each in tools[call["name"]].get("properties", {}).items()}
-            yield Example(text, _stated(fields, call["arguments"], text), group=call["name"])
-
-
 def star(clones: Clones, random: Random) -> Iterator[Example]:
     """A conversation on one task, up to a query, with what the assistant entered in it. Later values correct."""
     inputs = {

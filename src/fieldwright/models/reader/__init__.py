@@ -1,6 +1,6 @@
-"""The local reader: a span model that finds answers in a passage, and a judge that weighs choices."""
+"""The local reader: an encoder that finds the values of many fields in one pass over a passage."""
 
-from fieldwright.models.reader.loading import Reader, load
+from fieldwright.models.reader.loading import load
 from fieldwright.models.reader.store import fetch, is_ready
 
-__all__ = ["Reader", "fetch", "is_ready", "load"]
+__all__ = ["fetch", "is_ready", "load"]

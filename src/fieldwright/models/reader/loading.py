@@ -1,78 +1,80 @@
-"""One loaded reader per process."""
+"""The encoder for a text, loaded once per process."""
 
+import json
+import re
 import threading
 import time
-from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from fieldwright.errors import ModelError
-from fieldwright.models.reader.store import fetch, is_ready, location
+from fieldwright.models.reader.store import ENGLISH, MULTILINGUAL, fetch_encoder, location
 
 if TYPE_CHECKING:
-    from fieldwright.models.reader.spans import Reading
+    from fieldwright.models.reader.encoder import Encoder
 
+ENGLISHNESS = Path(__file__).with_name("englishness.json")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_SAMPLE = 20_000
+_UNKNOWN, _NAME = -1.0, -0.05
+"""The scores of unlisted words. One with a capital says little, since names are foreign to every language."""
 _RETRY_SECONDS = 60
 
-
-class Reader(Protocol):
-    """What the reader engine asks of its models."""
-
-    def read(self, questions: Sequence[tuple[str, str]]) -> "list[Reading]":
-        """Score every span of each passage as the answer to its question."""
-
-    def weigh(self, prompt: str, answers: Sequence[str]) -> NDArray[np.float32]:
-        """The log-probability of each answer, given that it is one of these."""
-
-    def answer(self, prompts: Sequence[str]) -> list[str]:
-        """A few words in answer to each prompt."""
-
-
-class _LocalReader:
-    def __init__(self, folder: Path) -> None:
-        from fieldwright.models.reader.judge import Judge
-        from fieldwright.models.reader.spans import SpanModel
-
-        try:
-            self.read = SpanModel(folder / "spans").read
-            judge = Judge(folder / "judge")
-            self.weigh, self.answer = judge.weigh, judge.answer
-        except (OSError, RuntimeError, ValueError) as error:
-            raise ModelError(
-                f"The reader in {folder} is damaged ({error}). Delete that folder and run `fieldwright download`.",
-                "reader_unavailable",
-            ) from error
-
-
 _lock = threading.Lock()
-_loaded: dict[Path, Reader] = {}
+_loaded: "dict[Path, Encoder]" = {}
 _failed: dict[Path, tuple[float, str]] = {}
 
 
-def load(folder: Path | None = None) -> Reader:
-    """The reader in a named folder, or else the one in the user's cache, which is downloaded on first use."""
-    if folder and not is_ready(folder):
+def encoder_name(text: str) -> str:
+    """The English encoder serves where the words are English on balance."""
+    scores = _englishness()
+    words = _WORD.findall(text, 0, _SAMPLE)
+    balance = sum(scores.get(word.lower(), _NAME if word[0].isupper() else _UNKNOWN) for word in words)
+    return ENGLISH if balance > _UNKNOWN / 2 else MULTILINGUAL
+
+
+@cache
+def _englishness() -> dict[str, float]:
+    by_score = json.loads(ENGLISHNESS.read_bytes())
+    return {word: int(score) for score, words in by_score.items() for word in words.split()}
+
+
+def load(folder: Path | None, text: str) -> "Encoder":
+    """From a named folder, or else from the user's cache, to which it is downloaded on first use."""
+    name = encoder_name(text)
+    target = location(folder, name)
+    if folder and not target.is_dir():
         raise ModelError(
             f"{folder} holds no reader for this version. Make one with `fieldwright download --to {folder}`.",
             "reader_unavailable",
         )
-    target = location(folder)
     with _lock:
         if target not in _loaded:
-            _loaded[target] = _LocalReader(target if target.is_dir() else _fetch_patiently(target))
+            _loaded[target] = _open(target if target.is_dir() else _fetch_patiently(name, target))
         return _loaded[target]
 
 
-def _fetch_patiently(target: Path) -> Path:
+def _open(folder: Path) -> "Encoder":
+    from fieldwright.models.reader.encoder import Encoder
+
+    try:
+        return Encoder(folder)
+    # The errors of onnxruntime and tokenizers have no narrower class in common.
+    except Exception as error:
+        raise ModelError(
+            f"The reader in {folder} is damaged ({error}). Delete that folder and run `fieldwright download`.",
+            "reader_unavailable",
+        ) from error
+
+
+def _fetch_patiently(name: str, target: Path) -> Path:
     """A batch with no network must not wait for the hub at every document."""
-    when, message = _failed.get(target, (-np.inf, ""))
+    when, message = _failed.get(target, (-float("inf"), ""))
     if time.monotonic() - when < _RETRY_SECONDS:
         raise ModelError(message, "reader_unavailable")
     try:
-        return fetch()
+        return fetch_encoder(None, name)
     except ModelError as error:
         _failed[target] = time.monotonic(), str(error)
         raise

@@ -20,40 +20,56 @@ class Source(NamedTuple):
     revision: str
 
 
-SPAN_SOURCE = Source("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf")
-JUDGE_SOURCE = Source("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
-ADAPTER = Path(__file__).with_name("adapter.npz")
+ENGLISH, MULTILINGUAL = "english", "multilingual"
+BASES = {
+    ENGLISH: Source("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf"),
+    MULTILINGUAL: Source(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    ),
+}
+ADAPTERS = Path(__file__).parent
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _PATIENCE_SECONDS = 10
 
 
 @cache
-def _edition() -> str:
-    """Names one build. Profiles are fitted to it, so a release with another adapter builds afresh."""
-    digest = hashlib.sha256(repr((SPAN_SOURCE, JUDGE_SOURCE)).encode() + ADAPTER.read_bytes())
-    return f"reader-{digest.hexdigest()[:12]}"
+def _edition(name: str) -> str:
+    """Names one build. The rankers are fitted to it, so a release with another adapter builds afresh."""
+    digest = hashlib.sha256(repr(BASES[name]).encode() + (ADAPTERS / f"{name}.npz").read_bytes())
+    return f"reader-{name}-{digest.hexdigest()[:12]}"
 
 
-def location(folder: Path | None) -> Path:
-    """Where the built reader is, or would be, under a named folder or else the user's cache."""
-    return (folder or user_cache_path("fieldwright")) / _edition()
+def home(folder: Path | None) -> Path:
+    return folder or user_cache_path("fieldwright")
+
+
+def location(folder: Path | None, name: str) -> Path:
+    """Where an encoder is, or would be, under a named folder or else the user's cache."""
+    return home(folder) / _edition(name)
 
 
 def is_ready(folder: Path | None = None) -> bool:
-    """Whether the reader can be loaded with no download."""
-    return location(folder).is_dir()
+    """Whether text in any language can be read with no download."""
+    return all(location(folder, name).is_dir() for name in BASES)
 
 
 def fetch(folder: Path | None = None) -> Path:
-    """Download and build the reader unless that is done. Others who start meanwhile wait, and never see half of it."""
-    target = location(folder)
+    """Download and build the encoders that are missing."""
+    for name in BASES:
+        fetch_encoder(folder, name)
+    return home(folder)
+
+
+def fetch_encoder(folder: Path | None, name: str) -> Path:
+    """Others who start meanwhile wait, and never see half of it."""
+    target = location(folder, name)
     if target.is_dir():
         return target
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
             if not target.is_dir():
-                _build(target)
+                _build(name, target)
     except OSError as error:
         raise ModelError(
             f"The reader cannot be built in {target.parent}: {error.strerror or error}. "
@@ -63,17 +79,16 @@ def fetch(folder: Path | None = None) -> Path:
     return target
 
 
-def _build(target: Path) -> None:
-    spans, judge = download(SPAN_SOURCE), download(JUDGE_SOURCE)
-    from fieldwright.models.reader.convert import convert_judge, convert_spans
+def _build(name: str, target: Path) -> None:
+    source = download(BASES[name])
+    from fieldwright.models.reader.convert import convert
 
-    print(f"Building the reader in {target.parent}. This happens once.", file=sys.stderr)
+    print(f"Building the {name} reader in {target.parent}. This happens once.", file=sys.stderr)
     unfinished = target.with_suffix(".part")
     shutil.rmtree(unfinished, ignore_errors=True)
     unfinished.mkdir()
     try:
-        convert_spans(spans, ADAPTER, unfinished / "spans")
-        convert_judge(judge, unfinished / "judge")
+        convert(source, ADAPTERS / f"{name}.npz", unfinished)
         unfinished.rename(target)
     finally:
         shutil.rmtree(unfinished, ignore_errors=True)

@@ -1,4 +1,4 @@
-"""Text as the span model reads it: pieces with their offsets, each made of whole tokens."""
+"""Text as the reader takes it: pieces with their offsets, each made of whole tokens."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,21 +9,19 @@ import regex
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-OPEN, PAD, CLOSE = 0, 1, 2
-MAX_TOKENS = 512
-MAX_QUESTION_TOKENS = 48
-MAX_PIECE_TOKENS = 12
-
+_MOST_PIECE_TOKENS = 12
 # A value can start or end only at the edge of a piece. Words that lost the line break between them come apart.
 _PIECE = regex.compile(
     r"""
     [\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]
     | \p{Lu}?\p{Ll}{3,40}(?=\p{Lu}\p{Ll}{2})
-    | [\p{L}\p{M}]{1,60} | \d{1,60} | (?<=\p{L})['’](?:s|t|d|m|ll|re|ve)\b
+    | [[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]{1,60} | \d{1,60}
+    | (?<=\p{L})['’](?:s|t|d|m|ll|re|ve)\b
     | \n | \.{2,} | -{2,} | _{2,} | ={2,} | \S
     """,
-    regex.VERBOSE,
+    regex.VERBOSE | regex.VERSION1,
 )
+_SPELLED = str.maketrans("\n’", "¶'")
 _GAP = " |"
 """Stands for the space between two cells of a line, which the model would otherwise read as one phrase."""
 
@@ -43,6 +41,12 @@ class Pieces:
         first, last = int(self.ends.searchsorted(start, "right")), int(self.starts.searchsorted(end)) - 1
         return (first, last) if first <= last else None
 
+    def part(self, first: int, stop: int) -> "Pieces":
+        """These pieces alone. Their offsets still count from the start of the whole text."""
+        firsts, lasts = self.first[first:stop], self.last[first:stop]
+        ids = self.ids[firsts[0] : lasts[-1] + 1]
+        return Pieces(ids, self.starts[first:stop], self.ends[first:stop], firsts - firsts[0], lasts - firsts[0])
+
 
 class Splitter:
     """Tokenises piece by piece, which gives every token a place in the text."""
@@ -52,30 +56,22 @@ class Splitter:
         self._ids = lru_cache(maxsize=50_000)(self._encode)
 
     def _encode(self, piece: str) -> list[int]:
-        ids: list[int] = self._tokenizer.encode(piece, add_special_tokens=False, encode_special_tokens=True).ids
-        return ids[:MAX_PIECE_TOKENS]
+        text = piece.translate(_SPELLED).encode(errors="replace").decode()
+        ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return ids[:_MOST_PIECE_TOKENS]
 
-    def split(self, text: str, room: int = MAX_TOKENS) -> Pieces:
-        """As many pieces from the start of the text as fit into `room` tokens."""
+    def split(self, text: str) -> Pieces:
         ids: list[int] = []
         rows: list[tuple[int, int, int, int]] = []
         for match in _PIECE.finditer(text):
-            start, piece = match.start(), match[0].replace("’", "'")
+            start, piece = match.start(), match[0]
             spaced = piece != "\n" and (start == 0 or text[start - 1].isspace())
-            gap = self._ids(_GAP) if rows and piece != "\n" and _is_gap(text, rows[-1][1], start) else []
-            tokens = self._ids(" " * spaced + piece)
-            if len(ids) + len(gap) + len(tokens) > room:
-                break
-            ids += gap
-            rows.append((start, match.end(), len(ids), len(ids) + len(tokens) - 1))
-            ids += tokens
+            if rows and spaced and _is_gap(text, rows[-1][1], start):
+                ids += self._ids(_GAP)
+            if tokens := self._ids(" " * spaced + piece):
+                rows.append((start, match.end(), len(ids), len(ids) + len(tokens) - 1))
+                ids += tokens
         return Pieces(ids, *np.array(rows, dtype=np.int64).reshape(-1, 4).T)
-
-    def pair(self, question: str, passage: str) -> Pieces:
-        """The model's whole input, with the pieces of the passage."""
-        head = [OPEN, *self.split(question, MAX_QUESTION_TOKENS).ids, CLOSE, CLOSE]
-        body = self.split(passage, MAX_TOKENS - len(head) - 1)
-        return Pieces([*head, *body.ids, CLOSE], body.starts, body.ends, body.first + len(head), body.last + len(head))
 
 
 def _is_gap(text: str, start: int, end: int) -> bool:
