@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from fieldwright.documents import Document
 from fieldwright.engines.builtin import BuiltinEngine
+from fieldwright.engines.bullets import BulletEngine
 from fieldwright.engines.draft import Draft
 from fieldwright.engines.einvoice import EinvoiceEngine
 from fieldwright.engines.engine import Engine, Proposals
@@ -61,6 +62,8 @@ class Pipeline:
             from fieldwright.engines.reader import ReaderEngine
 
             self.engines.append(ReaderEngine(None if reader is True else Path(reader)))
+        if not builtin_name(schema):
+            self.engines.append(BulletEngine(schema))
         if llm:
             from fieldwright.engines.llm.engine import LlmEngine
 

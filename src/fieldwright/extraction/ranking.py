@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
+from fieldwright.engines import bullets
 from fieldwright.engines.candidate import Candidate, Slot, Table, Vote, nest, overlap, value_key
 from fieldwright.engines.draft import assemble
 from fieldwright.engines.engine import Proposals
@@ -45,7 +46,10 @@ def rank(proposals: Proposals, ranker: Ranker, adaptation: Adaptation = UNADAPTE
         from fieldwright.extraction.pooling import pool
         from fieldwright.extraction.stacking import stack
 
-        for vote in votes.values():
+        for engine, vote in votes.items():
+            # A list that the user's labels have shaped need not be its bullets.
+            if engine == bullets.NAME and f"{field.path}[]" in adaptation.weights:
+                continue
             before = rankings.get(field) or Ranking(field, [], 1.0)
             slot = slots.get(field) or Slot(field, [])
             if not vote.is_stacked:
