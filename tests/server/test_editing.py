@@ -198,8 +198,8 @@ def test_enter_selects_the_next_value_and_holding_it_approves_nothing(page, serv
     document = opened(page, server, invoice(1))
     field(page, "Customer name").press("Enter")
     page.keyboard.type("X-9")
-    for start in ("Invoice number", "IBAN"):
-        field(page, start).focus()
+    for start in (field(page, "Invoice number"), page.locator("#fields textarea").last):
+        start.focus()
         for _ in range(15):
             page.keyboard.down("Enter")
         page.keyboard.up("Enter")
