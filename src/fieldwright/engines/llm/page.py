@@ -135,7 +135,7 @@ class Pages:
                 fresh = [each for each in cell if is_header or each not in shown or _is_repeated(each)]
                 texts.append([marks.get(word.start) or self._mark(word) for each in fresh for word in each.words])
                 shown.update(cell)
-            notes = []
+            notes: list[str] = []
             for index in range(first, end):
                 others = [mark for mark in self._lines[index] if mark.start not in words]
                 for box in (mark for mark in others if mark.start is None):

@@ -19,6 +19,7 @@ from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.tools import ToolDefinition
 
 from fieldwright.errors import ModelError
+from fieldwright.models.llm.adapters import model_at
 from fieldwright.models.llm.cache import remember
 from fieldwright.models.llm.endpoint import UNPROXIED, Endpoint
 from fieldwright.models.llm.faults import attempts, translate
@@ -206,7 +207,7 @@ def _open(name: str, endpoint: Endpoint) -> Model:
     if endpoint.is_azure or name.startswith("ollama:") or not endpoint.is_trusted:
         http.event_hooks["request"].append(_drop_account_headers)
     try:
-        model = provider.connect(endpoint, http)
+        model = model_at(endpoint, http)
     except ImportError:
         raise ModelError(
             f"The model {name} needs the {provider.extra} extra. Run: pip install 'fieldwright[{provider.extra}]'",

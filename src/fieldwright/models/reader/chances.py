@@ -14,4 +14,5 @@ def span_chances(opens: NDArray[np.float32], closes: NDArray[np.float32], is_lis
     stopping = np.logaddexp(0, closes)
     before = np.cumsum(stopping) - stopping
     running = np.exp(np.minimum(before[:, None] - before, 0))
-    return np.triu(opening_chances(opens, is_list)[:, None] * running * np.exp(closes - stopping))
+    chances: NDArray[np.float32] = opening_chances(opens, is_list)[:, None] * running * np.exp(closes - stopping)
+    return np.triu(chances)

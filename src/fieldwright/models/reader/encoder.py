@@ -43,7 +43,7 @@ class Encoder:
         self.splitter = Splitter(folder / "tokenizer.json")
 
     def read(self, passage: Pieces, questions: Sequence[Question]) -> list[Reading]:
-        readings = []
+        readings: list[Reading] = []
         for prompt in prompts(self.splitter, questions, MOST_TOKENS - len(passage.ids) - 1):
             ids, shift = [*prompt.ids, *passage.ids, CLOSE], len(prompt.ids)
             states = self._words[ids].astype(np.float32) + self._positions[: len(ids)]

@@ -105,7 +105,7 @@ def _lists(pages: Pages, passages: Sequence[Passage]) -> Iterator[_Typed]:
             is_spaced = at == last + 1 and (
                 passage.gap == 9 or abs(passage.gap - spacing) < 0.2 or bool(rows and rows[-1][0].notes)
             )
-            is_grouped = title and at == last + 2 and not topic_of(title.text)
+            is_grouped: bool = bool(title and at == last + 2 and not topic_of(title.text))
             if form != usual or not (is_near or is_spaced or is_grouped):
                 yield from _whole(rows)
                 rows, usual = [], form

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, permutations
+from operator import or_
 from typing import NamedTuple
 
 from fieldwright.documents.document import Span
@@ -18,7 +19,7 @@ PARTS = ("count", "price", "total")
 FINEST = 2
 
 _LEVELS = ({"|", "·", "•", "=", "…"}, {":", "-", "–", "—", "→", ";"}, {",", "(", ")", "at", "bei", "chez"})
-_SEPARATORS = list(accumulate(_LEVELS, set.union))
+_SEPARATORS: list[set[str]] = list(accumulate(_LEVELS, or_))
 _KINDS: dict[str, Kind] = {"period": "date", "date": "date", "time": "date", "contact": "code", "code": "code"}
 _MOST_FIGURES = 7
 
