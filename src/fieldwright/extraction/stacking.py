@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -95,11 +95,18 @@ def rows_for(ranking: Ranking, vote: Vote, slot: Slot) -> tuple[list[Option], li
             # The place that structure gives is cited. The ranker's features still tell whether a caption claims it.
             same = next((mention for mention in mentions if mention.spans == candidate.spans), candidate)
             claim = {"left:best": 1.0, "left:whole": 1.0} if by_forms > 0.9 else {}
-            mentions = [replace(candidate, features=same.features | claim)]
+            cited = _without_full_stop(candidate, mentions) if same is candidate else candidate
+            mentions = [replace(cited, features=same.features | claim)]
         agreement = {"by_ranker": by_ranker, "by_forms": by_forms, "by_both": by_ranker * by_forms}
         options.append(Option(0.0, mentions, {**(before.features if before else {}), **agreement, POOLED: 1.0}))
         rows.append(row(by_ranker, by_forms, mentions[0], told))
     return options, [*rows, row(ranking.null, vote.null, _UNLISTED, {})]
+
+
+def _without_full_stop(voted: Candidate, mentions: Sequence[Candidate]) -> Candidate:
+    """Structure takes all that follows a caption. The ranker knows a sentence's full stop from an abbreviation's."""
+    bare = (each for each in mentions if f"{each.value}." == voted.value and overlap(each.spans, voted.spans))
+    return next((replace(voted, value=each.value, spans=each.spans) for each in bare), voted)
 
 
 def _extent(side: str, candidate: Candidate, first: Candidate) -> dict[str, float]:

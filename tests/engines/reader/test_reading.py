@@ -100,6 +100,21 @@ def test_a_value_is_found_wherever_it_lies_in_a_long_text(before):
     assert text[slice(*cited(result, "treasurer"))] == result.data["treasurer"] == "Halima Osei"
 
 
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("The new treasurer is Halima Osei.", "Halima Osei"), ("Treasurer: Tom Reed Jr.", "Tom Reed Jr.")],
+)
+def test_a_value_keeps_the_point_of_an_abbreviation_but_not_of_a_sentence(text, value):
+    assert extract(text, "treasurer str").data == {"treasurer": value}
+
+
+def test_a_text_with_many_tokens_to_a_character_is_read():
+    assert extract("Ada Byron stays in Rome " + "🎉😀" * 200, "guest, city").data == {
+        "guest": "Ada Byron",
+        "city": "Rome",
+    }
+
+
 def test_a_list_covers_the_whole_text():
     tags = [f"HF-{number}" for number in range(300, 390)]
     text = " ".join(f"Heifer {tag} was weighed today." for tag in tags)
