@@ -24,7 +24,8 @@ class Sparse(NamedTuple):
 
     @classmethod
     def stacked(cls, parts: Sequence[Sparse]) -> Sparse:
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+        counts, columns, values = (np.concatenate(each) for each in zip(*parts, strict=True))
+        return cls(counts, columns, values)
 
     def times(self, vector: Vector) -> Vector:
         return self._row_sums(self.values * vector.take(self.columns))
@@ -66,9 +67,10 @@ def minimise(objective: Callable[[Vector], tuple[float, Vector]], point: Vector,
 
 
 def _direction(gradient: Vector, history: Sequence[tuple[Vector, Vector, float]]) -> Vector:
-    step, shares = -gradient, []
+    step: Vector = -gradient
+    shares: list[float] = []
     for moved, change, curvature in reversed(history):
-        shares.append(moved @ step / curvature)
+        shares.append(float(moved @ step) / curvature)
         step -= shares[-1] * change
     step *= history[-1][2] / (history[-1][1] @ history[-1][1]) if history else 1 / np.linalg.norm(gradient)
     for moved, change, curvature in history:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
-from itertools import repeat
 from typing import NamedTuple
 
 from fieldwright.documents import Document, Span
@@ -235,7 +234,7 @@ def _lend(context: Context, other: Context, relation: str) -> None:
 
 def claim(features: dict[str, float], relations: tuple[str, ...] = ("left", "above", "before", "after")) -> float:
     """How well the best of these captions of a place suits a field."""
-    return max(map(features.get, _scores(relations), repeat(0.0)))
+    return max([features.get(name, 0.0) for name in _scores(relations)])
 
 
 @cache
