@@ -86,6 +86,9 @@ def paths(prompt, format):
         ("json", "The hours field under shop is a string giving the times from Monday to Friday.", "shop.hours"),
         ("json", "The contact node under shop must include an email field, as a string.", "shop.contact.email"),
         ("xml", "XML with shop.tills[0].number (integer)", "shop.tills[*].number"),
+        ("json", "A shop with a name, a list of brands and a phone number", "name brands[*] phone_number"),
+        ("xml", "Root element car, with a vin attribute and make and year children", "car.@vin car.make car.year"),
+        ("json", "For each car, the doors list must include a side field, as a string.", "car[*].doors[*].side"),
     ],
 )
 def test_reads_the_shape(format, prompt, expected):
@@ -144,6 +147,21 @@ PEOPLE = [{"name": "Ana", "age": 31}, {"name": "Ben", "age": 45}]
         ),
         ("json", "Ana is 31. Ben is 45. JSON please.", PEOPLE),
         ("json", "Pressure is 30", {"pressure": 30}),
+        ("toml", "Set cache_mode to lazy", {"cache_mode": "lazy"}),
+        ("toml", "config.toml with port 80 and retries 3", {"port": 80, "retries": 3}),
+        ("json", "name kiln, BSD licence", {"name": "kiln", "licence": "BSD"}),
+        ("json", "Map the codes to names: NL is Netherlands, PT is Portugal", {"NL": "Netherlands", "PT": "Portugal"}),
+        ("json", "Write our soup recipe as JSON. It serves 6.", {"name": "soup", "serves": 6}),
+        (
+            "json",
+            'A poem titled "Bees" by Ana Costa, dated 2024-05-02',
+            {"title": "Bees", "author": "Ana Costa", "date": "2024-05-02"},
+        ),
+        (
+            "csv",
+            "Results: the Owls won 3 and drew 1, the Foxes won 2 and drew 4",
+            [{"name": "Owls", "won": "3", "drew": "1"}, {"name": "Foxes", "won": "2", "drew": "4"}],
+        ),
         ("json", "The temperature in Oslo is -3", {"temperature": -3, "location": "Oslo"}),
         ("json", "I have 2 dogs and 1 cat", {"dogs": 2, "cat": 1}),
         ("json", "zone: Europe/Paris, date: 12/03/2025", {"zone": "Europe/Paris", "date": "12/03/2025"}),
@@ -194,6 +212,16 @@ def test_keeps_the_facts(format, prompt, data):
         ("The hours field under shop is a string that is always 'late'", "late"),
         ("Flight BA117 departs London at 08:25 and arrives in New York at 11:10", "arrives"),
         ("Ana and Ben are 30", "Ana|Ben"),
+        ("A pizza with ham and olives", "olives"),
+        (
+            "The make field under car is a string. The kw field is required in the engine object under car, and "
+            "is a number. The oil field under engine is a string.",
+            "engine object under car",
+        ),
+        ("Alpha uses a.example, beta uses b.example", "Alpha uses"),
+        ("A sample newsletter with 3 short articles", "3 short articles"),
+        ("Tide report as JSON: at Dover it's 4 metres with 20% cloud and some fog", "at Dover"),
+        ("vercel.json with output directory public and build command make", "output directory"),
         ("port 80, and a comment above it", "comment"),
         ("Write a Kubernetes manifest with name web", "Kubernetes"),
         ("3 fake users with name and age. Half of them should be retired.", "Half of them"),
@@ -222,10 +250,17 @@ def test_values_keep_their_written_form():
         ("csv", "A semicolon-separated CSV with columns name, age: Tom 41, Lena 29", "name;age\nTom;41\nLena;29\n"),
         ("csv", 'Convert to CSV with tabs, no header: [{"a": 1, "b": "x"}]', "1\tx\n"),
         ("json", "Minified JSON with camelCase keys: user id 17", '{"userId":17}\n'),
+        ("csv", "Only the CSV header with city and country", "city,country\n"),
+        ("csv", 'Make it a CSV and sort it by n:\n[{"n": 2}, {"n": 1}]', "n\n1\n2\n"),
     ],
 )
 def test_meets_wishes_about_the_writing(format, prompt, text):
     assert generate(prompt, format, reader=False).text == text
+
+
+def test_a_sample_in_a_unit_of_time_is_a_number():
+    rows = generate("2 fake walks with name and walking time in minutes", "json", reader=False).data
+    assert [type(row["walking_time"]) for row in rows] == [int, int]
 
 
 def test_refuses_a_wish_that_it_cannot_meet():

@@ -11,7 +11,7 @@ from fieldwright.errors import FormatError, ModelError, Problem, UsageError
 from fieldwright.formats import Format
 from fieldwright.formats.paths import EVERY, Steps, spell
 from fieldwright.generation import extracting
-from fieldwright.generation.accounting import not_understood, unaccounted
+from fieldwright.generation.accounting import misread, not_understood, unaccounted
 from fieldwright.generation.binding import Binder
 from fieldwright.generation.editing import edited
 from fieldwright.generation.filling import Filler, Origin, leaves
@@ -19,7 +19,7 @@ from fieldwright.generation.prompts import Outline, read_outline
 from fieldwright.generation.prompts.hints import read_hint
 from fieldwright.generation.prompts.outline import Fact, Group
 from fieldwright.generation.prompts.text import kind_of, unquoted
-from fieldwright.generation.prompts.vocabulary import SAMPLE_KEYS, TRUTH, key_words, same_key, singular
+from fieldwright.generation.prompts.vocabulary import SAMPLE_KEYS, TRUTH, key_words, phrase, same_key, singular
 from fieldwright.generation.samples import Sampler
 from fieldwright.generation.shape import MAX_VALUES, Shape
 from fieldwright.generation.shaping import add_required, as_document, fit_xml, with_required
@@ -177,6 +177,8 @@ def _from_prompt(brief: Brief, outline: Outline, shape: Shape) -> Content:
     _tidy(brief, outline, shape)
     top, rows = outline.top, _rows_of(shape, outline) or ()
     stated = _stated(brief, outline, shape, rows)
+    if doubts := misread(outline, shape, stated):
+        raise not_understood(doubts)
     is_constant = top.count > 1 and isinstance(stated, list) and len(stated) == 1 and bool(shape.members)
     if is_constant := is_constant and all(fact.key for fact in top.facts) and not top.groups():
         stated *= min(top.count, MAX_VALUES)  # "5 users with role admin"
@@ -238,6 +240,10 @@ def _stated(brief: Brief, outline: Outline, shape: Shape, rows: Steps) -> Any:
         raise not_understood([*outline.unread, *binder.unplaced])
     if binder.unplaced:
         return extracting.from_prose(brief, outline, shape, binder.unplaced)
+    is_map = brief.format not in ("csv", "xml") and shape.is_leaf and phrase("mapping").search(outline.text)
+    if is_map and isinstance(stated, list) and all(isinstance(row, dict) and len(row) == 2 for row in stated):
+        pairs = {str(key): value for key, value in (row.values() for row in stated)}
+        stated = pairs if len(pairs) == len(stated) else stated
     for step in reversed(rows if stated else ()):
         stated = {step: stated}
     return stated

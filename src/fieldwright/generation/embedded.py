@@ -16,9 +16,9 @@ from fieldwright.generation.prompts import read_outline
 _NAME = "|".join(FORMATS)
 _CONVERTS = re.compile(
     r"\b(convert|conversion|transform|translate|rewrite|re-?format|turn|change|express|render|equivalent|"
-    r"rename|remove|update|(?:sorted|set \S+ to|add|drop)\b)|"
+    r"rename|remove|update|(?:sort(?:ed)?|set \S+ to|add|drop)\b)|"
     rf"\b(?:this|following|below|above|{_NAME})\b[^.\n]{{0,30}}\b(?:to|into|as) (?:{_NAME})\b|"
-    rf"\b(?:{_NAME}) version of|\b(?:make|put|want|need) (?:it|this|that) (?:in |as )?(?:{_NAME})\b",
+    rf"\b(?:{_NAME}) version of|\b(?:make|put|want|need) (?:it|this|that) (?:in |as |an? )?(?:{_NAME})\b",
     re.IGNORECASE,
 )
 _SAYS_CONVERT = re.compile(r"\bconvert\b", re.IGNORECASE)

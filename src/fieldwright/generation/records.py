@@ -96,6 +96,7 @@ class Table:
                 cell(fact.key, ("item", "name")),
             ]
         is_named = is_key_name(fact.key) and kind(fact.key) == "name" and not (self.columns or is_tally)
+        is_named |= recurs and fact.key.islower() and kind(fact.key) == "name" and not self.columns
         return [fact] if is_named or fact.cues else [replace(cell(fact.key), joint=fact.joint), cell(fact.value)]
 
     def _partings(self, facts: list[Fact]) -> Iterator[list[list[Fact]]]:
@@ -255,6 +256,7 @@ class Table:
         """The keys for a value that has only its wording and its place to go by."""
         fact, found, first, subject = facts[at], facts[at].kind, facts[0], singular(self.outline.subject)
         title, person = words.SUBJECTS.get(self.noun) or words.SUBJECTS.get(subject, ("name", "name"))
+        title, person = ("title", "author") if title == "name" and "titled " in self.outline.text else (title, person)
         after = facts[at + 1] if facts[at + 1 :] else Fact("", "")
         if fact.cues[:2] == ("name", "title") or (fact.cues[:1] == ("by",) and person != "name"):
             return [person if fact.cues[0] == "by" else title.replace("item", "name")]
@@ -274,6 +276,8 @@ class Table:
                     "id": "id" if after.kind in ("name", "person") or is_key_name(self.noun) else "name",
                 }.get(found, found)
             ]
+        if fact.cues and fact.cues[0] in listed("light_verbs"):
+            return []
         if fact.cues:
             return [fact.cues[0], {"city": "location", "location": "city" * (found == "city")}.get(fact.cues[0], "")]
         if found == "person" or (found, first.kind) == ("hours", "day"):

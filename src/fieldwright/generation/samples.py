@@ -78,6 +78,7 @@ _BY_NAME: dict[str, Maker] = {
     rf"({_PEOPLE})s?( name)?|by|^name": lambda fake: f"{fake.first_name()} {fake.last_name()}",
     r"(product|item|good|inventory)s?( name)?|products? title": _product,
     r"(pet|dog|cat|animal)s? name": _among("Biscuit|Luna|Milo|Pepper|Clover|Otis|Nala|Ziggy"),
+    r"ingredients?( name)?": _among("flour|butter|rice|onion|garlic|tomato|lemon|olive oil|eggs|milk|basil|lentils"),
     r"species": _among("dog|cat|rabbit|parrot|hamster"),
     r"category": _among("Home|Office|Outdoors|Electronics|Kitchen|Travel"),
     r"department": _among("Sales|Engineering|Finance|Marketing|Support|Operations|Legal|Design"),

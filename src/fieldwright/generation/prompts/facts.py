@@ -77,6 +77,8 @@ def read_pair(clause: str) -> list[Fact] | None:
     tokens, tags = tagged(clause)
     if tags in ("W", "V", "K") and words.phrase(r"<flags>|\w+(?:ed|able)").fullmatch(clause):
         return [Fact(clause, "true")]
+    if tags == "UK":  # "MIT license" gives the value first, and "SSL mode" gives none.
+        return [Fact(tokens[1], tokens[0]) if tokens[1].startswith("licen") else Fact("", bare(clause), is_unread=True)]
     for pattern in ("([WKV]{2})(W)", *_PAIRS)["-" not in tokens[-1] :]:
         if (found := re.fullmatch(pattern, tags)) and ("X" not in tags or "every" in tokens):
             key, value = (bare(" ".join(tokens[slice(*span)])) for span in found.regs[1:])
@@ -179,7 +181,7 @@ _TABLE: dict[str, Callable[..., list[Fact] | None]] = {
     "D?([WKV]{0,2}[WK])(P)([L#U])": _if(
         lambda key, link, value: re.match(r".*ing \w+ .|.* (of|by|since) .|.* to [^A-Z]", f"{key} {link} {value[0]}")
     ),
-    "D?([WK]{0,2}K)(P)([WKV]{1,3}$)": _if(lambda _, link, __: link == "to"),
+    "D?([WK]{0,2}K|M)(P)([WKV]{1,3}$)": _if(lambda _, link, __: link == "to"),
     "D?([WKV]{0,2}K)([WV][WKV]{0,2}|K)(?=$|[HN])": _lower_pair,
     "P(?=D?K+[#LQMU])": list,
     f"()(P)D?({_VALUE}|[WK]{{1,3}})": _cued,

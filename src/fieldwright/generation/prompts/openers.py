@@ -17,7 +17,7 @@ def named_key(clause: str) -> tuple[Steps, str] | None:
         return None
     name, about = found["key"], bare(found["about"] or "").strip()
     key, hint = read_key(name), read_hint(about)
-    is_valued = re.search("[WKV][US]", tags_of(name)) and not (name.istitle() or re.search("[A-Z]{2}$", name))
+    is_valued = re.search("[WKV][US]|^MP", tags_of(name)) and not (name.istitle() or re.search("[A-Z]{2}$", name))
     is_described = (hint.is_typed or hint.rules or re.match(r"\(.*,", about)) and is_description(about, hint)
     is_named = key and not (is_valued or is_slashed(about)) and (is_described or phrase("unit").fullmatch(about))
     return (key, about) if is_named else None
@@ -83,6 +83,7 @@ def _before_values(text: str, ahead: list[str]) -> Iterator[tuple[re.Match[str],
         first = tags_of(text[found.end() :])
         is_alike = is_like(ahead[0], first) and (first != "#" or tags_of(ahead[0]) == "#")
         is_name = re.fullmatch("[WKVM]+", tags_of(name)) and kind(found["name"].split()[0]) != "person"
+        is_name = is_name and not (found[0].split()[-1].istitle() and ":" not in found[0] and first[:2] == "V#")
         if (
             is_name
             and not re.match("[CPXSH]", first)

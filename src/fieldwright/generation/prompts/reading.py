@@ -69,9 +69,20 @@ class Reading:
             is_over &= bool(self.series or self.is_naming or not self.group.is_list or "and" in joint)
             if self.group is not self.base and (is_over or (self.series and not is_like(clause, self.series))):
                 self.group, self.series = self.group.parent or self.base, ""
+            if at and self._ends_list(parts[at - 1][1], clause):
+                self.group, self.is_naming = self.group.parent or self.base, bool(named_key(clause))
             before, ahead = self.group, [part for _, part in parts[at + 1 : at + 12]]
             self._clause(clause, ahead or re.findall("(?i)^the first.*", later), is_fresh=not at)
             has_ended = "and" in joint and before is self.group
+
+    def _ends_list(self, before: str, clause: str) -> bool:
+        """Whether a key stands beside a list that was only named, as in "a list of tags and a title"."""
+        group = self.group
+        is_empty = group.is_list and group.path and not (group.facts or self.columns)
+        is_named = is_empty and phrase(r"<list_noun>(?: of \S+(?: (?!<has>)\w+)?)?$").search(before)
+        return bool(
+            is_named and not phrase("each").match(clause) and (re.match("an? ", clause) or names_keys([clause]))
+        )
 
     def _clause(self, text: str, ahead: list[str], *, is_fresh: bool, is_inner: bool = False) -> None:
         if found := phrase("rows").match(text):
@@ -235,6 +246,7 @@ class Reading:
             return True
         if not (hint.is_typed or hint.rules):
             rules = {"enum": inner} if inner[1:] else {"type": "boolean"} if about == "flag" else {}
+            rules = {"type": "integer"} if re.fullmatch(r"\(?in (?:second|minute|hour|day)s\)?", about) else rules
             hint = Hint(rules, is_list=not about and name in listed("lists"))
         path = (*group.path, *(key if key[1:] or tags[0] in "MQ" else [self.outline.spelled(name)]))
         self.outline.put((about and not path[1:] and self.outline.find(name)) or path, hint)

@@ -43,11 +43,11 @@ def read_requirement(sentence: str, outline: Outline) -> tuple[Steps, str] | Non
     if found["e"] and path[1:] and same_key(path[-2], found["e"]):  # "Each tag in the tags list"
         return path, rest.strip(", ")
     if child := phrase(r" ?(?:must |should )?(?:include|contain|ha[sv]e?)s? an? \W?(\w+)\W? <noun>").match(rest):
-        key = (*key, child[1])
+        key = (*key, *[0] * bool(phrase(" <list_noun>$").search(found[0])), child[1])
     if key[1:] and not child and key[0] in outline.shape.members:
         path = ()
-    elif repeated := [at for at, step in enumerate(path) if step in key[:-1]]:  # A dotted key repeats its containers.
-        path = path[: repeated[0]]
+    elif repeated := [at for at, step in enumerate(path) if isinstance(step, str) and step in key[:-1]]:
+        path = path[: repeated[0]]  # A dotted key repeats its containers.
     return ((*path, *key), rest.strip(", ")) if key or (path and not found[0]) else None
 
 
