@@ -89,6 +89,8 @@ class Fitting:
             is_other = is_other or (field.kind == "amount" and is_clause_number(self._text, start, end))
             if is_other or (candidate.engine == "reader" and self._is_cut(start, end)):
                 return None
+            if field.type == "integer" and isinstance(value, float) and value.is_integer():
+                candidate = replace(candidate, value=int(value))
             return self._in_whole_units(candidate) if wants_whole_units(field) and None not in field.keys else candidate
         if field.number_type:
             return self._as_number(field, candidate)

@@ -39,14 +39,22 @@ def test_a_name_finds_a_caption_that_shares_no_word_with_it():
 
 
 @pytest.mark.parametrize(
-    ("text", "verdict"),
+    ("text", "verdict", "derived"),
     [
-        ("I adored this kettle, best thing I ever bought.", "positive"),
-        ("Awful kettle, it broke on day one.", "negative"),
+        ("I adored this kettle, best thing I ever bought.", "positive", True),
+        ("Awful kettle, it broke on day one.", "negative", True),
+        ("Awful kettle, it broke on day one.", "negative", False),
+        pytest.param(
+            "I adored this kettle, best thing I ever bought.",
+            "positive",
+            False,
+            marks=pytest.mark.xfail(reason="The reader is unsure of choices that are only implied."),
+        ),
     ],
 )
-def test_a_choice_goes_by_meaning(text, verdict):
-    assert extract(text, schema(sentiment={"enum": ["positive", "negative"]})).data == {"sentiment": verdict}
+def test_a_choice_goes_by_meaning(text, verdict, derived):
+    sentiment = {"enum": ["positive", "negative"], "x-derived": derived}
+    assert extract(text, schema(sentiment=sentiment)).data == {"sentiment": verdict}
 
 
 @pytest.mark.parametrize(
