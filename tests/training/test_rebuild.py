@@ -150,7 +150,7 @@ def test_refuses_a_work_folder_that_is_in_use(project):
 def test_the_real_steps_are_in_order_and_name_what_exists():
     for at, step in enumerate(STEPS):
         assert set(step.needs) <= {earlier.name for earlier in STEPS[:at]}
-        assert set(step.sets) <= set(sources.CONVERTERS)
+        assert set(step.sets) <= {*sources.CONVERTERS, *sources.READING}
         assert [place for place in step.code if not (ROOT / place).exists()] == []
 
 
@@ -159,7 +159,7 @@ def test_every_shipped_weight_has_a_step():
     made = {path for step in STEPS for pattern in step.outputs for path in package.glob(pattern)}
     shipped = {
         path
-        for name in ("*.np[yz]", "shipped/*", "weights.json", "trust.json", "lexicon.json")
+        for name in ("*.np[yz]", "shipped/*", "weights.json", "trust.json", "lexicon.json", "englishness.json")
         for path in package.rglob(name)
     }
     # That one records the weights of a release, for opening its profiles.

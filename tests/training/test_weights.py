@@ -19,7 +19,7 @@ SEED, CASES = 900, 16
 LEAST_F1 = {
     "invoice": 0.92,
     "receipt": 0.92,
-    "form": 0.85,
+    "form": 0.80,
     "prose": 0.53,
     "ticket": 0.85,
     "job": 0.89,

@@ -106,7 +106,7 @@ def test_a_place_that_cannot_hold_the_reader_is_refused_before_any_download(tmp_
     ("text", "name"),
     [
         ("Ottilie Brandvold and Ngozi Achterberg met in Szczecin", "english"),
-        ("TOTAL DUE 12.50", "english"),
+        ("TOTAL PAID 12.50", "english"),
         ("12 345", "english"),
         ("Termin morgen absagen", "multilingual"),
         ("is de winkel open op zondag", "multilingual"),
