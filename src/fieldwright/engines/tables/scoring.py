@@ -54,7 +54,7 @@ class Scorer:
     def _is_possible(self, reading: Reading) -> bool:
         """Only arithmetic can bear out a row that was in doubt, or a lone priced line under no header."""
         features, amounts = reading.features, [record.number(self._columns.total) for record in reading.records]
-        if features.get("misplaced"):
+        if features.get("misplaced") or self._is_of_captions(reading):
             return False
         if features.get("turned"):
             return features["adds_up"] > 0.5 and (sum(map(bool, amounts)) > 1 or len(amounts) == 1)
@@ -65,6 +65,22 @@ class Scorer:
                 and (features["multiplies"] or features["closed"] or features["adds_up"] > 0.5)
             )
         return not (features["has_count"] and 0 in amounts and not any(amounts) and features.get("likeness", 0) < 0.5)
+
+    def _is_of_captions(self, reading: Reading) -> bool:
+        """Whether goods were pieced together from the lines that state the document's own number, date and sums."""
+        features, records, document = reading.features, reading.records, self._document
+        if reading.source not in ("captioned", "blocks", "listed") or not features["has_count"]:
+            return False
+        texts, total = self._columns.holding("text"), self._columns.total
+        if features["multiplies"] or any(
+            reading.column_features.get(text, {}).get("column_named", 0) > 0.5 for text in texts
+        ):
+            return False
+        if amounts := [entry for record in records for column, entry in record.entries.items() if column is total]:
+            return all(self._is_sum(document.line_at(entry.spans[0].start)) for entry in amounts)
+        names = [entry for record in records for column, entry in record.entries.items() if column in texts]
+        are_captions = bool(names) and all(document.text.startswith((":", " :"), name.spans[-1].end) for name in names)
+        return are_captions and 2 * sum(record.entries.keys() <= {*texts} for record in records) >= len(records)
 
     def compared(self) -> list[dict[str, float]]:
         """The features of each reading, with how it compares with those that cite the same text."""
