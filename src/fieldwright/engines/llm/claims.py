@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from fieldwright.engines.candidate import Candidate, Keys, Row, overlap, pair_rows
@@ -21,6 +22,7 @@ Stance = Literal["agrees", "empty", "differs", "fills", "denies", "rejected"]
 REFUTED = "refuted"
 """The feature of an answer that hard evidence speaks against."""
 _SURE = 0.9
+_LEAST_LABELLED = 3
 _OWN_FEATURES = ("loose", "derived", "chance", "judgement", "unverified", "captioned")
 
 
@@ -84,7 +86,7 @@ def _rows(question: Field, answer: Answer, baseline: Baseline, known: dict[str, 
     lacks_rows = not answer.complete or not doubted.isdisjoint([question.path, f"{question.path}[]"])
     lacks_rows |= answer.written > len(answer.rows) and bool(answer.rejected or question.entry)
     found = baseline.rows(question)
-    pairs = list(pair_rows(answer.rows, found))
+    pairs = _without_labels(list(pair_rows(answer.rows, found)))
     paired = sum(bool(given and offline) for given, offline in pairs) / (len(pairs) or 1)
     for given, offline in pairs:
         features = known | {"cell": 1.0, "lone_row": float(not (given and offline)), "rows_paired": paired}
@@ -101,6 +103,24 @@ def _rows(question: Field, answer: Answer, baseline: Baseline, known: dict[str, 
             )
             for at in given | offline
         ]
+
+
+def _without_labels(pairs: list[tuple[Row, Row]]) -> list[tuple[Row, Row]]:
+    """Words that open every cell of a column, and that the model always leaves out, are a label and no dispute."""
+    openings: dict[Keys, list[str]] = defaultdict(list)
+    for given, offline in pairs:
+        for at in given.keys() & offline.keys():
+            whole, end = str(offline[at].value), f" {given[at].value}"
+            openings[at].append(whole.removesuffix(end) if whole.endswith(end) else "")
+    labelled = [at for at, each in openings.items() if len(each) >= _LEAST_LABELLED and each[0] and len({*each}) == 1]
+    return [
+        (given, offline | {at: _trimmed(offline[at], given[at]) for at in labelled if at in given and at in offline})
+        for given, offline in pairs
+    ]
+
+
+def _trimmed(offline: Candidate, given: Candidate) -> Candidate:
+    return replace(offline, value=given.value, spans=given.spans)
 
 
 def _claim(

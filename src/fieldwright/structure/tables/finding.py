@@ -137,7 +137,12 @@ def _sections(frame: Frame, labels: list[Label]) -> list[_Section]:
         is_at_break = below.strips[0].page != run.strips[0].page or (above.role == "header" and run.strips[0].page > 1)
         like = below if above.role == "header" else above
         sizes = [size for piece in run.strips[0].pieces[-6:] if (size := figure(piece.text))]
-        if run.role in ("total", "outside") and (is_at_break or has_product(sizes)) and _is_like(run, like):
+        is_last_row = run is below and run.role == "outside" and run.data_chance > 0.2
+        if (
+            run.role in ("total", "outside")
+            and (is_at_break or is_last_row or has_product(sizes))
+            and _is_like(run, like)
+        ):
             run.role, run.data_chance = "data", max(run.data_chance, 0.6)
     headers = {_texts(run) for run in runs if run.role == "header"}
     for run in runs:
