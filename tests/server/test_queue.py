@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.server.pages import button, field, opened
-from tests.server.servers import ITEMISED, invoice
+from tests.server.servers import ITEMISED, invoice, until
 from tests.server.test_review import label, note
 
 UNBALANCED = ITEMISED.replace("Total: 40.70", "Total: 45.70")
@@ -112,10 +112,13 @@ def test_learning_survives_a_reload_and_its_outcome_stays_with_its_schema(page, 
         server.edit(document, data=label(number) if number else {"reference": "Nowhere"}, status="approved")
     opened(page, server, invoice(1))
     button(page, "Learn").click()
-    with page.expect_request("**/profiles"):
-        button(page, "Start learning").click()
+    button(page, "Start learning").click()
+    under_way = until(lambda: (state := server.get("/profiles").json())["learning"] and state)
+    # Learning may end before the page is back, so that is given what the server said meanwhile.
+    page.route("**/profiles", lambda route: route.fulfill(json=under_way))
     page.reload()
     expect(page.locator("#progress")).to_have_text("Learning")
+    page.unroute("**/profiles")
     button(page, "Learn").click()
     outcome = page.locator("#learning-outcome")
     expect(outcome).to_contain_text("is now in use", timeout=120_000)
