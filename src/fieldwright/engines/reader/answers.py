@@ -1,5 +1,8 @@
 """What the reader made of one field in one window, in offsets of the whole document."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+
 import numpy as np
 
 from fieldwright.documents import Span
@@ -40,3 +43,23 @@ class Answer:
 
 
 Answers = dict[Slot, list[Answer]]
+
+
+class Rivals:
+    """The answers that different fields got from the same windows."""
+
+    def __init__(self, answers: Iterable[Answer]) -> None:
+        by_window: dict[int, list[Answer]] = defaultdict(list)
+        for answer in answers:
+            by_window[id(answer.window)].append(answer)
+        self._covers = {
+            answer: (covers, row)
+            for alike in by_window.values()
+            for covers in [np.array([each.cover for each in alike])]
+            for row, answer in enumerate(alike)
+        }
+
+    def claim(self, answer: Answer, pieces: slice) -> float:
+        """How surely some other field covers all of these pieces."""
+        covers, own = self._covers[answer]
+        return float(np.delete(covers[:, pieces].min(axis=1), own).max(initial=0.0))

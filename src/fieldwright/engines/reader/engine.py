@@ -9,7 +9,7 @@ from fieldwright.engines.candidate import Slot
 from fieldwright.engines.engine import Proposals
 from fieldwright.engines.layout import Layout
 from fieldwright.engines.reader import features
-from fieldwright.engines.reader.answers import Answer, Answers
+from fieldwright.engines.reader.answers import Answer, Answers, Rivals
 from fieldwright.engines.reader.questions import question_of, shortlist
 from fieldwright.engines.reader.windows import Windows
 from fieldwright.errors import ModelError, Problem
@@ -63,14 +63,14 @@ def _read(encoder: Encoder, layout: Layout, slots: Sequence[Slot]) -> None:
                 )
 
     setting = _setting(layout.document, len(windows.parts))
-    spanned = {slot: given for slot, given in answers.items() if not choices[slot]}
+    rivals = Rivals(answer for slot, given in answers.items() if not choices[slot] for answer in given)
     for slot, given in answers.items():
         slot.ranked_by = None
         if choices[slot]:
             features.describe_choices(layout.document.text, slot, choices[slot], given, setting)
         else:
             features.propose(layout, slot, given)
-            features.describe_spans(slot, spanned, setting)
+            features.describe_spans(slot, given, rivals, setting)
 
 
 def _is_open(slot: Slot) -> bool:

@@ -8,7 +8,7 @@ from heapq import nlargest
 from fieldwright.documents import Span
 from fieldwright.engines.candidate import Candidate, Slot, value_key
 from fieldwright.engines.layout import Layout
-from fieldwright.engines.reader.answers import Answer, Answers
+from fieldwright.engines.reader.answers import Answer, Rivals
 from fieldwright.models import meaning
 from fieldwright.values.mention import Scalar
 
@@ -37,11 +37,11 @@ def propose(layout: Layout, slot: Slot, answers: Sequence[Answer]) -> None:
                     slot.candidates.append(candidate)
 
 
-def describe_spans(slot: Slot, answers: Answers, setting: str) -> None:
+def describe_spans(slot: Slot, answers: Sequence[Answer], rivals: Rivals, setting: str) -> None:
     """Give each candidate the reader's opinion of it, and drop those that neither engine gives a chance."""
     field = slot.field
     role = "item" if field.is_item else "value" if field.type == "string" and not field.kind_declared else "typed"
-    opinions = {candidate: _opinion(candidate, slot, answers) for candidate in slot.candidates}
+    opinions = {candidate: _opinion(candidate, answers, rivals) for candidate in slot.candidates}
     if role == "item":
         _share_between_parallels(opinions)
     kept = {candidate: opinion for candidate, opinion in opinions.items() if opinion}
@@ -55,7 +55,7 @@ def describe_spans(slot: Slot, answers: Answers, setting: str) -> None:
         mentions = {"all_mentions": _odds(total), "repeated": math.log(max(total, 1))}
         candidate.features |= _named(opinion | ranks | mentions, role, setting)
     slot.candidates[:] = kept
-    null = min(answer.null for answer in answers[slot])
+    null = min(answer.null for answer in answers)
     overall = {"asked": 1.0, "null": 2 * null, "null_odds": _odds(null), "top_cover": best["cover"]}
     slot.features |= _named(overall, role, setting)
 
@@ -99,9 +99,9 @@ def _odds(probability: float) -> float:
     return math.log(bounded / (1 - bounded)) / 3
 
 
-def _opinion(candidate: Candidate, slot: Slot, answers: Answers) -> dict[str, float]:
+def _opinion(candidate: Candidate, answers: Sequence[Answer], rivals: Rivals) -> dict[str, float]:
     span, hopeless = _extent(candidate), candidate.probability < _HOPELESS
-    places = [(answer, *place) for answer in answers[slot] if (place := answer.place(span))]
+    places = [(answer, *place) for answer in answers if (place := answer.place(span))]
     if not places:
         return {} if hopeless else {"unread": 1.0}
     answer, first, last = max(places, key=lambda place: place[0].cover[place[1]])
@@ -110,8 +110,7 @@ def _opinion(candidate: Candidate, slot: Slot, answers: Answers) -> dict[str, fl
     cover = sum(covers) / len(covers)
     if hopeless and cover < _UNNOTICED:
         return {}
-    rivals = (each for other, given in answers.items() if other is not slot for each in given)
-    rival = max((float(each.cover[pieces].min()) for each in rivals if each.window is answer.window), default=0.0)
+    rival = rivals.claim(answer, pieces)
     chance, neighbours = answer.chance(first, last), [*answer.cover[:first][-1:], *answer.cover[last + 1 : last + 2]]
     return {
         "read": 1.0,
